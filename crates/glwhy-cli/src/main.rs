@@ -1,0 +1,3 @@
+//! The `glwhy` command.
+
+fn main() {}

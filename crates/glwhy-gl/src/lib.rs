@@ -1,0 +1,1 @@
+//! Internal to glwhy: the OpenGL registry, a function table and the diagnostics toolkit.

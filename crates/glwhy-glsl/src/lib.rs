@@ -1,0 +1,1 @@
+//! Internal to glwhy: parses shader info logs and places their entries on the source.

@@ -1,0 +1,1 @@
+//! Internal to glwhy: intercepts GL calls, records history and runs the rules.

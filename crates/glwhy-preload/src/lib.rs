@@ -1,0 +1,1 @@
+//! Internal to glwhy: the library that the command preloads.

@@ -1,0 +1,54 @@
+//! Numbers that the layer keeps where its collector can read them, even after the program has died.
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+
+/// The most distinct observations that one process reports.
+pub const MAX_OBSERVATIONS: usize = 4096;
+/// Threads that have counters of their own at one time. Any more share the last.
+pub const MAX_THREADS: usize = 256;
+
+/// One process's counters. All zeros is the initial value, so a new file can be mapped as one.
+#[repr(C)]
+pub struct Counters {
+    pub process_id: AtomicU64,
+    pub frames: AtomicU64,
+    pub threads: [ThreadCounters; MAX_THREADS],
+    /// How often each observation was made.
+    pub counts: [AtomicU64; MAX_OBSERVATIONS],
+}
+
+/// Aligned so that no two threads write to one cache line.
+#[repr(C, align(64))]
+pub struct ThreadCounters {
+    pub calls: AtomicU64,
+    /// One more than the registry index of the function that the driver is running for the program, or 0.
+    pub function_in_flight: AtomicU32,
+    pub site_in_flight: AtomicU32,
+}
+
+impl Counters {
+    pub const fn new() -> Self {
+        Self {
+            process_id: AtomicU64::new(0),
+            frames: AtomicU64::new(0),
+            threads: [const {
+                ThreadCounters {
+                    calls: AtomicU64::new(0),
+                    function_in_flight: AtomicU32::new(0),
+                    site_in_flight: AtomicU32::new(0),
+                }
+            }; MAX_THREADS],
+            counts: [const { AtomicU64::new(0) }; MAX_OBSERVATIONS],
+        }
+    }
+
+    pub fn calls(&self) -> u64 {
+        self.threads.iter().map(|thread| thread.calls.load(Relaxed)).sum()
+    }
+}
+
+impl Default for Counters {
+    fn default() -> Self {
+        Self::new()
+    }
+}

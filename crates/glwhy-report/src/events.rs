@@ -1,0 +1,60 @@
+//! What the layer tells its collector.
+//!
+//! The layer knows call stacks only as addresses; the collector turns them into source lines. Under the command, each
+//! process appends its events to `NAME.events` as lines of JSON, beside its [`Counters`](crate::counters::Counters) in
+//! `NAME.counters`. Both ends come from one build, so this is not a stored format.
+
+use crate::{Finding, Frame};
+use serde::{Deserialize, Serialize};
+
+/// A call stack that an earlier [`Event::Site`] of the same process described. 0 is "unknown".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SiteId(pub u32);
+
+/// An observation's index in its process's [`Counters::counts`](crate::counters::Counters::counts).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ObservationId(pub u32);
+
+/// A finding whose places are still call sites.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Observation {
+    /// Without `count`, `location`, `stack`, `related` and `follow_ons`.
+    pub finding: Finding,
+    pub site: SiteId,
+    pub related: Vec<(String, SiteId)>,
+    /// The observation that this one only follows from.
+    pub root: Option<ObservationId>,
+    /// Tells apart mistakes that share a rule and a source line, such as two shaders compiled by one helper.
+    pub distinction: String,
+    /// The whole text of the shaders that `finding.shader` quotes, by origin, for finding their files.
+    pub sources: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// Code at addresses `start..end` belongs to the file at `path`, whose own addresses are lower by `bias`.
+    Module { path: String, start: u64, end: u64, bias: u64 },
+    /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
+    Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
+    /// A context became current for the first time.
+    Context(ContextInfo),
+    /// Show this now. It replaces a held observation with the same id.
+    Report(ObservationId, Box<Observation>),
+    /// Show this at the end of the run, unless it is withdrawn, replaced or reported first.
+    Hold(ObservationId, Box<Observation>),
+    Withdraw(ObservationId),
+    /// Something was left out because it passed a limit.
+    Cut(String),
+}
+
+/// A context as it was granted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ContextInfo {
+    pub version: String,
+    pub vendor: String,
+    pub renderer: String,
+    pub debug: bool,
+    /// How errors are heard: `callback`, `log` or `poll`.
+    pub strategy: String,
+}

@@ -1,0 +1,147 @@
+//! A finding, as the JSON report stores it.
+
+use serde::{Deserialize, Serialize};
+
+/// How sure it is that a finding is a mistake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Legal and perhaps meant.
+    #[default]
+    Note,
+    /// Legal, but there is evidence in this run that it is a mistake.
+    Warning,
+    /// GL refused a call, a shader failed, or the result is undefined.
+    Error,
+}
+
+/// One mistake, however often it was repeated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub rule: String,
+    pub severity: Severity,
+    pub count: u64,
+    /// The name of the error that GL raised, if it raised one.
+    pub gl_error: Option<String>,
+    pub message: String,
+    /// A few words to print under the guilty line, in place of the error's name.
+    pub label: Option<String>,
+    /// Facts seen in this run.
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub driver_message: Option<String>,
+    /// The GL function at fault, as the program named it.
+    pub function: Option<String>,
+    /// The call with its decoded arguments and the objects that it acted on.
+    pub call: Option<String>,
+    /// The frame of the first sighting, counted from 1.
+    pub frame: Option<u64>,
+    /// The open debug groups, outermost first.
+    pub groups: Vec<String>,
+    /// The first frame in the user's own code.
+    pub location: Option<Location>,
+    /// From the innermost frame outside glwhy and the driver.
+    pub stack: Vec<Frame>,
+    /// At most four earlier places that bear on the cause.
+    pub related: Vec<Related>,
+    pub shader: Vec<ShaderLine>,
+    /// Later failures that only follow from this one.
+    pub follow_ons: Vec<FollowOn>,
+    /// For an examined draw, what happened to it at each stage of the pipeline.
+    pub stages: Vec<Stage>,
+    pub pictures: Vec<Picture>,
+}
+
+/// A place in a source file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: Option<u32>,
+    /// The line itself, so that a saved report reads the same once the file has changed.
+    pub text: Option<String>,
+}
+
+/// One frame of a call stack.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    pub function: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// The executable or shared library.
+    pub module: Option<String>,
+    /// The address, relative to where the module was loaded.
+    pub offset: Option<u64>,
+}
+
+/// An earlier place that bears on a finding's cause.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Related {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    pub text: Option<String>,
+    /// Module, symbol and offset, where there is no debug info.
+    pub symbol: Option<String>,
+}
+
+/// A line of GLSL, with what is wrong there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ShaderLine {
+    pub message: String,
+    /// What to call the source where it has no file, such as "fragment shader 2".
+    pub origin: String,
+    /// The file that the line came from, where one is known.
+    pub file: Option<String>,
+    /// Counted from 1, in `file` if there is one.
+    pub line: u32,
+    /// The first character to underline, counted from 1.
+    pub column: Option<u32>,
+    /// How many characters to underline.
+    pub length: Option<u32>,
+    pub text: String,
+}
+
+/// Failures of one function that follow from an earlier finding.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FollowOn {
+    pub rule: String,
+    pub message: String,
+    pub function: Option<String>,
+    pub gl_error: Option<String>,
+    pub location: Option<Location>,
+    pub count: u64,
+}
+
+/// What happened to a draw at one stage of the pipeline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: String,
+    pub verdict: Verdict,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    Blocked,
+    /// Not reached, or no experiment is possible in this context.
+    Unknown,
+}
+
+/// A picture of a frame or of one draw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub caption: String,
+    /// A PNG file in base 64.
+    pub png: String,
+}

@@ -1,0 +1,13 @@
+//! Findings, rule descriptions and their written forms.
+//!
+//! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
+#![forbid(unsafe_code)]
+
+pub mod counters;
+pub mod events;
+mod finding;
+mod rule;
+pub mod settings;
+
+pub use finding::{Finding, FollowOn, Frame, Location, Picture, Related, Severity, ShaderLine, Stage, Verdict};
+pub use rule::RuleInfo;
