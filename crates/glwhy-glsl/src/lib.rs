@@ -1,1 +1,22 @@
-//! Internal to glwhy: parses shader info logs and places their entries on the source.
+//! Internal to glwhy: parses shader info logs, places their entries on the source, and names the cause.
+//!
+//! Nothing here calls GL or touches a file. Success and failure always come from the caller, never from a log.
+#![forbid(unsafe_code)]
+
+mod compile;
+mod explanation;
+mod link;
+mod log;
+mod place;
+mod rules;
+mod scan;
+mod source;
+mod stage;
+
+pub use compile::{Driver, diagnose_compile};
+pub use link::{Attached, Compilation, Link, diagnose_link};
+pub use log::{Entry, Log, parse_log};
+pub use rules::RULES;
+pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, Version, tokenize};
+pub use source::{FileSpan, Source, SourceString};
+pub use stage::ShaderStage;

@@ -1,0 +1,233 @@
+//! From one shader's source, status and log to findings.
+
+use crate::explanation::{Explanation, counted};
+use crate::log::{Entry, parse_log};
+use crate::place::{Place, Placer, is_syntax_error, names_in};
+use crate::rules::{self, compile_error, compile_warning};
+use crate::scan::{Scan, Token, Version};
+use crate::{ShaderStage, Source};
+use glwhy_report::{Finding, RuleInfo, Severity, ShaderLine};
+use std::ops::Range;
+
+/// What is known of the context that compiled a shader. The default is to know nothing, as for a pasted log.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Driver {
+    /// `GL_SHADING_LANGUAGE_VERSION`, such as "4.50" or "OpenGL ES GLSL ES 3.20".
+    pub shading_language: String,
+    /// Whether the context has the core profile.
+    pub core: bool,
+}
+
+impl Driver {
+    /// The newest version that the context compiles.
+    pub fn newest(&self) -> Option<Version> {
+        let number = self.shading_language.split_whitespace().find_map(|word| {
+            let (major, minor) = word.split_once('.')?;
+            let minor = format!("{:0<2}", minor.split('.').next()?);
+            Some(u32::from(major.parse::<u8>().ok()?) * 100 + minor.get(..2)?.parse::<u32>().ok()?)
+        })?;
+        Some(Version { number, es: self.is_es() })
+    }
+
+    pub fn is_es(&self) -> bool {
+        self.shading_language.contains("GLSL ES")
+    }
+}
+
+/// No more entries of one log are examined; the rest are counted.
+const MOST_ENTRIES: usize = 200;
+/// After this many findings, the remaining errors of a shader share one.
+const MOST_FINDINGS: usize = 5;
+
+/// An entry with its place.
+pub(crate) struct Placed {
+    pub entry: Entry,
+    pub place: Option<Place>,
+}
+
+/// What a rule sees of a compilation.
+pub(crate) struct Failure<'a> {
+    pub source: &'a Source,
+    pub scan: &'a Scan<'a>,
+    pub driver: &'a Driver,
+    /// The entry to explain.
+    pub entry: &'a Entry,
+    pub place: Option<&'a Place>,
+    /// This entry and those after it that are not yet explained.
+    pub remaining: &'a [&'a Placed],
+    label: &'a str,
+}
+
+impl<'a> Failure<'a> {
+    pub fn quote(&self, span: Range<usize>, message: impl Into<String>) -> ShaderLine {
+        self.source.quote(self.label, span, message)
+    }
+
+    /// The entry's own line, if it has one.
+    pub fn here(&self, message: impl Into<String>) -> Option<ShaderLine> {
+        Some(self.quote(self.place?.span.clone(), message))
+    }
+
+    /// The version that the shader was compiled as.
+    pub fn version(&self) -> Version {
+        self.scan.version().unwrap_or(Version::default_for(self.driver.is_es()))
+    }
+
+    pub fn stage(&self) -> Option<ShaderStage> {
+        self.source.stage()
+    }
+
+    /// The index of the token that the entry points at.
+    pub fn index(&self) -> Option<usize> {
+        self.place?.token
+    }
+
+    pub fn token(&self) -> Option<Token<'a>> {
+        Some(self.scan.tokens[self.index()?])
+    }
+
+    /// The indices of the tokens on the entry's line.
+    pub fn line_tokens(&self) -> Range<usize> {
+        let Some(place) = self.place else { return 0..0 };
+        let tokens = &self.scan.tokens;
+        tokens.partition_point(|token| token.line < place.line)
+            ..tokens.partition_point(|token| token.line <= place.line)
+    }
+
+    pub fn is_syntax_error(&self) -> bool {
+        is_syntax_error(self.entry)
+    }
+
+    /// The identifier that the entry calls unknown.
+    pub fn unknown_name(&self) -> Option<Token<'a>> {
+        let token = self.token().filter(|token| token.is_word() && self.entry.mentions(token.text))?;
+        is_about_unknown_name(self.entry).then_some(token)
+    }
+}
+
+fn is_about_unknown_name(entry: &Entry) -> bool {
+    entry.says(&["undeclared", "undefined", "no function with name", "no matching overloaded", "no matching function"])
+}
+
+/// Explains one compilation. `label` is what to call the shader, such as `fragment shader 2 "sky"`.
+///
+/// A failure gives at least one error, whatever the log says. A success gives only warnings and notes.
+pub fn diagnose_compile(source: &Source, label: &str, succeeded: bool, log: &[u8], driver: &Driver) -> Vec<Finding> {
+    diagnose_entries(source, label, succeeded, parse_log(log).entries, driver)
+}
+
+pub(crate) fn diagnose_entries(
+    source: &Source,
+    label: &str,
+    succeeded: bool,
+    mut entries: Vec<Entry>,
+    driver: &Driver,
+) -> Vec<Finding> {
+    if succeeded && entries.is_empty() {
+        return Vec::new();
+    }
+    entries.dedup();
+    if !succeeded && entries.iter().any(|entry| entry.severity == Severity::Error) {
+        // Warnings beside errors are mostly their echoes, so they go last and are folded where they can be.
+        entries.sort_by_key(|entry| entry.severity != Severity::Error);
+    } else if !succeeded {
+        entries.insert(0, Entry { severity: Severity::Error, ..Entry::default() });
+    }
+    let unread = entries.split_off(entries.len().min(MOST_ENTRIES)).len();
+    let scan = source.scan();
+    let placer = Placer::new(&scan, driver.is_es());
+    let placed: Vec<_> = entries.into_iter().map(|entry| Placed { place: placer.place(&entry), entry }).collect();
+
+    let mut groups: Vec<Group> = Vec::new();
+    let mut remaining: Vec<&Placed> = placed.iter().collect();
+    while let Some(&first) = remaining.first() {
+        let (entry, place) = (&first.entry, first.place.as_ref());
+        let failure = Failure { source, scan: &scan, driver, entry, place, remaining: &remaining, label };
+        let is_error = !succeeded && entry.severity == Severity::Error;
+        let (rule, explanation) = explain(&failure, is_error, groups.len() < MOST_FINDINGS);
+        let covered = |other: &&Placed| {
+            std::ptr::eq(*other, first) || is_error && (explanation.explains_all || follows(&scan, first, other))
+        };
+        let (explained, rest): (Vec<_>, Vec<_>) = remaining.iter().copied().partition(covered);
+        remaining = rest;
+        Group { rule, explanation, explained }.join(&mut groups);
+    }
+    let mut findings: Vec<_> = groups.into_iter().map(|group| group.into_finding(label)).collect();
+    if let Some(last) = findings.last_mut().filter(|_| unread > 0) {
+        last.notes.push(format!("the log goes on for {}", counted(unread, "more entry", "more entries")));
+    }
+    findings
+}
+
+fn explain(failure: &Failure, is_error: bool, look_closely: bool) -> (&'static RuleInfo, Explanation) {
+    let specific = if is_error { rules::COMPILE } else { rules::WARNING };
+    let found = specific.iter().filter(|_| look_closely).find_map(|(rule, check)| Some((*rule, check(failure)?)));
+    found.unwrap_or_else(|| match is_error {
+        true => (&compile_error::RULE, compile_error::explain(failure)),
+        false => (&compile_warning::RULE, compile_warning::explain(failure)),
+    })
+}
+
+/// Whether `later` would go away if `first` were put right.
+fn follows(scan: &Scan, first: &Placed, later: &Placed) -> bool {
+    // A parser that has lost its way reports nonsense, and `error` is Mesa's type for what it could not work out.
+    let echo = later.entry.says(&["type error", "(error", " error)", " error,", "compilation terminated"]);
+    if is_syntax_error(&first.entry) || echo && !is_syntax_error(&later.entry) {
+        return true;
+    }
+    let names = names_in(&later.entry);
+    let same_name = names.first().is_some_and(|name| names_in(&first.entry).first() == Some(name));
+    let Some(place) = &first.place else { return same_name };
+    let statement = statement_around(scan, place);
+    // A declaration that failed leaves its name unknown, or unset.
+    let declared_there = statement.windows(2).any(|pair| pair[0].is_word() && names.contains(&pair[1].text));
+    let about_a_name = is_about_unknown_name(&later.entry) || later.entry.severity != Severity::Error;
+    let lines = statement.first().map_or(place.line, |token| token.line)
+        ..=statement.last().map_or(place.line, |token| token.line);
+    let same_statement =
+        later.place.as_ref().is_some_and(|other| other.line == place.line || lines.contains(&other.line));
+    let another_unknown = is_about_unknown_name(&first.entry) && later.entry.says(&["undeclared", "undefined"]);
+    about_a_name && (same_name || declared_there) || same_statement && !another_unknown
+}
+
+fn statement_around<'s, 'a>(scan: &'s Scan<'a>, place: &Place) -> &'s [Token<'a>] {
+    let at = scan.tokens.partition_point(|token| token.offset < place.span.start);
+    let ends = |token: &Token| matches!(token.text, ";" | "{" | "}");
+    let start = scan.tokens[..at].iter().rposition(ends).map_or(0, |end| end + 1);
+    let end = scan.tokens[at..].iter().position(ends).map_or(scan.tokens.len(), |end| at + end);
+    &scan.tokens[start..end]
+}
+
+/// The entries that make one finding.
+struct Group<'a> {
+    rule: &'static RuleInfo,
+    explanation: Explanation,
+    explained: Vec<&'a Placed>,
+}
+
+impl Group<'_> {
+    /// Adds this to the group that says the same, or that holds the driver's other unexplained words.
+    fn join(self, groups: &mut Vec<Self>) {
+        let general = [compile_error::RULE.name, compile_warning::RULE.name].contains(&self.rule.name);
+        let same = |group: &&mut Self| {
+            group.rule.name == self.rule.name && (general || group.explanation.message == self.explanation.message)
+        };
+        let Some(group) = groups.iter_mut().find(same) else { return groups.push(self) };
+        let unplaced = (general && self.explanation.lines.is_empty()).then_some(self.explanation.message);
+        let mut lines = self.explanation.lines;
+        if general {
+            lines.iter_mut().for_each(|line| line.message = self.explained[0].entry.headline().into());
+        }
+        group.explanation = std::mem::take(&mut group.explanation).lines(lines).notes(unplaced);
+        group.explained.extend(self.explained);
+    }
+
+    fn into_finding(self, label: &str) -> Finding {
+        let said: Vec<_> = self.explained.iter().map(|placed| placed.entry.to_string()).collect();
+        let lead = match self.rule.severity {
+            Severity::Error => format!("{label} does not compile: "),
+            _ => format!("{label}: "),
+        };
+        self.explanation.into_finding(self.rule, &lead, said.join("\n").trim().into())
+    }
+}
