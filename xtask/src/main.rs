@@ -1,1 +1,40 @@
-fn main() {}
+//! Development tasks, run as `cargo xtask TASK`.
+
+mod codegen;
+mod packages;
+mod shell;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage: cargo xtask TASK
+
+  demo               install missing system packages, build, and run a buggy example under glwhy
+  test [ARGS...]     install missing system packages and run every test
+  codegen [--check]  write the generated code, or check that it is fresh";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    std::env::set_current_dir(shell::root())?;
+    match arguments.as_slice() {
+        ["demo"] => demo(),
+        ["test", rest @ ..] => test(rest),
+        ["codegen"] => codegen::run(false),
+        ["codegen", "--check"] => codegen::run(true),
+        _ => bail!("{USAGE}"),
+    }
+}
+
+fn demo() -> Result<()> {
+    packages::install(packages::DEMO)?;
+    shell::run(shell::cargo().args(["build", "--release", "--locked", "--package", "glwhy-cli"]))?;
+    let program = shell::target().join("demo");
+    shell::run(shell::command("cc").args(["-g", "examples/demo.c", "-o"]).arg(&program).args(["-lEGL", "-lOpenGL"]))?;
+    println!("$ glwhy {}", program.display());
+    shell::run(shell::command(shell::target().join("release/glwhy")).arg(&program))
+}
+
+fn test(arguments: &[&str]) -> Result<()> {
+    packages::install(&[packages::DEMO, packages::TEST].concat())?;
+    shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments))
+}

@@ -33,9 +33,18 @@ pub struct Observation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
     /// Code at addresses `start..end` belongs to the file at `path`, whose own addresses are lower by `bias`.
-    Module { path: String, start: u64, end: u64, bias: u64 },
+    Module {
+        path: String,
+        start: u64,
+        end: u64,
+        bias: u64,
+    },
     /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
-    Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
+    Site {
+        id: SiteId,
+        addresses: Vec<u64>,
+        script: Vec<Frame>,
+    },
     /// A context became current for the first time.
     Context(ContextInfo),
     /// Show this now. It replaces a held observation with the same id.

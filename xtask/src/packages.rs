@@ -1,0 +1,56 @@
+//! The system packages that each task needs, by their Debian names.
+
+use crate::shell;
+use anyhow::Result;
+use std::process::Command;
+
+pub const DEMO: &[&str] =
+    &["gcc", "libc6-dev", "libegl-dev", "libegl-mesa0", "libgl-dev", "libgl1-mesa-dri", "libopengl-dev"];
+
+pub const TEST: &[&str] = &[
+    "cmake",
+    "freeglut3-dev",
+    "g++",
+    "gdb",
+    "libepoxy-dev",
+    "libgles-dev",
+    "libglew-dev",
+    "libglfw3-dev",
+    "libglx-dev",
+    "libglx-mesa0",
+    "libosmesa6-dev",
+    "libsdl2-dev",
+    "make",
+    "mesa-utils",
+    "pkg-config",
+    "python3-glad",
+    "python3-opengl",
+    "xauth",
+    "xvfb",
+];
+
+pub const CODEGEN: &[&str] = &["python3-pip"];
+
+/// Installs those of `packages` that are missing. Where there is no `dpkg`, only names them.
+pub fn install(packages: &[&str]) -> Result<()> {
+    let Ok(listed) = Command::new("dpkg-query").args(["-W", "-f", "${db:Status-Status} ${Package}\n"]).output() else {
+        println!("This needs your system's counterparts of these Debian packages: {}", packages.join(" "));
+        return Ok(());
+    };
+    let listed = String::from_utf8_lossy(&listed.stdout);
+    let installed: Vec<&str> = listed.lines().filter_map(|line| line.strip_prefix("installed ")).collect();
+    let missing: Vec<&str> = packages.iter().copied().filter(|package| !installed.contains(package)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    println!("Installing missing system packages: {}", missing.join(" "));
+    shell::run(apt_get()?.args(["update", "-qq"]))?;
+    shell::run(apt_get()?.args(["install", "-qq", "-y", "--no-install-recommends"]).args(missing))
+}
+
+fn apt_get() -> Result<Command> {
+    let is_root = Command::new("id").arg("-u").output()?.stdout.trim_ascii() == b"0";
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+    Ok(command)
+}
