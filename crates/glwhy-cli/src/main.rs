@@ -1,3 +1,17 @@
 //! The `glwhy` command.
 
-fn main() {}
+mod commands;
+mod console;
+mod failure;
+mod launch;
+mod outputs;
+mod watch;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if launch::witness::is_this_process() {
+        return launch::witness::serve();
+    }
+    commands::run(std::env::args_os().collect()).unwrap_or_else(|error| failure::explain(&error))
+}

@@ -1,1 +1,25 @@
-//! Internal to glwhy: turns the layer's events into folded findings with source lines.
+//! Turns the layer's events into folded findings with source lines.
+//!
+//! Give a [`Collector`] each event as it arrives and show what it hands back. At the end, show what
+//! [`Collector::release_held`] hands back and take the whole list from [`Collector::findings`].
+//!
+//! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
+
+mod collector;
+mod death;
+mod fold;
+mod ownership;
+mod places;
+mod resolve;
+mod source;
+
+pub use collector::{Collector, ProcessKey};
+pub use death::Death;
+#[cfg(feature = "files")]
+pub use resolve::files::FileResolver;
+#[cfg(feature = "in-process")]
+pub use resolve::in_process::InProcessResolver;
+pub use resolve::{Module, Resolver};
+
+/// The rules that the collector itself reports.
+pub const RULES: &[glwhy_report::RuleInfo] = &[death::RULE];

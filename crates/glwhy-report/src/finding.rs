@@ -1,6 +1,7 @@
 //! A finding, as the JSON report stores it.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// How sure it is that a finding is a mistake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -13,6 +14,16 @@ pub enum Severity {
     Warning,
     /// GL refused a call, a shader failed, or the result is undefined.
     Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
 }
 
 /// One mistake, however often it was repeated.
@@ -41,6 +52,8 @@ pub struct Finding {
     pub groups: Vec<String>,
     /// The first frame in the user's own code.
     pub location: Option<Location>,
+    /// Module, symbol and offset of that frame, where there is no debug info.
+    pub symbol: Option<String>,
     /// From the innermost frame outside glwhy and the driver.
     pub stack: Vec<Frame>,
     /// At most four earlier places that bear on the cause.
@@ -51,6 +64,28 @@ pub struct Finding {
     /// For an examined draw, what happened to it at each stage of the pipeline.
     pub stages: Vec<Stage>,
     pub pictures: Vec<Picture>,
+    /// Whether the baseline holds this finding too.
+    pub known: bool,
+}
+
+impl Finding {
+    /// The index in `stack` of the frame that `location` stands for.
+    pub fn location_frame(&self) -> Option<usize> {
+        let location = self.location.as_ref()?;
+        self.stack
+            .iter()
+            .position(|frame| frame.file.as_ref() == Some(&location.file) && frame.line == Some(location.line))
+    }
+
+    /// `file:line`, or module, symbol and offset where there is no debug info.
+    pub fn place(&self) -> Option<String> {
+        self.location.as_ref().map(Location::to_string).or_else(|| self.symbol.clone())
+    }
+
+    /// The highest severity of the finding and of what follows from it.
+    pub fn gravest(&self) -> Severity {
+        self.follow_ons.iter().map(|follow_on| follow_on.severity).fold(self.severity, Severity::max)
+    }
 }
 
 /// A place in a source file.
@@ -62,6 +97,12 @@ pub struct Location {
     pub column: Option<u32>,
     /// The line itself, so that a saved report reads the same once the file has changed.
     pub text: Option<String>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.file, self.line)
+    }
 }
 
 /// One frame of a call stack.
@@ -76,6 +117,32 @@ pub struct Frame {
     pub module: Option<String>,
     /// The address, relative to where the module was loaded.
     pub offset: Option<u64>,
+    /// Whether this is the user's own code, and not a loader, a binding or a system library.
+    pub user: bool,
+}
+
+impl Frame {
+    /// The name of the module's file, without its folder.
+    pub fn module_name(&self) -> Option<&str> {
+        self.module.as_deref()?.rsplit(['/', '\\']).next()
+    }
+}
+
+/// `draw at src/main.c:12`, or `draw (game+0x11a9)` where there is no debug info.
+impl fmt::Display for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let address = self.offset.map(|offset| match self.module_name() {
+            Some(module) => format!("{module}+{offset:#x}"),
+            None => format!("{offset:#x}"),
+        });
+        match (&self.function, self.file.as_ref().zip(self.line), address) {
+            (Some(function), Some((file, line)), _) => write!(formatter, "{function} at {file}:{line}"),
+            (None, Some((file, line)), _) => write!(formatter, "{file}:{line}"),
+            (Some(function), None, Some(address)) => write!(formatter, "{function} ({address})"),
+            (Some(function), None, None) => formatter.write_str(function),
+            (None, None, address) => formatter.write_str(address.as_deref().unwrap_or("unknown code")),
+        }
+    }
 }
 
 /// An earlier place that bears on a finding's cause.
@@ -114,6 +181,7 @@ pub struct ShaderLine {
 #[serde(default)]
 pub struct FollowOn {
     pub rule: String,
+    pub severity: Severity,
     pub message: String,
     pub function: Option<String>,
     pub gl_error: Option<String>,

@@ -6,8 +6,12 @@
 pub mod counters;
 pub mod events;
 mod finding;
+mod report;
 mod rule;
 pub mod settings;
+#[cfg(feature = "text")]
+pub mod text;
 
 pub use finding::{Finding, FollowOn, Frame, Location, Picture, Related, Severity, ShaderLine, Stage, Verdict};
+pub use report::{Exit, REPORT_VERSION, Report};
 pub use rule::RuleInfo;

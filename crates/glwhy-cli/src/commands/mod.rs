@@ -1,0 +1,53 @@
+//! The command line. Each subcommand has a file here, a variant in [`Command`] and an arm in [`run`].
+
+mod run;
+
+use crate::failure::OWN_FAILURE;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  glwhy ./game                               Show what is wrong as it happens
+  glwhy python3 game.py                      The same, for any language
+  glwhy run --json report.json -- ./game     Keep a report";
+
+/// Tells the author of an OpenGL program what is wrong, at which line, and why.
+#[derive(Parser)]
+#[command(name = "glwhy", version, arg_required_else_help = true, max_term_width = 110, after_help = EXAMPLES)]
+#[command(override_usage = "glwhy [OPTIONS OF RUN] PROGRAM [ARGS]...\n       glwhy COMMAND [ARGS]...")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Arguments>),
+}
+
+pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
+    match Arguments::try_parse_from(with_default_command(arguments)) {
+        Ok(Arguments { command }) => match command {
+            Command::Run(arguments) => run::run(*arguments),
+        },
+        Err(message) => {
+            // A closed pipe is no reason to change the exit code.
+            let _ = message.print();
+            Ok(if message.use_stderr() { OWN_FAILURE.into() } else { ExitCode::SUCCESS })
+        }
+    }
+}
+
+/// `glwhy PROGRAM` means `glwhy run PROGRAM`.
+fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_own = |word: &OsString| {
+        ["help", "-h", "--help", "-V", "--version"].iter().any(|own| word == own)
+            || Arguments::command().find_subcommand(word).is_some()
+    };
+    if arguments.get(1).is_some_and(|first| !is_own(first)) {
+        arguments.insert(1, "run".into());
+    }
+    arguments
+}

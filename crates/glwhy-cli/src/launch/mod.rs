@@ -1,0 +1,87 @@
+//! Starts the program with the preload library, and otherwise just as it would start alone.
+
+mod inherited;
+mod library;
+pub mod signals;
+pub mod witness;
+
+use crate::failure::{self, Failure};
+use glwhy_report::settings::RUN_FOLDER_VARIABLE;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+/// The command that runs the program under the layer.
+pub fn prepare(words: &[OsString], run_folder: &Path) -> anyhow::Result<Command> {
+    let mut command = Command::new(&words[0]);
+    command
+        .args(&words[1..])
+        .env(RUN_FOLDER_VARIABLE, run_folder)
+        .env("LD_PRELOAD", preload_list(&library::unpack()?, &env::var_os("LD_PRELOAD").unwrap_or_default()))
+        // AddressSanitizer refuses to start unless it is the first library.
+        .env("ASAN_OPTIONS", joined("verify_asan_link_order=0".as_ref(), env::var_os("ASAN_OPTIONS")));
+    // SAFETY: `restore` makes only calls that are safe between fork and exec.
+    unsafe { command.pre_exec(inherited::restore) };
+    Ok(command)
+}
+
+/// Starts the program and returns its process id. The caller reaps it.
+pub fn spawn(mut command: Command) -> Result<i32, Failure> {
+    // Whoever kills glwhy outright means to kill the program. Its orphans come to glwhy, which then sees how they end.
+    // SAFETY: neither `prctl` takes a pointer, and the one in the closure is safe between fork and exec.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+    command.spawn().map(|child| child.id() as i32).map_err(|error| cannot_start(command.get_program(), &error))
+}
+
+/// The file that a shell would run for this word.
+pub fn locate(program: &OsStr) -> Option<PathBuf> {
+    if program.as_bytes().contains(&b'/') {
+        return Some(PathBuf::from(program)).filter(|path| path.exists());
+    }
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}
+
+pub fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
+    let name = program.display();
+    let (status, reason) = match (error.kind(), locate(program)) {
+        (ErrorKind::NotFound, Some(_)) => {
+            (failure::NOT_FOUND, "the interpreter or loader that it names is missing".into())
+        }
+        (ErrorKind::NotFound, None) if Path::new(program).is_file() => {
+            (failure::NOT_FOUND, format!("it is not on the PATH; did you mean ./{name}?"))
+        }
+        (ErrorKind::NotFound, None) => (failure::NOT_FOUND, "no such program".into()),
+        (ErrorKind::PermissionDenied, _) if fs::metadata(program).is_ok_and(|found| found.is_dir()) => {
+            (failure::NOT_EXECUTABLE, "it is a folder".into())
+        }
+        (ErrorKind::PermissionDenied, _) => {
+            (failure::NOT_EXECUTABLE, "it is not executable (permission denied)".into())
+        }
+        _ => (failure::NOT_EXECUTABLE, error.to_string()),
+    };
+    Failure { status, message: format!("cannot run {name}: {reason}") }
+}
+
+/// glwhy's library, then the user's own. The copy that an outer glwhy put there is dropped: one layer is enough.
+fn preload_list(library: &Path, existing: &OsStr) -> OsString {
+    let entries = existing.as_bytes().split(|byte| b" :".contains(byte)).map(OsStr::from_bytes);
+    let others = entries.filter(|entry| !entry.is_empty() && !library::is_unpacked_copy(Path::new(entry)));
+    joined(library.as_os_str(), others)
+}
+
+fn joined(first: &OsStr, rest: impl IntoIterator<Item = impl AsRef<OsStr>>) -> OsString {
+    rest.into_iter().fold(first.to_owned(), |mut list, entry| {
+        list.extend([":".as_ref(), entry.as_ref()]);
+        list
+    })
+}

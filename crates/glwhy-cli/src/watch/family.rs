@@ -1,0 +1,65 @@
+//! The program's process and the orphans that it leaves to glwhy.
+
+use crate::launch::{self, witness::Witness};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus};
+
+pub struct Family {
+    program: i32,
+    witness: Option<Witness>,
+    pub is_program_running: bool,
+    pub status: Option<ExitStatus>,
+    /// Whether glwhy had any child left when it last looked.
+    pub has_members: bool,
+    pub was_told_to_stop: bool,
+}
+
+impl Family {
+    pub fn start(command: Command) -> anyhow::Result<Self> {
+        let program = launch::spawn(command)?;
+        // Second, so that it never vouches for a signal that came before the program existed.
+        let witness = Witness::start().ok();
+        Ok(Self {
+            program,
+            witness,
+            is_program_running: true,
+            status: None,
+            has_members: true,
+            was_told_to_stop: false,
+        })
+    }
+
+    /// The children that have ended since the last call.
+    pub fn reap(&mut self) -> Vec<(i32, ExitStatus)> {
+        let mut ended = Vec::new();
+        loop {
+            let mut raw = 0;
+            // SAFETY: the pointer is valid for the call.
+            let id = unsafe { libc::waitpid(-1, &mut raw, libc::WNOHANG) };
+            if id <= 0 {
+                self.has_members = id == 0;
+                return ended;
+            }
+            ended.push((id, ExitStatus::from_raw(raw)));
+            if id == self.program && self.is_program_running {
+                (self.is_program_running, self.status) = (false, Some(ExitStatus::from_raw(raw)));
+            }
+        }
+    }
+
+    /// Sends the program a signal that glwhy got, unless the program got it too.
+    pub fn pass_on(&mut self, signal: i32) {
+        self.was_told_to_stop |= [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].contains(&signal);
+        let went_to_group = self.witness.as_mut().is_some_and(|witness| witness.saw(signal));
+        // SAFETY: these calls take no pointers. The program has not been reaped, so the id is still its own.
+        unsafe {
+            if !(went_to_group && libc::getpgid(self.program) == libc::getpgrp()) {
+                libc::kill(self.program, signal);
+            }
+        }
+    }
+
+    pub fn dismiss_witness(&mut self) {
+        self.witness = None;
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs the program and gathers what its processes report.
+
+mod family;
+mod folder;
+mod process;
+mod unseen;
+
+use crate::console::Console;
+use crate::launch::{self, signals};
+use family::Family;
+use folder::RunFolder;
+use glwhy_collect::{Collector, FileResolver};
+use glwhy_report::settings::Settings;
+use glwhy_report::text::counted;
+use glwhy_report::{Exit, Finding, Report};
+use std::ffi::OsString;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// The longest sleep. Ends and events normally wake glwhy sooner.
+const TICK: Duration = Duration::from_millis(50);
+/// How long a launcher's child has for its first GL call once the launcher has ended.
+const LAUNCH_TIME: Duration = Duration::from_secs(2);
+
+struct Watch<'a> {
+    folder: RunFolder,
+    collector: Collector<FileResolver>,
+    console: &'a mut Console,
+    judge: &'a mut dyn FnMut(Finding) -> Option<Finding>,
+}
+
+/// Runs the program to its end. Each finding goes through `judge` to the console; the report holds them unjudged.
+pub fn run(
+    command: &[OsString],
+    settings: &Settings,
+    console: &mut Console,
+    judge: &mut dyn FnMut(Finding) -> Option<Finding>,
+) -> anyhow::Result<Report> {
+    signals::block();
+    let folder = RunFolder::create(settings)?;
+    let mut family = Family::start(launch::prepare(command, folder.path())?)?;
+    let mut watch = Watch { folder, collector: Collector::new(FileResolver::default()), console, judge };
+    watch.folder.signal_changes();
+    watch.follow_program(&mut family);
+    watch.follow_survivors(&mut family);
+    Ok(watch.finish(command, family.status))
+}
+
+impl Watch<'_> {
+    fn follow_program(&mut self, family: &mut Family) {
+        while self.catch_up(family) {
+            if let Some(signal) = signals::wait(TICK) {
+                family.pass_on(signal);
+            }
+        }
+        family.dismiss_witness();
+    }
+
+    /// A launcher may end and leave the real program running. A daemon that uses no GL is not waited for.
+    fn follow_survivors(&mut self, family: &mut Family) {
+        let (started, mut has_told) = (Instant::now(), false);
+        loop {
+            self.catch_up(family);
+            let survivor =
+                self.folder.processes.iter().find(|process| process.is_running()).map(|process| process.id());
+            let may_yet_start = self.folder.processes.is_empty() && started.elapsed() < LAUNCH_TIME;
+            if !family.has_members || family.was_told_to_stop || (survivor.is_none() && !may_yet_start) {
+                return;
+            }
+            if let Some(id) = survivor.filter(|_| !has_told) {
+                self.console
+                    .say(&format!("waiting for process {id}, which the program left running; Ctrl-C stops waiting"));
+                has_told = true;
+            }
+            family.was_told_to_stop = signals::wait(TICK).is_some();
+        }
+    }
+
+    /// Takes in what has happened, and returns whether the program is still running.
+    fn catch_up(&mut self, family: &mut Family) -> bool {
+        let ended = family.reap();
+        for (process, event) in self.folder.new_events() {
+            if let Some(finding) = self.collector.accept(process, event) {
+                self.show(finding);
+            }
+        }
+        for (id, status) in ended {
+            self.folder.record_end(id, status);
+        }
+        family.is_program_running
+    }
+
+    fn show(&mut self, finding: Finding) {
+        if let Some(finding) = (self.judge)(finding) {
+            self.console.show(&finding);
+        }
+    }
+
+    fn finish(mut self, command: &[OsString], status: Option<ExitStatus>) -> Report {
+        for finding in self.collector.release_held(|process, id| self.folder.count(process, id)) {
+            self.show(finding);
+        }
+        let processes = &self.folder.processes;
+        let mut report = Report {
+            command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+            exit: status.map(exit),
+            calls: processes.iter().map(|process| process.counters().calls()).sum(),
+            frames: processes.iter().map(|process| process.counters().frames.load(Relaxed)).sum(),
+            ..self.collector.report(|process, id| self.folder.count(process, id))
+        };
+        let damaged = processes.iter().map(|process| process.damaged_lines).sum();
+        if damaged > 0 {
+            report.cuts.push(format!("{} from the program that could not be read", counted(damaged, "message")));
+        }
+        if report.calls == 0 {
+            report.remarks.push(unseen::reason(&command[0], status.is_some_and(|status| !status.success())));
+        }
+        report
+    }
+}
+
+fn exit(status: ExitStatus) -> Exit {
+    let code = status.code().or(status.signal().map(|signal| 128 + signal));
+    Exit { status: code.unwrap_or_default() as u8, signal: status.signal().map(signals::name) }
+}

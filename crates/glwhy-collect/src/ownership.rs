@@ -1,0 +1,170 @@
+//! Tells the user's own frames from those of loaders, bindings and libraries.
+
+use glwhy_report::Frame;
+
+/// Whose code a frame is, from the best place for a finding to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    User,
+    /// Code that someone else wrote and that makes GL calls of its own accord.
+    Library,
+    /// Code that only passes a call on.
+    Plumbing,
+}
+
+const PLUMBING_FUNCTIONS: &[&str] = &[
+    "glad_",
+    "gladLoad",
+    "_pre_call_gl_callback",
+    "_post_call_gl_callback",
+    "_post_call_callback_default",
+    "glewInit",
+    "glewContextInit",
+    "_glew",
+    "gl3wInit",
+    "epoxy_",
+    "glbinding::",
+    "ffi_call",
+    "QOpenGLFunctions",
+    "QOpenGLExtraFunctions",
+    "glow::",
+    "core::",
+    "std::",
+    "alloc::",
+    "__libc_start",
+    "__rust_",
+];
+const PLUMBING_FILES: &[&str] =
+    &["/glad.c", "/glad/gl.h", "/glad/gles2.h", "/glad/src/", "/glew.c", "/gl3w.c", "/rustc/", "/rustlib/"];
+const PLUMBING_MODULES: &[&str] = &[
+    "libGL.",
+    "libOpenGL.",
+    "libGLESv",
+    "libGLdispatch.",
+    "libGLEW.",
+    "libepoxy.",
+    "libglad",
+    "libglbinding",
+    "libffi",
+    "_ctypes.",
+    "_cffi_backend.",
+    "libc.",
+    "libpthread.",
+    "ld-linux",
+];
+/// Anywhere in the path of a source file or a module.
+const LIBRARY_FOLDERS: &[&str] = &[
+    "/site-packages/",
+    "/dist-packages/",
+    "/lib/python3",
+    "/lib64/python3",
+    "/registry/src/",
+    "/git/checkouts/",
+    "/vcpkg/",
+    "/vcpkg_installed/",
+    "/.conan2/",
+    "/_deps/",
+];
+/// At the start of such a path. Python names the modules that are built into it `<frozen NAME>`.
+const SYSTEM_FOLDERS: &[&str] = &[
+    "/usr/lib/",
+    "/usr/lib64/",
+    "/lib/",
+    "/lib64/",
+    "/usr/include/",
+    "/usr/local/include/",
+    "/System/",
+    "C:/Windows/",
+    "<frozen ",
+];
+
+/// `called` is the GL function that the stack leads to, where that is known.
+pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
+    let function = frame.function.as_deref().unwrap_or_default().trim_start_matches('<');
+    let [file, module] =
+        [&frame.file, &frame.module].map(|path| path.as_deref().unwrap_or_default().replace('\\', "/"));
+    let module_name = frame.module_name().unwrap_or_default();
+    if function == "_start"
+        || is_plumbing_function(function, &file)
+        || called.is_some_and(|called| is_named_after(function, called))
+        || PLUMBING_FILES.iter().any(|part| contains_whole(&file, part))
+        || PLUMBING_MODULES.iter().any(|start| module_name.starts_with(start))
+        || is_generated_rust(&file)
+    {
+        Owner::Plumbing
+    } else if is_in_library(&file) || is_in_library(&module) {
+        Owner::Library
+    } else {
+        Owner::User
+    }
+}
+
+fn is_plumbing_function(function: &str, file: &str) -> bool {
+    // `core::` is Rust's only where no source says otherwise: C++ engines use that namespace too.
+    let is_ambiguous = ["core::", "alloc::"].iter().any(|start| function.starts_with(start)) && !file.is_empty();
+    !is_ambiguous && PLUMBING_FUNCTIONS.iter().any(|start| function.starts_with(start))
+}
+
+/// A wrapper bears its function's name: `QOpenGLFunctions::glClear(unsigned)`, `gl::glClear`, gl-rs's `gl::Clear`.
+fn is_named_after(function: &str, called: &str) -> bool {
+    let path = function.split('(').next().unwrap_or_default();
+    let (scope, name) = path.rsplit_once("::").unwrap_or(("", path));
+    let is_in_gl_scope = scope.rsplit("::").next().is_some_and(|scope| scope.eq_ignore_ascii_case("gl"));
+    name == called || (is_in_gl_scope && called.strip_prefix("gl") == Some(name))
+}
+
+/// A folder anywhere in the path, or a file name at its end.
+fn contains_whole(path: &str, part: &str) -> bool {
+    if part.ends_with('/') { path.contains(part) } else { path.ends_with(part) }
+}
+
+/// What a build script wrote, such as the bindings from `gl_generator`.
+fn is_generated_rust(file: &str) -> bool {
+    let mut parts = file.rsplit('/');
+    file.ends_with(".rs") && parts.nth(1) == Some("out") && parts.nth(1) == Some("build")
+}
+
+fn is_in_library(path: &str) -> bool {
+    LIBRARY_FOLDERS.iter().any(|part| path.contains(part)) || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_whose_code_a_frame_is() {
+        let registry = "/home/a/.cargo/registry/src/index";
+        let cases = [
+            ("draw", "/home/a/game/main.c", "/home/a/game/game", Owner::User),
+            ("glInit", "/home/a/glad.cpp.d/main.c", "", Owner::User),
+            ("core::Renderer::draw()", "/home/a/renderer.cpp", "", Owner::User),
+            ("gl::Texture::Clear()", "/home/a/texture.cpp", "", Owner::User),
+            ("", "", "/usr/bin/glxgears", Owner::User),
+            ("render", "/home/a/game.py", "", Owner::User),
+            ("glad_debug_impl_glClear", "/home/a/vendor/gl.c", "", Owner::Plumbing),
+            ("find_extensions", "/home/a/vendor/glad.c", "", Owner::Plumbing),
+            ("epoxy_glClear_global_rewrite_ptr", "", "", Owner::Plumbing),
+            ("", "", "/opt/lib/libGLEW.so.2.2", Owner::Plumbing),
+            ("", "", "/usr/lib/x86_64-linux-gnu/libffi.so.8", Owner::Plumbing),
+            ("QOpenGLFunctions::glClear(unsigned int)", "/opt/Qt/qopenglfunctions.h", "", Owner::Plumbing),
+            ("gl::glClear(gl::ClearBufferMask)", "/home/a/functions.cpp", "", Owner::Plumbing),
+            ("game::gl::Gl::Clear", "", "", Owner::Plumbing),
+            ("<glow::native::Context as glow::HasContext>::clear", "", "", Owner::Plumbing),
+            ("Enable", "C:\\game\\target\\debug\\build\\gl-12\\out\\bindings.rs", "", Owner::Plumbing),
+            ("call_once", "/rustc/abc/library/core/src/ops/function.rs", "", Owner::Plumbing),
+            ("core::ops::function::FnOnce::call_once", "", "/home/a/game", Owner::Plumbing),
+            ("paint", &format!("{registry}/egui_glow-0.29.0/src/painter.rs"), "", Owner::Library),
+            ("SDL_RenderPresent", "./src/render.c", "/lib/x86_64-linux-gnu/libSDL2-2.0.so.0", Owner::Library),
+            ("__call__", "/home/a/.venv/lib/python3.12/site-packages/OpenGL/wrapper.py", "", Owner::Library),
+            ("run", "/usr/lib/python3.11/threading.py", "", Owner::Library),
+            ("_run_code", "<frozen runpy>", "", Owner::Library),
+        ];
+        for (function, file, module, expected) in cases {
+            let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+            let frame =
+                Frame { function: given(function), file: given(file), module: given(module), ..Frame::default() };
+            assert_eq!(of(&frame, Some("glClear")), expected, "{frame:?}");
+        }
+    }
+}

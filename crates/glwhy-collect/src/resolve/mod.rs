@@ -1,0 +1,25 @@
+//! Addresses to functions and source lines.
+
+#[cfg(feature = "files")]
+mod debug_file;
+#[cfg(feature = "files")]
+pub mod files;
+#[cfg(feature = "in-process")]
+pub mod in_process;
+
+use glwhy_report::Frame;
+use std::ops::Range;
+
+/// An executable or shared library, as one process loaded it.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub path: String,
+    pub addresses: Range<u64>,
+    /// How much lower the file's own addresses are.
+    pub bias: u64,
+}
+
+pub trait Resolver {
+    /// The function that made the call which returns to this address, after any that were inlined into it.
+    fn resolve(&mut self, return_address: u64, module: Option<&Module>) -> Vec<Frame>;
+}
