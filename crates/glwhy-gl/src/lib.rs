@@ -2,10 +2,13 @@
 //!
 //! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
 
+pub mod debug;
 pub mod error;
+pub mod info_log;
 mod profile;
 pub mod registry;
 mod table;
+mod text;
 
 /// Every enumerant, by its C name.
 #[allow(non_upper_case_globals)]
