@@ -1,0 +1,94 @@
+//! What GL cannot be asked: which line made, set, filled or deleted a thing, and whether any did.
+//!
+//! Only calls that raised no error are recorded, and none that was only compiled into a display list.
+
+mod object;
+
+pub use object::{Linked, Lookup, Object, Objects, Part, ProgramHistory, ShaderHistory};
+
+use crate::Past;
+use glwhy_gl::Family;
+use rustc_hash::FxHashMap;
+
+/// A piece of context state that calls of one family set separately.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Setting {
+    /// `glEnable`, `glDisable`, and their indexed and client-state forms.
+    Capability(u32),
+    /// By target.
+    Buffer(u32),
+    /// By target and index.
+    IndexedBuffer(u32, u32),
+    /// By unit and target.
+    Texture(u32, u32),
+    /// By unit.
+    Sampler(u32),
+    /// By unit.
+    Image(u32),
+    ActiveUnit,
+    Program,
+    ProgramPipeline,
+    VertexArray,
+    DrawFramebuffer,
+    ReadFramebuffer,
+    Renderbuffer,
+    /// By parameter name.
+    PixelStore(u32),
+    /// The last `glBeginQuery` of a target.
+    Query(u32),
+    /// `glVertexAttrib*`, by index.
+    ConstantAttribute(u32),
+    /// The last `glMemoryBarrier` that had this one bit.
+    Barrier(u32),
+}
+
+/// The last call that set a [`Setting`].
+#[derive(Debug, Default)]
+pub struct Assignment {
+    pub past: Option<Past>,
+    /// For the layer: the bound name, which holds while `epoch` is the layer's own.
+    pub name: u32,
+    pub epoch: u32,
+}
+
+/// The past of one context. That of its objects is in [`Objects`].
+#[derive(Debug, Default)]
+pub struct History {
+    /// Tells this context from the process's others. Never 0.
+    pub context: u32,
+    /// The frame being drawn, counted from 1.
+    pub frame: u64,
+    /// The number of calls so far.
+    pub order: u64,
+    /// Whether every call since the context was made has been seen and recorded. Rules of the "never set" kind must
+    /// stay silent without it.
+    pub is_complete: bool,
+    /// By family.
+    pub last: Vec<Option<Past>>,
+    pub settings: FxHashMap<Setting, Assignment>,
+    /// The open debug groups, outermost first.
+    pub groups: Vec<(String, Past)>,
+    /// The `glBegin` that is open.
+    pub open_begin: Option<Past>,
+    /// The `glNewList` that is open.
+    pub open_list: Option<Past>,
+    /// The last lookup of an attribute, uniform or block that found nothing, by the function that looked.
+    pub failed_lookups: FxHashMap<Family, (u32, Lookup)>,
+}
+
+impl History {
+    /// The last call of a family. Per-vertex calls are recorded only the first time in each frame.
+    pub fn last(&self, family: Family) -> Option<&Past> {
+        self.last.get(family as usize)?.as_ref()
+    }
+
+    /// The last call of any of these families.
+    pub fn last_of(&self, families: &[Family]) -> Option<&Past> {
+        families.iter().filter_map(|&family| self.last(family)).max_by_key(|past| past.order)
+    }
+
+    /// The last call that set this. `glPopAttrib`, a display list or a deletion may have changed it since.
+    pub fn set(&self, setting: Setting) -> Option<&Past> {
+        self.settings.get(&setting)?.past.as_ref()
+    }
+}

@@ -1,0 +1,185 @@
+//! The past of objects.
+
+use crate::Past;
+use glwhy_gl::{Family, ObjectKind};
+use glwhy_glsl::{Compilation, Source};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// Something of one object that a call sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// The last call of this family that acted on the object.
+    Call(Family),
+    /// A texture's or sampler's parameter.
+    Parameter(u32),
+    /// A texture's `glTexImage*` or its like, by target (the face, for a cube map) and level.
+    Image(u32, u32),
+    /// A framebuffer's attachment point.
+    Attachment(u32),
+    /// The last clear of a framebuffer that had this one of `GL_COLOR_BUFFER_BIT` and its two companions.
+    Cleared(u32),
+    /// A vertex array's `glVertexAttribPointer` or `glVertexAttribFormat`, by index.
+    AttributeFormat(u32),
+    /// The last enabling or disabling of an attribute's array.
+    AttributeSwitch(u32),
+    AttributeDivisor(u32),
+    /// By binding index.
+    VertexBuffer(u32),
+    ElementBuffer,
+    /// A program's uniform, by the location that the call gave. A link forgets these.
+    Uniform(i32),
+    /// By block index. A link forgets these.
+    UniformBlockBinding(u32),
+}
+
+/// Vertex array 0, framebuffer 0 and texture 0 have a record too, once a call has acted on them.
+#[derive(Debug, Default)]
+pub struct Object {
+    /// The `glGen*` or `glCreate*` that gave the name.
+    pub made: Option<Past>,
+    /// The first bind, or the `glCreate*`: what turned the name into an object.
+    pub born: Option<Past>,
+    /// The target of `born`, or a shader's type.
+    pub target: u32,
+    pub deleted: Option<Past>,
+    pub label: Option<String>,
+    /// The last call that gave it storage.
+    pub allocated: Option<Past>,
+    /// A call that gave it contents, or let the GPU or a mapping do so.
+    pub filled: Option<Past>,
+    /// The last frame in which it was made, bound or acted on.
+    pub last_used: u64,
+    pub parts: FxHashMap<Part, Past>,
+    /// A copy of a small buffer, only in contexts that cannot read buffers back.
+    pub contents: Option<Vec<u8>>,
+    pub shader: Option<Box<ShaderHistory>>,
+    pub program: Option<Box<ProgramHistory>>,
+}
+
+impl Object {
+    pub fn part(&self, part: Part) -> Option<&Past> {
+        self.parts.get(&part)
+    }
+
+    /// The last call of a family that acted on this object.
+    pub fn last(&self, family: Family) -> Option<&Past> {
+        self.part(Part::Call(family))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct ShaderHistory {
+    /// From the last `glShaderSource`.
+    pub source: Option<Arc<Source>>,
+    /// What the last `glCompileShader` compiled.
+    pub compiled: Option<Arc<Source>>,
+    /// Of that compile, once it is known.
+    pub succeeded: Option<bool>,
+    pub was_attached: bool,
+}
+
+/// A shader as it was when its program was linked.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    pub name: u32,
+    /// Such as `fragment shader 2`.
+    pub label: String,
+    pub source: Arc<Source>,
+    pub compilation: Compilation,
+}
+
+#[derive(Debug, Default)]
+pub struct ProgramHistory {
+    /// Of the last link. Empty for a program binary.
+    pub shaders: Vec<Linked>,
+    /// `glGetUniformLocation`, `glGetAttribLocation`, `glGetUniformBlockIndex` and `glBindAttribLocation`, the last
+    /// for each name.
+    pub lookups: FxHashMap<Family, FxHashMap<Box<[u8]>, Lookup>>,
+    /// What `glTransformFeedbackVaryings` named.
+    pub captured: Vec<String>,
+}
+
+impl ProgramHistory {
+    pub fn lookups(&self, family: Family) -> impl Iterator<Item = &Lookup> {
+        self.lookups.get(&family).into_iter().flat_map(|by_name| by_name.values())
+    }
+}
+
+/// A call that named a variable of a program.
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    pub name: String,
+    /// The location or index that was returned or given; -1 for "not found".
+    pub value: i32,
+    pub past: Past,
+}
+
+/// Deleted objects that are remembered. Drivers need not reuse names, so the oldest must go.
+const MAX_DELETED: usize = 1024;
+
+/// The context that owns an object, or 0 for one that is shared; its kind; and its name.
+type Key = (u32, ObjectKind, u32);
+
+/// The objects of a share group, and those that each of its contexts keeps to itself.
+#[derive(Debug, Default)]
+pub struct Objects {
+    records: FxHashMap<Key, Object>,
+    deleted: VecDeque<Key>,
+    /// Whether the records of some deleted objects were dropped.
+    pub has_forgotten: bool,
+    /// How many contexts have been in this share group.
+    pub contexts: u32,
+}
+
+fn key(context: u32, kind: ObjectKind, name: u32) -> Key {
+    use ObjectKind::*;
+    let is_private =
+        name == 0 || matches!(kind, Framebuffer | ProgramPipeline | Query | TransformFeedback | VertexArray);
+    (if is_private { context } else { 0 }, kind, name)
+}
+
+impl Objects {
+    pub fn get(&self, context: u32, kind: ObjectKind, name: u32) -> Option<&Object> {
+        self.records.get(&key(context, kind, name))
+    }
+
+    #[inline]
+    pub fn entry(&mut self, context: u32, kind: ObjectKind, name: u32) -> &mut Object {
+        self.records.entry(key(context, kind, name)).or_default()
+    }
+
+    /// Every record that `context` can see, deleted objects too, in no order.
+    pub fn visible(&self, context: u32) -> impl Iterator<Item = (ObjectKind, u32, &Object)> {
+        let seen = self.records.iter().filter(move |((owner, ..), _)| [0, context].contains(owner));
+        seen.map(|(&(_, kind, name), object)| (kind, name, object))
+    }
+
+    /// A live object of this name that `context` cannot see.
+    pub fn hidden_from(&self, context: u32, kind: ObjectKind, name: u32, is_own_group: bool) -> Option<&Object> {
+        let is_hidden = |owner: u32| !is_own_group || ![0, context].contains(&owner);
+        let mut named = self.records.iter().filter(|&(&key, _)| (key.1, key.2) == (kind, name) && is_hidden(key.0));
+        named.find(|(_, object)| object.deleted.is_none()).map(|(_, object)| object)
+    }
+
+    pub fn delete(&mut self, context: u32, kind: ObjectKind, name: u32, past: Past) {
+        let key = key(context, kind, name);
+        let Some(object) = self.records.get_mut(&key).filter(|object| object.deleted.is_none()) else { return };
+        object.deleted = Some(past);
+        object.contents = None;
+        self.deleted.push_back(key);
+        if self.deleted.len() > MAX_DELETED
+            && let Some(oldest) = self.deleted.pop_front()
+            && self.records.get(&oldest).is_some_and(|object| object.deleted.is_some())
+        {
+            self.records.remove(&oldest);
+            self.has_forgotten = true;
+        }
+    }
+
+    /// Drops what a destroyed context kept to itself.
+    pub fn remove_context(&mut self, context: u32) {
+        self.records.retain(|key, _| key.0 != context);
+    }
+}

@@ -1,0 +1,52 @@
+//! What a rule is, and when it runs.
+
+use crate::{Diagnosis, Draw, Failure, Success, View};
+use glwhy_gl::Family;
+use glwhy_report::RuleInfo;
+
+pub struct Rule {
+    pub info: RuleInfo,
+    pub checks: &'static [Check],
+}
+
+pub enum Check {
+    /// Explains a call of these families (any, if none is listed) that raised one of these errors. The first rule
+    /// that gives a diagnosis wins.
+    OnFailure(&'static [Family], &'static [u32], fn(&Failure) -> Option<Diagnosis>),
+    /// Looks at a call of these families that raised no error: the first few from each call site, then ever fewer.
+    /// History does not yet include the call.
+    OnSuccess(&'static [Family], fn(&Success) -> Option<Diagnosis>),
+    /// Looks at a draw before the driver runs it: the first few from each call site with each set of bindings, then
+    /// ever fewer. What it finds is dropped if the draw then raises an error.
+    OnDraw(fn(&Draw) -> Option<Diagnosis>),
+    /// As `OnDraw`, for a compute dispatch.
+    OnDispatch(fn(&Draw) -> Option<Diagnosis>),
+    /// Looks at the end of the first few frames, then of ever fewer. A diagnosis needs [`Diagnosis::at`].
+    OnFrame(fn(&View) -> Vec<Diagnosis>),
+    /// Looks at history when a context is destroyed. The driver answers nothing by then.
+    OnDestroy(fn(&View) -> Vec<Diagnosis>),
+}
+
+/// Defines this file's `RULE` from its manual page, name, severity and checks. The layer reports one that has no check.
+///
+/// The page's `diff` examples are the rule's tests: see `docs/architecture.md`.
+macro_rules! rule {
+    ($(#[doc = $doc:literal])+ $name:literal: $severity:ident $(, $check:expr)* $(,)?) => {
+        pub static RULE: $crate::Rule = $crate::Rule {
+            info: glwhy_report::RuleInfo {
+                name: $name,
+                severity: glwhy_report::Severity::$severity,
+                doc: concat!($($doc, "\n"),+),
+            },
+            checks: &[$($check),*],
+        };
+    };
+}
+
+/// Declares an area's rule files, in the order in which they are tried.
+macro_rules! rules {
+    ($($file:ident,)*) => {
+        $(pub mod $file;)*
+        pub(super) static RULES: &[&$crate::Rule] = &[$(&$file::RULE),*];
+    };
+}

@@ -1,0 +1,3 @@
+//! Buffer objects.
+
+rules! {}

@@ -1,0 +1,6 @@
+//! Debug output, labels and groups.
+
+rules! {
+    driver_message,
+    gl_call_in_debug_callback,
+}

@@ -1,0 +1,3 @@
+//! Framebuffers, renderbuffers, blits and reads.
+
+rules! {}

@@ -1,0 +1,28 @@
+use crate::rules::prelude::*;
+use glwhy_gl::error::ErrorCode;
+
+rule! {
+    /// GL refused a call, and no other rule found out why.
+    ///
+    /// The finding gives the call with its arguments, the error's general meaning, and the driver's own text where
+    /// there is one.
+    ///
+    /// ## Fix
+    /// Read the "Errors" section of the function's reference page, and compare each condition with the arguments.
+    ///
+    /// ## Example
+    /// ```diff compat21
+    ///  GLfloat points[6] = {0};
+    /// -glMap1f(GL_MAP1_VERTEX_3, 0.0f, 1.0f, 2, 2, points);
+    /// +glMap1f(GL_MAP1_VERTEX_3, 0.0f, 1.0f, 3, 2, points);
+    /// ```
+    /// > glMap1f failed with GL_INVALID_VALUE: a number is out of range
+    "gl-error": Error,
+}
+
+pub fn diagnosis(call: &Call, error: u32) -> Diagnosis {
+    let error = ErrorCode(error);
+    Diagnosis::new(format!("{} failed with {error}: {}", call.name(), error.meaning()))
+        .note("glwhy has no rule that explains this failure")
+        .help(error.first_check())
+}

@@ -1,0 +1,7 @@
+//! What the registry alone can tell about any function.
+
+rules! {
+    negative_size,
+    gl_error,
+    internal_error,
+}

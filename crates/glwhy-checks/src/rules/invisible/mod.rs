@@ -1,0 +1,3 @@
+//! Draws that leave no mark.
+
+rules! {}

@@ -1,0 +1,3 @@
+//! The fixed-function pipeline and display lists.
+
+rules! {}

@@ -1,0 +1,3 @@
+//! Object names and lifetimes.
+
+rules! {}

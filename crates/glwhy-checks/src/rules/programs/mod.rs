@@ -1,0 +1,3 @@
+//! Shader and program objects, pipelines and compute.
+
+rules! {}

@@ -1,0 +1,3 @@
+//! Queries, transform feedback and sync objects.
+
+rules! {}

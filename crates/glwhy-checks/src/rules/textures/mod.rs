@@ -1,0 +1,3 @@
+//! Textures, samplers and pixel transfers.
+
+rules! {}

@@ -1,0 +1,3 @@
+//! Uniforms, blocks, images and memory barriers.
+
+rules! {}

@@ -1,0 +1,3 @@
+//! Vertex arrays, indices and the conditions of draw calls.
+
+rules! {}

@@ -1,0 +1,157 @@
+//! What a check is given.
+
+use crate::history::{History, Object, Objects};
+use crate::state::{Attribute, Framebuffer, Program};
+use crate::{Answer, Call, Driver, Scope};
+use glwhy_gl::{Func, ObjectKind, Profile};
+use std::cell::OnceCell;
+use std::ops::Deref;
+
+/// One context, as it is now and as it came to be. [`state`](crate::state) adds a view of each kind of object.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub driver: &'a dyn Driver,
+    pub history: &'a History,
+    pub objects: &'a Objects,
+}
+
+impl<'a> View<'a> {
+    pub fn profile(&self) -> &'a Profile {
+        self.driver.profile()
+    }
+
+    pub fn ask(&self, getter: Func, arguments: &[u32]) -> Option<Answer> {
+        self.driver.ask(Scope::Current, getter, arguments)
+    }
+
+    pub fn int(&self, name: u32) -> Option<i32> {
+        Some(self.ask(Func::GetIntegerv, &[name])?.int())
+    }
+
+    pub fn uint(&self, name: u32) -> Option<u32> {
+        Some(self.ask(Func::GetIntegerv, &[name])?.uint())
+    }
+
+    pub fn ints<const N: usize>(&self, name: u32) -> Option<[i32; N]> {
+        Some(self.ask(Func::GetIntegerv, &[name])?.ints())
+    }
+
+    pub fn floats<const N: usize>(&self, name: u32) -> Option<[f32; N]> {
+        Some(self.ask(Func::GetFloatv, &[name])?.floats())
+    }
+
+    /// `glGetIntegeri_v`.
+    pub fn indexed(&self, name: u32, index: u32) -> Option<i32> {
+        Some(self.ask(Func::GetIntegeri_v, &[name, index])?.int())
+    }
+
+    /// False also where the context has no such capability.
+    pub fn is_enabled(&self, capability: u32) -> bool {
+        self.driver.test(Scope::Current, Func::IsEnabled, &[capability]) == Some(1)
+    }
+
+    /// The driver's `glIs*` for a name.
+    pub fn exists(&self, kind: ObjectKind, name: u32) -> Option<bool> {
+        let func = match kind {
+            ObjectKind::Buffer => Func::IsBuffer,
+            ObjectKind::DisplayList => Func::IsList,
+            ObjectKind::Framebuffer => Func::IsFramebuffer,
+            ObjectKind::Program => Func::IsProgram,
+            ObjectKind::ProgramPipeline => Func::IsProgramPipeline,
+            ObjectKind::Query => Func::IsQuery,
+            ObjectKind::Renderbuffer => Func::IsRenderbuffer,
+            ObjectKind::Sampler => Func::IsSampler,
+            ObjectKind::Shader => Func::IsShader,
+            ObjectKind::Sync => return None,
+            ObjectKind::Texture => Func::IsTexture,
+            ObjectKind::TransformFeedback => Func::IsTransformFeedback,
+            ObjectKind::VertexArray => Func::IsVertexArray,
+        };
+        Some(self.driver.test(Scope::Current, func, &[name])? != 0)
+    }
+
+    /// An object's history.
+    pub fn object(&self, kind: ObjectKind, name: u32) -> Option<&'a Object> {
+        self.objects.get(self.history.context, kind, name)
+    }
+
+    /// What to call an object, such as `texture 3 "bricks"`.
+    pub fn title(&self, kind: ObjectKind, name: u32) -> String {
+        match (kind, self.object(kind, name).and_then(|object| object.label.as_ref())) {
+            (ObjectKind::Framebuffer, _) if name == 0 => "the window's framebuffer".to_owned(),
+            (ObjectKind::Sync, _) => "the sync object".to_owned(),
+            (_, Some(label)) => format!("{kind} {name} \"{label}\""),
+            (_, None) => format!("{kind} {name}"),
+        }
+    }
+
+    /// The terminated string at an address in the program, cut at 256 bytes.
+    pub fn text_at(&self, address: u64) -> Option<String> {
+        let bytes = self.driver.memory(address, 256).filter(|bytes| !bytes.is_empty())?;
+        Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
+    }
+
+    /// `count` 32-bit values at an address in the program, if all can be read.
+    pub fn uints_at(&self, address: u64, count: usize) -> Option<Vec<u32>> {
+        let bytes = self.driver.memory(address, count.checked_mul(4)?).filter(|bytes| bytes.len() == count * 4)?;
+        Some(bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect())
+    }
+}
+
+/// A call that raised an error. The state is as it was before the call.
+pub struct Failure<'a> {
+    pub view: View<'a>,
+    pub call: Call<'a>,
+    pub error: u32,
+}
+
+/// A call that raised none. The state is as the call left it.
+pub struct Success<'a> {
+    pub view: View<'a>,
+    pub call: Call<'a>,
+}
+
+/// A draw or dispatch that is about to run. `call` may also be a `glBegin`, a `glRect*` or a `glCallList*`.
+///
+/// What many rules need is read once and kept.
+pub struct Draw<'a> {
+    pub view: View<'a>,
+    pub call: Call<'a>,
+    program: OnceCell<Option<Program<'a>>>,
+    attributes: OnceCell<Vec<Attribute>>,
+    framebuffer: OnceCell<Framebuffer<'a>>,
+}
+
+impl<'a> Draw<'a> {
+    pub fn new(view: View<'a>, call: Call<'a>) -> Self {
+        Self { view, call, program: OnceCell::new(), attributes: OnceCell::new(), framebuffer: OnceCell::new() }
+    }
+
+    /// The program in use, unless there is none or a pipeline stands in for it.
+    pub fn program(&self) -> Option<&Program<'a>> {
+        self.program.get_or_init(|| self.view.current_program()).as_ref()
+    }
+
+    /// The state of each attribute location that the vertex shader reads.
+    pub fn attributes(&self) -> &[Attribute] {
+        self.attributes.get_or_init(|| self.program().map_or_else(Vec::new, |it| self.view.attributes_read_by(it)))
+    }
+
+    pub fn framebuffer(&self) -> &Framebuffer<'a> {
+        self.framebuffer.get_or_init(|| self.view.draw_framebuffer())
+    }
+}
+
+macro_rules! deref_to_view {
+    ($($name:ident),*) => {$(
+        impl<'a> Deref for $name<'a> {
+            type Target = View<'a>;
+
+            fn deref(&self) -> &View<'a> {
+                &self.view
+            }
+        }
+    )*};
+}
+
+deref_to_view!(Failure, Success, Draw);
