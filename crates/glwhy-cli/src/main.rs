@@ -1,10 +1,14 @@
 //! The `glwhy` command.
 
 mod commands;
+mod config;
 mod console;
 mod failure;
 mod launch;
 mod outputs;
+mod policy;
+mod rules;
+mod stored;
 mod watch;
 
 use std::process::ExitCode;

@@ -1,17 +1,25 @@
 //! The files that a report is written to.
 
+use crate::rules;
 use anyhow::{Context, bail};
-use glwhy_report::Report;
+use glwhy_report::{Report, html, sarif};
 use std::fs::{self, File};
 use std::io::Write;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report files")]
 pub struct OutputFiles {
-    /// Write the whole report as JSON
+    /// Write the whole report as JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
+    json: Option<PathBuf>,
+    /// Write one self-contained page, with pictures of invisible draws
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write SARIF 2.1.0, for code scanning services and editors
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
 }
 
 type Form = fn(&Report) -> String;
@@ -27,7 +35,11 @@ struct Destination {
 
 impl OutputFiles {
     pub fn open(&self) -> anyhow::Result<Outputs> {
-        let wanted: [(_, Form); 1] = [(&self.json, json)];
+        let wanted: [(_, Form); 3] = [
+            (&self.json, json),
+            (&self.html, |report| html::page(report, &rules::all())),
+            (&self.sarif, |report| sarif::log(report, &rules::all())),
+        ];
         let mut outputs: Vec<(Destination, Form)> = Vec::new();
         for (path, form) in wanted {
             let Some(path) = path else { continue };
@@ -41,6 +53,10 @@ impl OutputFiles {
 }
 
 impl Outputs {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Tries every file before it returns the first error.
     pub fn write(self, report: &Report) -> anyhow::Result<()> {
         let results = self.0.into_iter().map(|(destination, form)| {
@@ -52,6 +68,12 @@ impl Outputs {
 
 impl Destination {
     fn open(path: &Path) -> std::io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self {
+                path: path.to_owned(),
+                stream: Some(std::io::stdout().as_fd().try_clone_to_owned()?.into()),
+            });
+        }
         let is_new = fs::symlink_metadata(path).is_err();
         let file = File::options().append(true).create(true).open(path)?;
         let is_stream = !file.metadata()?.is_file() || path.parent() == Some(Path::new("/dev"));

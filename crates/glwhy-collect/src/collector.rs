@@ -4,7 +4,7 @@ use crate::death::{self, Death};
 use crate::fold::{Mistake, Sighting, SightingId, Sightings};
 use crate::places::Places;
 use crate::resolve::{Module, Resolver};
-use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId};
+use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
 use glwhy_report::{Finding, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
 
@@ -77,6 +77,12 @@ impl<R: Resolver> Collector<R> {
         self.next_own_id -= 1;
         let sighting = self.resolve(id, Observation { finding, site: death.site, ..Observation::default() });
         self.sightings.insert(Sighting { own_count: Some(1), ..sighting });
+    }
+
+    /// `file:line` of the user's call to `function` at this site, or else its symbol.
+    pub fn place(&mut self, process: ProcessKey, site: SiteId, function: &str) -> Option<String> {
+        let place = self.places.resolve(process, site, Some(function));
+        place.location.map(|location| location.to_string()).or(place.symbol)
     }
 
     /// Ends the wait for held observations, and returns every finding that has not been handed out yet.

@@ -6,8 +6,12 @@
 pub mod counters;
 pub mod events;
 mod finding;
+#[cfg(feature = "documents")]
+pub mod html;
 mod report;
 mod rule;
+#[cfg(feature = "documents")]
+pub mod sarif;
 pub mod settings;
 #[cfg(feature = "text")]
 pub mod text;

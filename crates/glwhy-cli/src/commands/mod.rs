@@ -1,5 +1,8 @@
 //! The command line. Each subcommand has a file here, a variant in [`Command`] and an arm in [`run`].
 
+mod explain;
+mod generate;
+mod report;
 mod run;
 
 use crate::failure::OWN_FAILURE;
@@ -11,7 +14,11 @@ const EXAMPLES: &str = "\
 Examples:
   glwhy ./game                               Show what is wrong as it happens
   glwhy python3 game.py                      The same, for any language
-  glwhy run --json report.json -- ./game     Keep a report";
+  glwhy --html report.html ./game            Write a page with pictures
+  glwhy --frames 100 --fail-on error ./game  Gate a program in CI
+  glwhy explain 1282                         Look up an error code or a rule
+
+`glwhy run --help` lists the options for running a program.";
 
 /// Tells the author of an OpenGL program what is wrong, at which line, and why.
 #[derive(Parser)]
@@ -25,12 +32,18 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Arguments>),
+    Report(Box<report::Arguments>),
+    Explain(explain::Arguments),
+    Generate(generate::Arguments),
 }
 
 pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     match Arguments::try_parse_from(with_default_command(arguments)) {
         Ok(Arguments { command }) => match command {
             Command::Run(arguments) => run::run(*arguments),
+            Command::Report(arguments) => report::run(*arguments),
+            Command::Explain(arguments) => explain::run(arguments),
+            Command::Generate(arguments) => generate::run(arguments, Arguments::command()),
         },
         Err(message) => {
             // A closed pipe is no reason to change the exit code.

@@ -1,79 +1,157 @@
 //! `glwhy run`.
 
+use crate::config::{Config, ConfigChoice, Probe, Strategy};
 use crate::console::{Console, Display};
 use crate::outputs::OutputFiles;
+use crate::policy::{Policy, PolicyOptions};
+use crate::rules::Rule;
 use crate::watch;
-use clap::ValueEnum;
-use glwhy_report::settings::{self, Settings};
+use clap::ValueHint;
+use glwhy_report::Report;
+use glwhy_report::settings::{self, DrawRequest, Settings};
 use std::ffi::OsString;
+use std::num::NonZeroU64;
 use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  glwhy run --frames 100 --fail-on error -- ./game    Gate a program that never ends
+  glwhy run --baseline known.json -- ./tests          Fail only on new findings
+  glwhy run --html report.html -- ./game              A page with pictures
+  glwhy run --why-draw main.c:97 -- ./game            Follow one draw through the pipeline
+  glwhy run --break error -- gdb --args ./game        Stop at the guilty call
+
+The exit status is the program's, or 128 + n if signal n killed it. glwhy's own failures exit 125, a program that cannot \
+be run 126, and one that is not found 127.";
 
 /// Run a program and report its OpenGL mistakes
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The program and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM", value_hint = clap::ValueHint::CommandWithArguments)]
+    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM", value_hint = ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
-    /// How to hear of GL errors
-    #[arg(long, value_enum, default_value_t = Strategy::Auto)]
-    strategy: Strategy,
-    /// Which draws to experiment on, to learn why they leave no mark
-    #[arg(long, value_enum, default_value_t = Probe::Auto)]
-    probe: Probe,
+    /// End the program with success once it has shown this many frames
+    #[arg(long, value_name = "N")]
+    frames: Option<NonZeroU64>,
+    /// Say what happens to the draw at this line, or to those in this debug group
+    #[arg(long, value_name = "FILE:LINE|GROUP", value_parser = draw_request)]
+    why_draw: Option<DrawRequest>,
+    /// Stop in the debugger at findings of this rule, or at every error
+    #[arg(long = "break", value_name = "RULE|error", value_delimiter = ',', value_parser = break_point)]
+    break_on: Vec<String>,
+    /// How to hear of GL errors [default: auto]
+    #[arg(long, value_enum)]
+    strategy: Option<Strategy>,
+    /// Which draws to experiment on, to learn why they leave no mark [default: auto]
+    #[arg(long, value_enum)]
+    probe: Option<Probe>,
+    /// Keep pictures of invisible draws in the JSON report, as --html does
+    #[arg(long)]
+    pictures: bool,
+    #[command(flatten)]
+    files: OutputFiles,
+    #[command(flatten)]
+    policy: PolicyOptions,
     #[command(flatten)]
     display: Display,
     #[command(flatten)]
-    files: OutputFiles,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Strategy {
-    /// The best that each context offers
-    Auto,
-    /// A synchronous debug callback
-    Callback,
-    /// The debug message log
-    Log,
-    /// glGetError after each call
-    Poll,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Probe {
-    /// Those that seem to leave no mark
-    Auto,
-    /// Every draw, which is slow
-    All,
-    /// None
-    Off,
+    config: ConfigChoice,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let settings = arguments.settings();
+    let config = arguments.config.load()?;
+    let policy = Policy::new(&arguments.policy, &config)?;
     let files = arguments.files.open()?;
-    let mut console = Console::on_standard_error(arguments.display);
-    let report = watch::run(&arguments.command, &settings, &mut console, &mut |finding| Some(finding))?;
+    let mut console = Console::on_standard_error(arguments.display.or(&config));
+
+    let mut report = watch::run(&arguments.command, &arguments.settings(&config), &mut console, policy.clone())?;
+    report.remarks.extend(arguments.unmet_requests(&report));
+    policy.apply(&mut report);
+
+    // The files first: the terminal may be slow to take the rest.
     let written = files.write(&report);
+    if let Err(error) = &written {
+        console.say(&format!("{error:#}"));
+    }
     console.close(&report);
-    written?;
-    Ok(report.exit.map_or(0, |exit| exit.status).into())
+    Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
+        _ if written.is_err() => crate::failure::OWN_FAILURE,
+        0 => policy.fails(&report).into(),
+        status => status,
+    }))
 }
 
 impl Arguments {
-    fn settings(&self) -> Settings {
+    fn settings(&self, config: &Config) -> Settings {
         Settings {
-            strategy: match self.strategy {
-                Strategy::Auto => settings::Strategy::Auto,
-                Strategy::Callback => settings::Strategy::Callback,
-                Strategy::Log => settings::Strategy::Log,
-                Strategy::Poll => settings::Strategy::Poll,
+            strategy: match self.strategy.or(config.strategy) {
+                None | Some(Strategy::Auto) => settings::Strategy::Auto,
+                Some(Strategy::Callback) => settings::Strategy::Callback,
+                Some(Strategy::Log) => settings::Strategy::Log,
+                Some(Strategy::Poll) => settings::Strategy::Poll,
             },
-            probe: match self.probe {
-                Probe::Auto => settings::Probing::Auto,
-                Probe::All => settings::Probing::All,
-                Probe::Off => settings::Probing::Off,
+            probe: match self.probe.or(config.probe) {
+                None | Some(Probe::Auto) => settings::Probing::Auto,
+                Some(Probe::All) => settings::Probing::All,
+                Some(Probe::Off) => settings::Probing::Off,
             },
-            ..Settings::default()
+            pictures: self.pictures || self.files.html.is_some(),
+            frames: self.frames.or(config.frames).map(NonZeroU64::get),
+            break_on: self.break_on.clone(),
+            why_draw: self.why_draw.clone(),
         }
+    }
+
+    fn unmet_requests(&self, report: &Report) -> Vec<String> {
+        let is_answered = report.findings.iter().any(|finding| finding.rule == "why-draw");
+        let no_draw = self.why_draw.as_ref().filter(|_| !is_answered).map(|request| match request {
+            DrawRequest::Line { file, line } => {
+                format!("--why-draw: no draw was made at {file}:{line}; the line must run, and be built with -g")
+            }
+            DrawRequest::Group(name) => format!("--why-draw: no draw was made inside a debug group named \"{name}\""),
+        });
+        let was_trapped = report.exit.as_ref().is_some_and(|exit| exit.signal.as_deref() == Some("SIGTRAP"));
+        let no_debugger = (was_trapped && !self.break_on.is_empty())
+            .then(|| "--break needs a debugger: glwhy run --break error -- gdb --args PROGRAM".to_owned());
+        no_draw.into_iter().chain(no_debugger).collect()
+    }
+}
+
+fn draw_request(text: &str) -> Result<DrawRequest, &'static str> {
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    // A finding's own `file:line:column` can be pasted.
+    let mut parts = text.rsplitn(3, ':');
+    let place = match (parts.next(), parts.next(), parts.next()) {
+        (Some(column), Some(line), Some(file)) if is_number(column) && is_number(line) => Some((file, line)),
+        _ => text.rsplit_once(':').filter(|(_, line)| is_number(line)),
+    };
+    match place {
+        Some((file, line)) => match line.parse() {
+            Ok(line @ 1..) if !file.is_empty() => {
+                Ok(DrawRequest::Line { file: file.trim_start_matches("./").into(), line })
+            }
+            _ => Err("give a file and a line counted from 1, as in main.c:97"),
+        },
+        None if text.is_empty() => Err("give FILE:LINE or the name of a debug group"),
+        None => Ok(DrawRequest::Group(text.into())),
+    }
+}
+
+fn break_point(text: &str) -> Result<String, String> {
+    if text == "error" { Ok(text.into()) } else { text.parse().map(|Rule(rule)| rule.name.into()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_is_named_by_line_or_by_group() {
+        let line = |file: &str, line| Ok(DrawRequest::Line { file: file.into(), line });
+        assert_eq!(draw_request("src/main.c:97"), line("src/main.c", 97));
+        assert_eq!(draw_request("./main.c:97:5"), line("main.c", 97));
+        assert_eq!(draw_request("pass: shadows"), Ok(DrawRequest::Group("pass: shadows".into())));
+        assert!(["", ":5", "main.c:0", "main.c:99999999999"].iter().all(|text| draw_request(text).is_err()));
     }
 }

@@ -1,5 +1,6 @@
 //! Starts the program with the preload library, and otherwise just as it would start alone.
 
+pub mod debugger;
 mod inherited;
 mod library;
 pub mod signals;
@@ -51,7 +52,7 @@ pub fn locate(program: &OsStr) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }
 
-pub fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
+fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
     let name = program.display();
     let (status, reason) = match (error.kind(), locate(program)) {
         (ErrorKind::NotFound, Some(_)) => {

@@ -31,6 +31,12 @@ pub fn take(signals: impl IntoIterator<Item = c_int>, limit: Duration) -> Option
     Some(unsafe { libc::sigtimedwait(&set_of(signals), ptr::null_mut(), &limit) }).filter(|&signal| signal > 0)
 }
 
+/// Whether a process has this id. One that has ended exists until it is reaped.
+pub fn exists(process: libc::pid_t) -> bool {
+    // SAFETY: signal 0 only asks.
+    unsafe { libc::kill(process, 0) == 0 }
+}
+
 /// Whether the signal means that the process crashed, and not that it was told to stop.
 pub fn is_crash(signal: c_int) -> bool {
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL].contains(&signal)

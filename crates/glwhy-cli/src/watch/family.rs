@@ -1,11 +1,13 @@
 //! The program's process and the orphans that it leaves to glwhy.
 
-use crate::launch::{self, witness::Witness};
+use crate::launch::{self, debugger, signals, witness::Witness};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 
 pub struct Family {
     program: i32,
+    /// Under a debugger the program is not glwhy's child, and the debugger decides which signals it gets.
+    is_debugged: bool,
     witness: Option<Witness>,
     pub is_program_running: bool,
     pub status: Option<ExitStatus>,
@@ -16,11 +18,13 @@ pub struct Family {
 
 impl Family {
     pub fn start(command: Command) -> anyhow::Result<Self> {
-        let program = launch::spawn(command)?;
+        let is_debugged = debugger::is_attached();
+        let program = if is_debugged { debugger::exec_and_watch_from_copy(command)? } else { launch::spawn(command)? };
         // Second, so that it never vouches for a signal that came before the program existed.
-        let witness = Witness::start().ok();
+        let witness = if is_debugged { None } else { Witness::start().ok() };
         Ok(Self {
             program,
+            is_debugged,
             witness,
             is_program_running: true,
             status: None,
@@ -32,6 +36,9 @@ impl Family {
     /// The children that have ended since the last call.
     pub fn reap(&mut self) -> Vec<(i32, ExitStatus)> {
         let mut ended = Vec::new();
+        if self.is_debugged {
+            self.is_program_running = signals::exists(self.program);
+        }
         loop {
             let mut raw = 0;
             // SAFETY: the pointer is valid for the call.
@@ -49,6 +56,9 @@ impl Family {
 
     /// Sends the program a signal that glwhy got, unless the program got it too.
     pub fn pass_on(&mut self, signal: i32) {
+        if self.is_debugged {
+            return;
+        }
         self.was_told_to_stop |= [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].contains(&signal);
         let went_to_group = self.witness.as_mut().is_some_and(|witness| witness.saw(signal));
         // SAFETY: these calls take no pointers. The program has not been reaped, so the id is still its own.

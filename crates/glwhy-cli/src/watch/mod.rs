@@ -1,5 +1,6 @@
 //! Runs the program and gathers what its processes report.
 
+mod deaths;
 mod family;
 mod folder;
 mod process;
@@ -7,6 +8,7 @@ mod unseen;
 
 use crate::console::Console;
 use crate::launch::{self, signals};
+use crate::policy::Policy;
 use family::Family;
 use folder::RunFolder;
 use glwhy_collect::{Collector, FileResolver};
@@ -28,20 +30,15 @@ struct Watch<'a> {
     folder: RunFolder,
     collector: Collector<FileResolver>,
     console: &'a mut Console,
-    judge: &'a mut dyn FnMut(Finding) -> Option<Finding>,
+    policy: Policy,
 }
 
-/// Runs the program to its end. Each finding goes through `judge` to the console; the report holds them unjudged.
-pub fn run(
-    command: &[OsString],
-    settings: &Settings,
-    console: &mut Console,
-    judge: &mut dyn FnMut(Finding) -> Option<Finding>,
-) -> anyhow::Result<Report> {
+/// Runs the program to its end. Each finding goes through the policy to the console; the report holds them unjudged.
+pub fn run(command: &[OsString], settings: &Settings, console: &mut Console, policy: Policy) -> anyhow::Result<Report> {
     signals::block();
     let folder = RunFolder::create(settings)?;
     let mut family = Family::start(launch::prepare(command, folder.path())?)?;
-    let mut watch = Watch { folder, collector: Collector::new(FileResolver::default()), console, judge };
+    let mut watch = Watch { folder, collector: Collector::new(FileResolver::default()), console, policy };
     watch.folder.signal_changes();
     watch.follow_program(&mut family);
     watch.follow_survivors(&mut family);
@@ -93,12 +90,13 @@ impl Watch<'_> {
     }
 
     fn show(&mut self, finding: Finding) {
-        if let Some(finding) = (self.judge)(finding) {
+        if let Some(finding) = self.policy.judge(finding) {
             self.console.show(&finding);
         }
     }
 
     fn finish(mut self, command: &[OsString], status: Option<ExitStatus>) -> Report {
+        let remarks = deaths::record(&self.folder.processes, status, &mut self.collector);
         for finding in self.collector.release_held(|process, id| self.folder.count(process, id)) {
             self.show(finding);
         }
@@ -106,6 +104,7 @@ impl Watch<'_> {
         let mut report = Report {
             command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             exit: status.map(exit),
+            remarks,
             calls: processes.iter().map(|process| process.counters().calls()).sum(),
             frames: processes.iter().map(|process| process.counters().frames.load(Relaxed)).sum(),
             ..self.collector.report(|process, id| self.folder.count(process, id))

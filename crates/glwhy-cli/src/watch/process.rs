@@ -1,5 +1,6 @@
 //! One process that has made a GL call, as its two files in the run folder show it.
 
+use crate::launch::signals;
 use glwhy_report::counters::Counters;
 use glwhy_report::events::Event;
 use memmap2::MmapRaw;
@@ -71,8 +72,7 @@ impl Process {
     /// Notices the end of a process that some other parent has reaped.
     pub fn check_life(&mut self) {
         let Life::Running(handle) = &self.life else { return };
-        // SAFETY: signal 0 only asks whether the process exists.
-        if unsafe { libc::kill(self.id(), 0) } != 0 {
+        if !signals::exists(self.id()) {
             self.life = Life::Ended(handle.as_ref().and_then(exit_status));
         }
     }

@@ -1,7 +1,7 @@
 //! One finding in full, in the manner of rustc.
 
 use super::summary::follow_on_line;
-use super::{Colour, counted, printable, printable_lines, snippets};
+use super::{Colour, counted, printable, printable_lines, quotes, snippets};
 use crate::{Finding, Severity, Verdict};
 use annotate_snippets::{Level, Renderer};
 
@@ -25,17 +25,9 @@ pub fn finding(finding: &Finding, colour: Colour) -> String {
 
 fn footers(finding: &Finding) -> Vec<(&'static str, String)> {
     let mut footers = vec![("call", call_line(finding)), ("from", callers(finding))];
-    let is_under_line = finding.label.is_none() && is_quoted(finding);
+    let is_under_line = finding.label.is_none() && quotes::is_location_quoted(finding);
     footers.extend(finding.gl_error.clone().filter(|_| !is_under_line).map(|error| ("error", error)));
-    footers.extend(finding.label.clone().filter(|_| !is_quoted(finding)).map(|label| ("note", label)));
-    footers.extend(finding.related.iter().filter(|related| related.text.is_none()).map(|related| {
-        let line = related.file.as_ref().zip(related.line).map(|(file, line)| format!("{file}:{line}"));
-        let place = line.or_else(|| related.symbol.clone()).map(|place| format!(": {place}"));
-        ("note", format!("{}{}", related.message, place.unwrap_or_default()))
-    }));
-    let unplaced = finding.shader.iter().filter(|quoted| quoted.line == 0);
-    footers.extend(unplaced.map(|quoted| ("note", format!("{}: {}", quoted.origin, quoted.message))));
-    footers.extend(finding.notes.iter().map(|note| ("note", note.clone())));
+    footers.extend(quotes::notes(finding).into_iter().map(|note| ("note", note)));
     footers.push(("stages", stages(finding)));
     footers.extend(finding.driver_message.clone().map(|message| ("driver", message)));
     footers.extend(finding.follow_ons.iter().map(|follow_on| ("leads to", follow_on_line(follow_on))));
@@ -43,12 +35,8 @@ fn footers(finding: &Finding) -> Vec<(&'static str, String)> {
     footers
 }
 
-fn is_quoted(finding: &Finding) -> bool {
-    finding.location.as_ref().is_some_and(|location| location.text.is_some())
-}
-
 /// The call, and when it was made.
-pub(crate) fn call_line(finding: &Finding) -> String {
+pub fn call_line(finding: &Finding) -> String {
     let Some(call) = finding.call.clone().or_else(|| finding.function.clone()) else { return String::new() };
     let parts = [
         Some(call),

@@ -1,12 +1,13 @@
 //! Findings as text for a terminal or a log. No control code in a finding passes through these functions.
 
 mod full;
+pub(crate) mod quotes;
 mod short;
 mod snippets;
-pub(crate) mod span;
+mod span;
 mod summary;
 
-pub use full::finding;
+pub use full::{call_line, finding};
 pub use short::one_line;
 pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, summary};
 

@@ -37,7 +37,6 @@ pub fn summary(report: &Report) -> String {
     let hidden = notes.iter().filter(|note| !is_shown_by_default(note)).count() as u64;
     let parts = [
         Some(verdict),
-        (hidden > 0).then(|| counted(hidden, "note")),
         (!known.is_empty()).then(|| format!("{} in the baseline", known.len())),
         (report.suppressed > 0).then(|| format!("{} suppressed", report.suppressed)),
         report
@@ -45,6 +44,7 @@ pub fn summary(report: &Report) -> String {
             .as_ref()
             .and_then(|exit| exit.signal.as_ref())
             .map(|signal| format!("the program died of {signal}")),
+        (hidden > 0).then(|| counted(hidden, "note")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -1,0 +1,50 @@
+//! `glwhy report`.
+
+use crate::config::ConfigChoice;
+use crate::console::{Console, Display};
+use crate::outputs::OutputFiles;
+use crate::policy::{Policy, PolicyOptions};
+use crate::stored;
+use anyhow::Context;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  glwhy report run.json --notes                  Print the findings, with the notes
+  glwhy report run.json --html run.html          Make a page of them
+  glwhy report run.json --baseline known.json    Exit 1 if any is new";
+
+/// Print a saved run, or write it in another form
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A file from `glwhy run --json`
+    #[arg(value_name = "REPORT.json")]
+    report: PathBuf,
+    #[command(flatten)]
+    files: OutputFiles,
+    #[command(flatten)]
+    policy: PolicyOptions,
+    #[command(flatten)]
+    display: Display,
+    #[command(flatten)]
+    config: ConfigChoice,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let config = arguments.config.load()?;
+    let policy = Policy::new(&arguments.policy, &config)?;
+    let path = &arguments.report;
+    let mut report = stored::report(path).with_context(|| format!("cannot read {}", path.display()))?;
+    policy.apply(&mut report);
+
+    let files = arguments.files.open()?;
+    if files.is_empty() {
+        let mut console = Console::on_standard_output(arguments.display.or(&config));
+        report.findings.iter().for_each(|finding| console.show(finding));
+        console.close(&report);
+    }
+    files.write(&report)?;
+    Ok(u8::from(policy.fails(&report)).into())
+}

@@ -1,0 +1,94 @@
+//! One finding on the page.
+
+use crate::text::quotes::{self, Quote};
+use crate::text::{call_line, counted, follow_on_line, printable, printable_lines};
+use crate::{Finding, RuleInfo, Stage, Verdict};
+use maud::{Markup, html};
+
+pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup {
+    let id = format!("finding-{number}");
+    html! {
+        article.(finding.severity) #(id) data-severity=(finding.severity) data-rule=(finding.rule) {
+            p.tags {
+                span.severity { (finding.severity) }
+                a href={ "#" (id) } { (printable(&finding.rule)) }
+                @if let Some(place) = finding.place() { span { (printable(&place)) } }
+                @if finding.count > 1 { span { (counted(finding.count, "time")) } }
+                @if finding.known { span { "in the baseline" } }
+            }
+            h2 { (prose(&finding.message)) }
+            @for quoted in quotes::of(finding) { (quote(&quoted)) }
+            (facts(finding))
+            @if !finding.stages.is_empty() {
+                ol.stages aria-label="Pipeline stages" { @for one in &finding.stages { (stage(one)) } }
+            }
+            @if !finding.pictures.is_empty() {
+                div.pictures {
+                    @for picture in &finding.pictures {
+                        figure {
+                            img src={ "data:image/png;base64," (picture.png) } alt=(printable(&picture.caption));
+                            figcaption { (printable(&picture.caption)) }
+                        }
+                    }
+                }
+            }
+            @if let Some(help) = &finding.help { p.help { strong { "Fix " } (prose(help)) } }
+            @if !finding.stack.is_empty() {
+                details {
+                    summary { "Call stack" }
+                    ol.stack { @for frame in &finding.stack { li.own[frame.user] { (printable(&frame.to_string())) } } }
+                }
+            }
+            @if let Some(rule) = rule {
+                details {
+                    summary { "About this rule" }
+                    p { (prose(&rule.summary())) " For more, run " code { "glwhy explain " (rule.name) } "." }
+                }
+            }
+        }
+    }
+}
+
+fn quote(quote: &Quote) -> Markup {
+    let (text, span) = (&quote.text, &quote.span);
+    html! {
+        div.quote.guilty[quote.is_guilty] {
+            p { span { (quote.file) ":" (quote.line) } b { (prose(&quote.label)) } }
+            pre { (text[..span.start].trim_start()) mark { (text[span.clone()]) } (text[span.end..]) }
+        }
+    }
+}
+
+fn facts(finding: &Finding) -> Markup {
+    let (call, notes) = (call_line(finding), quotes::notes(finding));
+    html! {
+        dl {
+            @if !call.is_empty() { dt { "Call" } dd { samp { (call) } } }
+            @if let Some(error) = &finding.gl_error { dt { "Error" } dd { samp { (printable(error)) } } }
+            @if !notes.is_empty() { dt { "Seen" } @for note in &notes { dd { (prose(note)) } } }
+            @if let Some(message) = &finding.driver_message { dt { "Driver" } dd { samp { (printable_lines(message)) } } }
+            @if !finding.follow_ons.is_empty() {
+                dt { "Leads to" }
+                @for follow_on in &finding.follow_ons { dd { (prose(&follow_on_line(follow_on))) } }
+            }
+        }
+    }
+}
+
+fn stage(stage: &Stage) -> Markup {
+    let (class, sign) = match stage.verdict {
+        Verdict::Passed => ("passed", "✓ passed"),
+        Verdict::Blocked => ("blocked", "✕ blocked"),
+        Verdict::Unknown => ("unknown", "– unknown"),
+    };
+    html! { li.(class) { b { (printable(&stage.name)) } em { (sign) } span { (prose(&stage.detail)) } } }
+}
+
+/// Text in which backticks mark code.
+fn prose(text: &str) -> Markup {
+    let text = printable_lines(text);
+    if text.matches('`').count() % 2 == 1 {
+        return html! { (text) };
+    }
+    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}

@@ -1,0 +1,127 @@
+//! A report as SARIF 2.1.0, which code scanning services and editors read.
+
+use crate::text::{call_line, follow_on_line, quotes};
+use crate::{Finding, Frame, Report, RuleInfo};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn log(report: &Report, rules: &[&RuleInfo]) -> String {
+    let is_used = |rule: &&&RuleInfo| report.findings.iter().any(|finding| finding.rule == rule.name);
+    let rules: Vec<_> = rules.iter().filter(is_used).copied().collect();
+    let has_baseline = report.findings.iter().any(|finding| finding.known);
+    let notices = report.cuts.iter().map(|cut| format!("left out: {cut}")).chain(report.remarks.iter().cloned());
+    let mut log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "glwhy", "version": report.glwhy, "rules": list(&rules, |info| rule(info))}},
+            "invocations": [{
+                "commandLine": report.command.join(" "),
+                "executionSuccessful": report.calls > 0,
+                "exitCode": report.exit.as_ref().map(|exit| exit.status),
+                "toolExecutionNotifications": list(notices, |text| json!({"level": "warning", "message": message(&text)})),
+            }],
+            "columnKind": "unicodeCodePoints",
+            "results": list(&report.findings, |finding| result(finding, &rules, has_baseline)),
+        }],
+    });
+    remove_nulls(&mut log);
+    format!("{log:#}\n")
+}
+
+fn rule(rule: &RuleInfo) -> Value {
+    json!({
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": rule.summary()},
+        "help": {"text": rule.page(), "markdown": rule.page()},
+        "defaultConfiguration": {"level": rule.severity},
+    })
+}
+
+fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool) -> Value {
+    let physical = finding.location.as_ref().map(|at| physical(&at.file, at.line, at.column, at.text.as_deref()));
+    let logical = finding.symbol.as_ref().map(|symbol| json!([{"name": symbol}]));
+    let stack = json!([{"frames": list(&finding.stack, frame)}]);
+    json!({
+        "ruleId": finding.rule,
+        "ruleIndex": rules.iter().position(|rule| rule.name == finding.rule),
+        "level": finding.severity,
+        "message": message(&description(finding)),
+        "locations": finding.place().map(|_| json!([{"physicalLocation": physical, "logicalLocations": logical}])),
+        "relatedLocations": related(finding),
+        "stacks": (!finding.stack.is_empty()).then_some(stack),
+        "occurrenceCount": finding.count.max(1),
+        "baselineState": has_baseline.then_some(if finding.known { "unchanged" } else { "new" }),
+    })
+}
+
+fn description(finding: &Finding) -> String {
+    let unfiled = finding.shader.iter().filter(|quoted| quoted.file.is_none() && quoted.line > 0);
+    let lines = [finding.message.clone(), call_line(finding)]
+        .into_iter()
+        .chain(
+            unfiled
+                .map(|quoted| format!("{}:{}: {}: {}", quoted.origin, quoted.line, quoted.message, quoted.text.trim())),
+        )
+        .chain(quotes::notes(finding))
+        .chain(finding.follow_ons.iter().map(|follow_on| format!("leads to {}", follow_on_line(follow_on))))
+        .chain(finding.help.iter().map(|help| format!("help: {help}")));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn related(finding: &Finding) -> Value {
+    let earlier = finding
+        .related
+        .iter()
+        .filter_map(|at| Some((&at.message, physical(at.file.as_ref()?, at.line?, at.column, at.text.as_deref()))));
+    let shader = finding
+        .shader
+        .iter()
+        .filter_map(|at| Some((&at.message, physical(at.file.as_ref()?, at.line, at.column, Some(&at.text)))));
+    list(
+        earlier.chain(shader).enumerate(),
+        |(id, (text, place))| json!({"id": id, "message": message(text), "physicalLocation": place}),
+    )
+}
+
+fn frame(frame: &Frame) -> Value {
+    let physical = frame.file.as_ref().zip(frame.line).map(|(file, line)| physical(file, line, frame.column, None));
+    json!({"module": frame.module, "location": {"message": message(&frame.to_string()), "physicalLocation": physical}})
+}
+
+fn physical(file: &str, line: u32, column: Option<u32>, text: Option<&str>) -> Value {
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    let region = json!({
+        "startLine": line,
+        "startColumn": column.filter(|&column| column > 0),
+        "snippet": text.map(|text| json!({"text": text})),
+    });
+    json!({
+        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(file, RESERVED))},
+        "region": (line > 0).then_some(region),
+    })
+}
+
+/// In SARIF's plain text, braces stand for arguments and `[text](target)` is a link.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (")})
+}
+
+fn list<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Value) -> Value {
+    items.into_iter().map(convert).collect()
+}
+
+/// SARIF leaves out what is absent.
+fn remove_nulls(value: &mut Value) {
+    match value {
+        Value::Object(members) => {
+            members.retain(|_, member| !member.is_null());
+            members.values_mut().for_each(remove_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(remove_nulls),
+        _ => {}
+    }
+}

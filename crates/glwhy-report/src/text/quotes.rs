@@ -1,0 +1,72 @@
+//! The source lines that a finding quotes.
+
+use super::{printable, span};
+use crate::Finding;
+use std::ops::Range;
+
+/// One underlined line, safe to print.
+pub struct Quote {
+    pub file: String,
+    pub line: u32,
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub span: Range<usize>,
+    pub label: String,
+    /// Whether this line is at fault, rather than bearing on the cause.
+    pub is_guilty: bool,
+}
+
+/// The guilty line, the related lines, then the shader's lines.
+pub fn of(finding: &Finding) -> Vec<Quote> {
+    let guilty = finding.location.iter().filter_map(|location| {
+        let text = printable(location.text.as_deref()?);
+        Some(Quote {
+            file: printable(&location.file),
+            line: location.line,
+            span: span::of_call(&text, location.column, finding.function.as_deref()),
+            text,
+            label: printable(finding.label.as_deref().or(finding.gl_error.as_deref()).unwrap_or_default()),
+            is_guilty: true,
+        })
+    });
+    let related = finding.related.iter().filter_map(|related| {
+        let text = printable(related.text.as_deref()?);
+        Some(Quote {
+            file: printable(related.file.as_deref()?),
+            line: related.line?,
+            span: span::of_call(&text, related.column, None),
+            text,
+            label: printable(&related.message),
+            is_guilty: false,
+        })
+    });
+    let shader = finding.shader.iter().filter(|quoted| quoted.line > 0).map(|quoted| {
+        let text = printable(&quoted.text);
+        Quote {
+            file: printable(quoted.file.as_ref().unwrap_or(&quoted.origin)),
+            line: quoted.line,
+            span: span::of_characters(&text, quoted.column, quoted.length),
+            text,
+            label: printable(&quoted.message),
+            is_guilty: true,
+        }
+    });
+    guilty.chain(related).chain(shader).collect()
+}
+
+pub fn is_location_quoted(finding: &Finding) -> bool {
+    finding.location.as_ref().is_some_and(|location| location.text.is_some())
+}
+
+/// The finding's notes, after whatever has no line to stand under.
+pub fn notes(finding: &Finding) -> Vec<String> {
+    let label = finding.label.clone().filter(|_| !is_location_quoted(finding));
+    let related = finding.related.iter().filter(|related| related.text.is_none()).map(|related| {
+        let line = related.file.as_ref().zip(related.line).map(|(file, line)| format!("{file}:{line}"));
+        let place = line.or_else(|| related.symbol.clone()).map(|place| format!(": {place}"));
+        format!("{}{}", related.message, place.unwrap_or_default())
+    });
+    let shader = finding.shader.iter().filter(|quoted| quoted.line == 0);
+    let shader = shader.map(|quoted| format!("{}: {}", quoted.origin, quoted.message));
+    label.into_iter().chain(related).chain(shader).chain(finding.notes.iter().cloned()).collect()
+}
