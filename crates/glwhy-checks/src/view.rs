@@ -1,7 +1,7 @@
 //! What a check is given.
 
 use crate::history::{History, Object, Objects};
-use crate::state::{Attribute, Framebuffer, Program};
+use crate::state::{Attribute, DrawCall, Framebuffer, Program, Reach};
 use crate::{Answer, Call, Driver, Scope};
 use glwhy_gl::{Func, ObjectKind, Profile};
 use std::cell::OnceCell;
@@ -120,11 +120,21 @@ pub struct Draw<'a> {
     program: OnceCell<Option<Program<'a>>>,
     attributes: OnceCell<Vec<Attribute>>,
     framebuffer: OnceCell<Framebuffer<'a>>,
+    decoded: OnceCell<Option<DrawCall>>,
+    reaches: OnceCell<Vec<Reach>>,
 }
 
 impl<'a> Draw<'a> {
     pub fn new(view: View<'a>, call: Call<'a>) -> Self {
-        Self { view, call, program: OnceCell::new(), attributes: OnceCell::new(), framebuffer: OnceCell::new() }
+        Self {
+            view,
+            call,
+            program: OnceCell::new(),
+            attributes: OnceCell::new(),
+            framebuffer: OnceCell::new(),
+            decoded: OnceCell::new(),
+            reaches: OnceCell::new(),
+        }
     }
 
     /// The program in use, unless there is none or a pipeline stands in for it.
@@ -132,9 +142,20 @@ impl<'a> Draw<'a> {
         self.program.get_or_init(|| self.view.current_program()).as_ref()
     }
 
-    /// The state of each attribute location that the vertex shader reads.
+    /// The state of each attribute location that the vertex shader reads, then of the fixed-function arrays that the
+    /// vertex stage reads, enabled or not.
     pub fn attributes(&self) -> &[Attribute] {
-        self.attributes.get_or_init(|| self.program().map_or_else(Vec::new, |it| self.view.attributes_read_by(it)))
+        self.attributes.get_or_init(|| self.view.vertex_inputs(self.program()))
+    }
+
+    /// `None` for what is no array draw, such as `glBegin` or `glDrawTransformFeedback`.
+    pub fn decoded(&self) -> Option<&DrawCall> {
+        self.decoded.get_or_init(|| self.view.decode_draw(&self.call)).as_ref()
+    }
+
+    /// The vertices that each batch uses. For an indexed draw this reads the element buffer.
+    pub fn reaches(&self) -> &[Reach] {
+        self.reaches.get_or_init(|| self.decoded().map_or_else(Vec::new, |decoded| self.view.reaches(decoded)))
     }
 
     pub fn framebuffer(&self) -> &Framebuffer<'a> {

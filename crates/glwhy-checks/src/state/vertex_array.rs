@@ -1,16 +1,22 @@
 //! The bound vertex array's attributes.
 
-use super::{GlslType, Program};
-use crate::history::Object;
-use crate::{Interface, Variable, View};
+use super::{Buffer, FIXED_ARRAYS, FixedArray, GlslType, IndexSource, Program};
+use crate::history::{Object, Part};
+use crate::{Interface, Past, Variable, View};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Func, ObjectKind};
+use glwhy_gl::registry::name;
+use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_glsl::ShaderStage;
 use std::fmt;
 
 /// One attribute location. Prints as ``attribute 0 (`position`)``.
 #[derive(Clone, Debug, Default)]
 pub struct Attribute {
     pub index: u32,
+    /// For a fixed-function array, whose `index` means nothing.
+    pub fixed: Option<&'static FixedArray>,
+    /// The vertex buffer binding that it reads.
+    pub binding: u32,
     /// The shader input that reads it.
     pub input: Option<Variable>,
     pub enabled: bool,
@@ -38,6 +44,19 @@ impl Attribute {
         }
     }
 
+    pub fn components(&self) -> u32 {
+        if self.size == GL_BGRA { 4 } else { self.size }
+    }
+
+    pub fn input_type(&self) -> Option<GlslType> {
+        GlslType::of(self.input.as_ref()?.glsl_type)
+    }
+
+    /// The offset just past an element.
+    pub fn end_of(&self, element: u64) -> u64 {
+        element.saturating_mul(self.stride).saturating_add(self.offset).saturating_add(self.bytes())
+    }
+
     /// The size of one element.
     pub fn bytes(&self) -> u64 {
         match (self.component_type, self.size) {
@@ -50,9 +69,10 @@ impl Attribute {
 
 impl fmt::Display for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.input {
-            Some(input) => write!(f, "attribute {} (`{}`)", self.index, input.name),
-            None => write!(f, "attribute {}", self.index),
+        match (self.fixed, &self.input) {
+            (Some(array), _) => write!(f, "{}", name(array.capability)),
+            (None, Some(input)) => write!(f, "attribute {} (`{}`)", self.index, input.name),
+            (None, None) => write!(f, "attribute {}", self.index),
         }
     }
 }
@@ -72,6 +92,8 @@ impl<'a> View<'a> {
         let has = |func| self.driver.has(func);
         let mut attribute = Attribute {
             index,
+            fixed: None,
+            binding: index,
             input: None,
             enabled: ask(GL_VERTEX_ATTRIB_ARRAY_ENABLED)? != 0,
             size: ask(GL_VERTEX_ATTRIB_ARRAY_SIZE)?,
@@ -91,6 +113,7 @@ impl<'a> View<'a> {
             && has(Func::BindVertexBuffer)
             && let Some(binding) = ask(GL_VERTEX_ATTRIB_BINDING)
         {
+            attribute.binding = binding;
             let start = self.ask(Func::GetInteger64i_v, &[GL_VERTEX_BINDING_OFFSET, binding]).map(|it| it.long());
             let start = start.or_else(|| self.indexed(GL_VERTEX_BINDING_OFFSET, binding)?.try_into().ok())?;
             attribute.offset = start.wrapping_add(ask(GL_VERTEX_ATTRIB_RELATIVE_OFFSET)?.into());
@@ -99,10 +122,69 @@ impl<'a> View<'a> {
         Some(attribute)
     }
 
+    /// The call that gave an attribute its format.
+    pub fn described_by(&self, attribute: &Attribute) -> Option<&'a Past> {
+        match attribute.fixed {
+            Some(array) => self.history.last_of(&[array.pointer, Family::InterleavedArrays]),
+            None => self.vertex_array_history()?.part(Part::AttributeFormat(attribute.index)),
+        }
+    }
+
+    /// The call that gave an attribute its buffer, offset and stride.
+    pub fn sourced_by(&self, attribute: &Attribute) -> Option<&'a Past> {
+        let pointer = self.described_by(attribute).filter(|past| past.call().family() != Family::VertexAttribFormat);
+        let array = self.vertex_array_history().filter(|_| attribute.fixed.is_none());
+        let binding = array.and_then(|array| array.part(Part::VertexBuffer(attribute.binding)));
+        pointer.into_iter().chain(binding).max_by_key(|past| past.order)
+    }
+
+    /// The buffer that an attribute reads. `None` also where it was deleted: a vertex array keeps such a buffer alive,
+    /// but the name no longer leads to it.
+    pub fn attribute_buffer(&self, attribute: &Attribute) -> Option<Buffer<'a>> {
+        self.buffer_attached(attribute.buffer, self.sourced_by(attribute))
+    }
+
+    /// As [`View::attribute_buffer`], for the element buffer.
+    pub fn element_buffer(&self, source: IndexSource) -> Option<Buffer<'a>> {
+        let attached = self.vertex_array_history().and_then(|array| array.part(Part::ElementBuffer));
+        self.buffer_attached(source.buffer, attached)
+    }
+
+    fn buffer_attached(&self, name: u32, attached: Option<&Past>) -> Option<Buffer<'a>> {
+        let buffer = self.buffer(name)?;
+        let made = buffer.history().and_then(|object| object.made.as_ref());
+        let is_successor = made.zip(attached).is_some_and(|(made, attached)| made.is_after(attached));
+        (!is_successor && self.exists(ObjectKind::Buffer, name)?).then_some(buffer)
+    }
+
+    /// What the vertex stage reads, given the program in use.
+    pub fn vertex_inputs(&self, current: Option<&Program>) -> Vec<Attribute> {
+        let staged = if current.is_none() { self.pipeline_vertex_program() } else { None };
+        let program = current.or(staged.as_ref());
+        let mut attributes = program.map_or_else(Vec::new, |program| self.attributes_read_by(program));
+        if !self.driver.has(Func::VertexPointer) {
+            return attributes;
+        }
+        let has_shader =
+            |program: &&Program| program.shaders().is_empty() || program.shader(ShaderStage::Vertex).is_some();
+        let is_read = |array: &&FixedArray| match program.filter(has_shader) {
+            Some(program) => program.variables(Interface::Attribute).iter().any(|input| input.name == array.built_in),
+            None => self.fixed_function_reads(array),
+        };
+        attributes.extend(FIXED_ARRAYS.iter().filter(is_read).filter_map(|array| self.fixed_array(array)));
+        attributes
+    }
+
+    fn pipeline_vertex_program(&self) -> Option<Program<'a>> {
+        let has_pipelines = self.driver.has(Func::BindProgramPipeline);
+        let pipeline = has_pipelines.then(|| self.uint(GL_PROGRAM_PIPELINE_BINDING))?.filter(|&name| name != 0)?;
+        self.program_named(self.ask(Func::GetProgramPipelineiv, &[pipeline, GL_VERTEX_SHADER])?.uint())
+    }
+
     /// Each location that a program's inputs take up. A matrix takes one for each column.
     pub fn attributes_read_by(&self, program: &Program) -> Vec<Attribute> {
         let mut attributes = Vec::new();
-        for input in program.variables(Interface::Attribute) {
+        for input in program.variables(Interface::Attribute).iter().filter(|input| !input.name.starts_with("gl_")) {
             let Ok(first) = u32::try_from(input.location) else { continue };
             let slots = GlslType::of(input.glsl_type).map_or(1, |glsl_type| glsl_type.columns) * input.size;
             let read = (first..first + slots).filter_map(|index| self.attribute(index));
