@@ -40,9 +40,28 @@ const MOST_ENTRIES: usize = 200;
 const MOST_FINDINGS: usize = 5;
 
 /// An entry with its place.
-pub(crate) struct Placed {
-    pub entry: Entry,
-    pub place: Option<Place>,
+struct Placed {
+    entry: Entry,
+    place: Option<Place>,
+}
+
+/// What a rule sees of a source that the driver could make no sense of.
+pub(crate) struct Delivered<'a> {
+    pub source: &'a Source,
+    pub scan: &'a Scan<'a>,
+    pub label: &'a str,
+    /// The driver complained before this line ended, so what lies beyond is not the cause.
+    pub last_line: u32,
+}
+
+impl Delivered<'_> {
+    pub fn quote(&self, span: Range<usize>, message: impl Into<String>) -> ShaderLine {
+        self.source.quote(self.label, span, message)
+    }
+
+    pub fn explain(&self) -> Option<(&'static RuleInfo, Explanation)> {
+        rules::DELIVERY.iter().find_map(|(rule, check)| Some((*rule, check(self)?.explains_all())))
+    }
 }
 
 /// What a rule sees of a compilation.
@@ -53,8 +72,6 @@ pub(crate) struct Failure<'a> {
     /// The entry to explain.
     pub entry: &'a Entry,
     pub place: Option<&'a Place>,
-    /// This entry and those after it that are not yet explained.
-    pub remaining: &'a [&'a Placed],
     label: &'a str,
 }
 
@@ -94,6 +111,17 @@ impl<'a> Failure<'a> {
             ..tokens.partition_point(|token| token.line <= place.line)
     }
 
+    /// Whether the entry is about one of `tokens`, or is a syntax error that one on its line may have caused.
+    pub fn blames(&self, tokens: &[Token]) -> bool {
+        let on_line = |token: &Token| self.place.is_some_and(|place| place.line == token.line);
+        tokens.iter().any(|token| on_line(token) && (self.is_syntax_error() || self.entry.mentions(token.text)))
+    }
+
+    /// The `#version` line, if there is one.
+    pub fn version_line(&self, message: impl Into<String>) -> Option<ShaderLine> {
+        Some(self.quote(self.scan.directive("version")?.span.clone(), message))
+    }
+
     pub fn is_syntax_error(&self) -> bool {
         is_syntax_error(self.entry)
     }
@@ -106,7 +134,7 @@ impl<'a> Failure<'a> {
 }
 
 fn is_about_unknown_name(entry: &Entry) -> bool {
-    entry.says(&["undeclared", "undefined", "no function with name", "no matching overloaded", "no matching function"])
+    entry.says(&["undeclared", "undefined", "no function with name", "no matching overloaded"])
 }
 
 /// Explains one compilation. `label` is what to call the shader, such as `fragment shader 2 "sky"`.
@@ -142,9 +170,13 @@ pub(crate) fn diagnose_entries(
     let mut remaining: Vec<&Placed> = placed.iter().collect();
     while let Some(&first) = remaining.first() {
         let (entry, place) = (&first.entry, first.place.as_ref());
-        let failure = Failure { source, scan: &scan, driver, entry, place, remaining: &remaining, label };
+        let failure = Failure { source, scan: &scan, driver, entry, place, label };
         let is_error = !succeeded && entry.severity == Severity::Error;
-        let (rule, explanation) = explain(&failure, is_error, groups.len() < MOST_FINDINGS);
+        let last_line =
+            place.filter(|_| !entry.says(&["end of file", "eof", "$end"])).map_or(u32::MAX, |place| place.line);
+        let delivered = Delivered { source, scan: &scan, label, last_line };
+        let damaged = (is_error && groups.is_empty()).then(|| delivered.explain()).flatten();
+        let (rule, explanation) = damaged.unwrap_or_else(|| explain(&failure, is_error, groups.len() < MOST_FINDINGS));
         let covered = |other: &&Placed| {
             std::ptr::eq(*other, first) || is_error && (explanation.explains_all || follows(&scan, first, other))
         };

@@ -1,6 +1,6 @@
 //! What a rule says about a failure, before it becomes a finding.
 
-use glwhy_report::{Finding, RuleInfo, ShaderLine};
+use glwhy_report::{Finding, RuleInfo, Severity, ShaderLine};
 
 /// A finding quotes no more lines than this, and counts the rest.
 const MOST_LINES: usize = 8;
@@ -15,6 +15,8 @@ pub(crate) struct Explanation {
     pub help: Option<String>,
     /// Whether no other entry of the log can be trusted until this is put right.
     pub explains_all: bool,
+    /// Whether to report a note, though the rule can report more.
+    pub harmless: bool,
 }
 
 impl Explanation {
@@ -67,7 +69,7 @@ impl Explanation {
         }
         Finding {
             rule: rule.name.into(),
-            severity: rule.severity,
+            severity: if self.harmless { Severity::Note } else { rule.severity },
             count: 1,
             message: format!("{lead}{}", self.message),
             notes: self.notes,

@@ -5,6 +5,8 @@
 
 mod compile;
 mod explanation;
+mod interface;
+mod language;
 mod link;
 mod log;
 mod place;

@@ -1,12 +1,12 @@
 //! From a program's shaders, status and log to findings.
 
-use crate::compile::{Driver, diagnose_entries};
+use crate::compile::{Delivered, Driver, diagnose_entries};
 use crate::explanation::Explanation;
 use crate::log::{Entry, parse_log};
 use crate::rules::{self, link_error, link_warning};
 use crate::scan::{Scan, Version};
 use crate::{ShaderStage, Source};
-use glwhy_report::{Finding, Severity, ShaderLine};
+use glwhy_report::{Finding, RuleInfo, Severity, ShaderLine};
 use std::ops::Range;
 
 /// How far a shader had come when its program was linked.
@@ -85,6 +85,14 @@ impl<'a> Program<'a> {
         self.entries.iter().any(|entry| entry.mentions(name))
     }
 
+    /// Whether the log names this shader's stage, or no stage at all.
+    pub fn may_blame(&self, unit: &Unit) -> bool {
+        let named = |stage: ShaderStage| {
+            self.says(&[stage.name()]) || self.entries.iter().any(|entry| entry.stage == Some(stage))
+        };
+        unit.source.stage().is_none_or(named) || !ShaderStage::ALL.into_iter().any(named)
+    }
+
     pub fn stage(&self, stage: ShaderStage) -> impl Iterator<Item = &Unit<'a>> {
         self.units.iter().filter(move |unit| unit.is(stage))
     }
@@ -120,7 +128,7 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
     let mut entries = parse_log(link.log).entries;
     entries.dedup();
     let follows = link.shaders.iter().any(|shader| shader.compilation == Compilation::Failed);
-    if follows && !link.succeeded || link.succeeded && entries.is_empty() {
+    if follows && !link.succeeded {
         return Vec::new();
     }
     let mut shaders = link.shaders.to_vec();
@@ -133,20 +141,34 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
     });
     let program = Program { link, units: units.collect(), entries, driver };
     let said = program.entries.iter().map(Entry::to_string).collect::<Vec<_>>().join("\n");
+    let first_of = |rules: &[(&'static RuleInfo, fn(&Program) -> _)]| {
+        rules.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)))
+    };
     if link.succeeded {
-        return vec![link_warning::explain(&program).into_finding(
-            &link_warning::RULE,
-            &format!("{}: ", link.label),
-            said,
-        )];
+        let remark = || (!said.is_empty()).then(|| (&link_warning::RULE, link_warning::explain(&program)));
+        let Some((rule, explanation)) = first_of(rules::LINKED).or_else(remark) else { return Vec::new() };
+        return vec![explanation.into_finding(rule, &format!("{}: ", link.label), said)];
     }
-    let found = rules::LINK.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)));
+    let found = damaged_source(&program).or_else(|| first_of(rules::LINK));
     if let Some(findings) = found.is_none().then(|| compiled_late(&program)).flatten() {
         return findings;
     }
-    let (rule, explanation): (_, Explanation) =
-        found.unwrap_or_else(|| (&link_error::RULE, link_error::explain(&program)));
+    let (rule, explanation) = found.unwrap_or_else(|| (&link_error::RULE, link_error::explain(&program)));
     vec![explanation.into_finding(rule, &format!("{} does not link: ", link.label), said)]
+}
+
+/// A source that lost its end on the way to the driver may still compile, and then it has no `main`.
+fn damaged_source(program: &Program) -> Option<(&'static RuleInfo, Explanation)> {
+    let complains = program.says(&["main", "no program defined", "entry point"]);
+    let suspect = |unit: &&Unit| complains && unit.compilation == Compilation::Succeeded && program.may_blame(unit);
+    program.units.iter().filter(suspect).find_map(|unit| {
+        let delivered = Delivered { source: unit.source, scan: &unit.scan, label: unit.label, last_line: u32::MAX };
+        let (rule, explanation) = delivered.explain()?;
+        Some((
+            rule,
+            Explanation { message: format!("{} has no `main`: {}", unit.label, explanation.message), ..explanation },
+        ))
+    })
 }
 
 /// NVIDIA and VideoCore do part of the compiling when they link, and then print a stage and a line.

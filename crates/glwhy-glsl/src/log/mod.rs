@@ -94,6 +94,8 @@ pub fn parse_log(log: &[u8]) -> Log {
     let text = String::from_utf8_lossy(log);
     let mut parser = Parser::default();
     for line in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split(['\r', '\0'])) {
+        // Mesa's linker puts one full stop after the line feed.
+        let line = line.strip_prefix('.').filter(|rest| !rest.starts_with(['.', '/', '\\'])).unwrap_or(line);
         forms::split_glued(line).into_iter().for_each(|part| parser.line(part));
     }
     Log { entries: parser.entries }

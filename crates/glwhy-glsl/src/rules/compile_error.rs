@@ -22,9 +22,40 @@ pub(crate) const RULE: RuleInfo = rule_info! {
     "shader-compile-error": Error
 };
 
+const MOST_NOTES: usize = 8;
+
 pub(crate) fn explain(failure: &Failure) -> Explanation {
-    let Some(headline) = Some(failure.entry.headline()).filter(|headline| !headline.is_empty()) else {
+    let (entry, scan) = (failure.entry, failure.scan);
+    if entry.message.is_empty() {
         return Explanation::new("the driver gives no reason");
+    }
+    // Mesa names the parser's symbols, such as NEW_IDENTIFIER, where the reader wants the word itself.
+    let symbol =
+        entry.headline().strip_prefix("syntax error, unexpected ").filter(|rest| rest.starts_with(char::is_uppercase));
+    let message = match symbol.zip(failure.token()) {
+        Some((rest, token)) => {
+            format!("syntax error, unexpected `{}`{}", token.text, rest.find(',').map_or("", |at| &rest[at..]))
+        }
+        None => entry.headline().into(),
     };
-    Explanation::new(headline).lines(failure.here("")).notes(failure.entry.message.lines().skip(1).take(8).map(Into::into))
+    let quoted = entry.quoted();
+    let first_use = |name: &&str| scan.uses(name).first().map(|token| failure.quote(token.span(), "used here"));
+    let declaration = |name: &&str| {
+        scan.variable(name).map(|variable| variable.name).or(scan.function(name).map(|function| function.name))
+    };
+    let elsewhere = |token: &Token| failure.place.is_none_or(|place| place.line != token.line);
+    let macros =
+        failure.line_tokens().filter(|_| failure.is_syntax_error()).filter_map(|at| scan.macro_named(scan.text_at(at)));
+    Explanation::new(message)
+        .lines(failure.here(""))
+        .lines(quoted.iter().filter(|_| failure.place.is_none()).filter_map(first_use))
+        .lines(
+            quoted
+                .iter()
+                .filter_map(declaration)
+                .filter(elsewhere)
+                .map(|name| failure.quote(name.span(), "declared here")),
+        )
+        .lines(macros.take(2).map(|define| failure.quote(define.span.clone(), "the line uses this macro")))
+        .notes(entry.message.lines().skip(1).take(MOST_NOTES).map(Into::into))
 }

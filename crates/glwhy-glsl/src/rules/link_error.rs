@@ -27,7 +27,8 @@ pub(crate) fn explain(program: &Program) -> Explanation {
     let mut entries: Vec<_> = program.entries.iter().collect();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.severity));
     let Some((first, rest)) = entries.split_first() else { return Explanation::new("the driver gives no reason") };
-    let mut explanation = Explanation::new(first.headline()).notes(rest.iter().take(8).map(|entry| entry.headline().into()));
+    let mut explanation =
+        Explanation::new(first.headline()).notes(rest.iter().take(8).map(|entry| entry.headline().into()));
     let quoted: Vec<_> = entries.iter().flat_map(|entry| entry.quoted()).collect();
     // Where a vendor quotes nothing, a short name is more likely an English word.
     let named = |name: &str| match quoted.is_empty() {
@@ -37,8 +38,12 @@ pub(crate) fn explain(program: &Program) -> Explanation {
     for unit in &program.units {
         let scan = &unit.scan;
         let names = scan.variables.iter().map(|variable| variable.name);
-        let names = names.chain(scan.blocks.iter().map(|block| block.name)).chain(scan.functions.iter().map(|function| function.name));
-        let lines = names.filter(|name| named(name.text)).map(|name| unit.quote(name.span(), format!("declared here in {}", unit.role())));
+        let names = names
+            .chain(scan.blocks.iter().map(|block| block.name))
+            .chain(scan.functions.iter().map(|function| function.name));
+        let lines = names
+            .filter(|name| named(name.text))
+            .map(|name| unit.quote(name.span(), format!("declared here in {}", unit.role())));
         explanation = explanation.lines(lines);
     }
     explanation

@@ -1,43 +1,136 @@
 //! The causes of shader failures, one rule a file.
 //!
-//! Rules run only once the driver has complained, and the first that recognises the complaint explains it. So within
-//! each list, a rule about how the source reached the driver comes before one about what the source says.
+//! The first rule of a list that recognises a complaint explains it, so the more telling rules come first.
 
-use crate::compile::Failure;
+use crate::compile::{Delivered, Failure};
 use crate::explanation::Explanation;
 use crate::link::Program;
 use glwhy_report::RuleInfo;
 
+/// Rules with their checks.
+type List<Check> = &'static [(&'static RuleInfo, Check)];
+type DeliveryCheck = fn(&Delivered) -> Option<Explanation>;
 type CompileCheck = fn(&Failure) -> Option<Explanation>;
 type LinkCheck = fn(&Program) -> Option<Explanation>;
 
 macro_rules! rules {
-    (general: [$($general:ident,)*] compile: [$($compile:ident,)*] warning: [$($warning:ident,)*] link: [$($link:ident,)*]) => {
+    (general: [$($general:ident,)*] $($(#[$doc:meta])* $list:ident: $check:ty = [$($rule:ident,)*])*) => {
         /// Every rule that this crate reports.
-        pub static RULES: &[RuleInfo] = &[$($general::RULE,)* $($compile::RULE,)* $($warning::RULE,)* $($link::RULE,)*];
-        pub(crate) static COMPILE: &[(&RuleInfo, CompileCheck)] = &[$((&$compile::RULE, $compile::check),)*];
-        pub(crate) static WARNING: &[(&RuleInfo, CompileCheck)] = &[$((&$warning::RULE, $warning::check),)*];
-        pub(crate) static LINK: &[(&RuleInfo, LinkCheck)] = &[$((&$link::RULE, $link::check),)*];
-        $(pub(crate) mod $general;)* $(mod $compile;)* $(mod $warning;)* $(mod $link;)*
+        pub static RULES: &[RuleInfo] = &[$($general::RULE,)* $($($rule::RULE,)*)*];
+        $($(#[$doc])* pub(crate) static $list: List<$check> = &[$((&$rule::RULE, $rule::check),)*];)*
     };
 }
 
 rules! {
-    general: [
-        compile_error,
-        compile_warning,
-        link_error,
-        link_warning,
+    general: [compile_error, compile_warning, link_error, link_warning,]
+    /// How the text reached the driver. These explain a failed compile, or a link that finds no `main`.
+    DELIVERY: DeliveryCheck = [
+        empty_source,
+        source_is_path,
+        wrong_encoding,
+        byte_order_mark,
+        source_not_text,
+        source_cut_short,
+        nul_in_source,
+        lines_run_together,
+        trailing_garbage,
+        invalid_character,
     ]
-    compile: []
-    warning: []
-    link: []
+    /// One error of a failed compile.
+    COMPILE: CompileCheck = [
+        version_not_first,
+        version_malformed,
+        version_unsupported,
+        include_directive,
+        wrong_stage,
+        version_missing,
+        feature_removed,
+        reserved_word,
+        version_too_old,
+        missing_precision,
+        misspelt_name,
+        undeclared_name,
+        missing_semicolon,
+        unbalanced_bracket,
+        int_for_float,
+        type_mismatch,
+        read_only_assigned,
+    ]
+    /// A compiler's warning that points at a real fault.
+    WARNING: CompileCheck = [never_assigned,]
+    /// A failed link.
+    LINK: LinkCheck = [
+        not_compiled,
+        stage_attached_twice,
+        missing_stage,
+        missing_main,
+        versions_differ,
+        position_not_written,
+        uniform_conflict,
+        interface_mismatch,
+        input_unmatched,
+        missing_layout,
+        location_overlap,
+        unknown_capture,
+        over_limit,
+    ]
+    /// A link that succeeded, but should not be relied on.
+    LINKED: LinkCheck = [input_undefined,]
 }
 
-/// What every rule's file needs.
+mod byte_order_mark;
+pub(crate) mod compile_error;
+pub(crate) mod compile_warning;
+mod empty_source;
+mod feature_removed;
+mod include_directive;
+mod input_undefined;
+mod input_unmatched;
+mod int_for_float;
+mod interface_mismatch;
+mod invalid_character;
+mod lines_run_together;
+pub(crate) mod link_error;
+pub(crate) mod link_warning;
+mod location_overlap;
+mod missing_layout;
+mod missing_main;
+mod missing_precision;
+mod missing_semicolon;
+mod missing_stage;
+mod misspelt_name;
+mod never_assigned;
+mod not_compiled;
+mod nul_in_source;
+mod over_limit;
+mod position_not_written;
+mod read_only_assigned;
+mod reserved_word;
+mod source_cut_short;
+mod source_is_path;
+mod source_not_text;
+mod stage_attached_twice;
+mod trailing_garbage;
+mod type_mismatch;
+mod unbalanced_bracket;
+mod undeclared_name;
+mod uniform_conflict;
+mod unknown_capture;
+mod version_malformed;
+mod version_missing;
+mod version_not_first;
+mod version_too_old;
+mod version_unsupported;
+mod versions_differ;
+mod wrong_encoding;
+mod wrong_stage;
+
+/// What the rules' files need.
 mod prelude {
-    pub(crate) use crate::compile::Failure;
-    pub(crate) use crate::explanation::Explanation;
-    pub(crate) use crate::link::Program;
+    pub(crate) use crate::ShaderStage;
+    pub(crate) use crate::compile::{Delivered, Failure};
+    pub(crate) use crate::explanation::{Explanation, counted, excerpt, listed};
+    pub(crate) use crate::link::{Program, Unit};
+    pub(crate) use crate::scan::{Declaration, Scan, Token, TokenKind, Version};
     pub(crate) use glwhy_report::{RuleInfo, rule_info};
 }

@@ -8,12 +8,12 @@ mod tests;
 mod version;
 
 pub use declarations::{Block, Declaration, Function, Qualifiers};
-pub(crate) use declarations::{closing, is_qualifier, split};
+pub(crate) use declarations::{closing, is_qualifier};
 pub use lex::{Token, TokenKind, tokenize};
 pub use preprocess::Directive;
 pub use version::Version;
 
-use crate::{ShaderStage, Source};
+use crate::{ShaderStage, Source, language};
 
 /// The tokens and declarations of a [`Source`]. Branches of `#if` that are certainly skipped are left out.
 #[derive(Clone, Debug)]
@@ -121,6 +121,53 @@ impl<'a> Scan<'a> {
         !self.assignments(name).is_empty()
             || self.macro_bodies().flatten().any(|token| token.text == name)
             || (0..self.tokens.len()).any(passed)
+    }
+
+    /// The name in the last declaration of a variable or parameter before `offset`, and its type. Scopes are not followed.
+    pub(crate) fn declaration_before(&self, name: &str, offset: usize) -> Option<(Token<'a>, Token<'a>)> {
+        let before = &self.tokens[..self.tokens.partition_point(|token| token.offset <= offset)];
+        let is_type = |word: &str| language::is_type(word) || self.block(word).is_some();
+        let declares =
+            |&at: &usize| before[at].text == name && is_type(before[at - 1].text) && self.text_at(at + 1) != "(";
+        let local = (1..before.len()).rev().find(declares).map(|at| (before[at], before[at - 1]));
+        local.or_else(|| {
+            self.variable(name).filter(|global| global.name.offset < offset).map(|global| (global.name, global.ty))
+        })
+    }
+
+    /// The tokens inside the braces of a function.
+    pub(crate) fn body_of(&self, function: &Function) -> &[Token<'a>] {
+        let body = function.body.clone().unwrap_or_default();
+        let index = |offset| self.tokens.partition_point(|token| token.offset < offset);
+        self.tokens.get(index(body.start) + 1..index(body.end).saturating_sub(1)).unwrap_or_default()
+    }
+
+    /// Where `main` is certain to read a name: outside any branch, loop or conditional expression.
+    pub(crate) fn certain_use(&self, name: &str) -> Option<Token<'a>> {
+        let mut rest = self.body_of(self.function("main")?);
+        while let Some(end) = rest.iter().position(|token| matches!(token.text, ";" | "{")) {
+            let (statement, after) = rest.split_at(if rest[end].text == "{" { closing(rest, end) } else { end });
+            let branches =
+                |token: &Token| matches!(token.text, "if" | "else" | "for" | "while" | "?" | "&&" | "||" | "{");
+            let is_read =
+                |pair: &&[Token]| pair[1].text == name && pair[0].text != "." && !language::is_type(pair[0].text);
+            if let Some(pair) = statement.windows(2).find(is_read).filter(|_| !statement.iter().any(branches)) {
+                return Some(pair[1]);
+            }
+            if statement.iter().any(|token| token.text == "return") {
+                break;
+            }
+            rest = after.get(1..)?;
+        }
+        None
+    }
+
+    /// Whether macros or includes may declare things that this reading cannot see.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.directive("include").is_some()
+            || self.macro_bodies().flatten().any(|token| {
+                token.text == "##" || is_qualifier(token.text) && !matches!(token.text, "lowp" | "mediump" | "highp")
+            })
     }
 
     pub(crate) fn macro_named(&self, name: &str) -> Option<&Directive<'a>> {
