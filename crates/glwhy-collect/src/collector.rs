@@ -4,6 +4,7 @@ use crate::death::{self, Death};
 use crate::fold::{Mistake, Sighting, SightingId, Sightings};
 use crate::places::Places;
 use crate::resolve::{Module, Resolver};
+use crate::shader_files::ShaderFiles;
 use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
 use glwhy_report::{Finding, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
@@ -16,6 +17,7 @@ pub struct ProcessKey(pub usize);
 
 pub struct Collector<R> {
     places: Places<R>,
+    shader_files: ShaderFiles,
     sightings: Sightings,
     held: BTreeMap<(ProcessKey, u32), Box<Observation>>,
     /// The highest severity at which each mistake has been handed out.
@@ -30,6 +32,7 @@ impl<R: Resolver> Collector<R> {
     pub fn new(resolver: R) -> Self {
         Self {
             places: Places::new(resolver),
+            shader_files: ShaderFiles::default(),
             sightings: Sightings::default(),
             held: BTreeMap::new(),
             handed_out: HashMap::new(),
@@ -148,6 +151,7 @@ impl<R: Resolver> Collector<R> {
             push_new(&mut finding.related, related);
         }
         finding.related.truncate(MOST_RELATED);
+        self.shader_files.name_files(&mut finding, &observation.sources);
         let mistake = Mistake::of(&finding, observation.distinction);
         Sighting { id, finding, root: observation.root.map(|root| (process, root)), mistake, own_count: None }
     }

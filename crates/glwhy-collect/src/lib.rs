@@ -11,6 +11,7 @@ mod fold;
 mod ownership;
 mod places;
 mod resolve;
+mod shader_files;
 mod source;
 
 pub use collector::{Collector, ProcessKey};

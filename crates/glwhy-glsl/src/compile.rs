@@ -203,7 +203,14 @@ fn explain(failure: &Failure, is_error: bool, look_closely: bool) -> (&'static R
 /// Whether `later` would go away if `first` were put right.
 fn follows(scan: &Scan, first: &Placed, later: &Placed) -> bool {
     // A parser that has lost its way reports nonsense, and `error` is Mesa's type for what it could not work out.
-    let echo = later.entry.says(&["type error", "(error", " error)", " error,", "compilation terminated"]);
+    let echo = later.entry.says(&[
+        "type error",
+        "(error",
+        " error)",
+        " error,",
+        "compilation terminated",
+        "from a non-numeric",
+    ]);
     if is_syntax_error(&first.entry) || echo && !is_syntax_error(&later.entry) {
         return true;
     }
@@ -214,10 +221,11 @@ fn follows(scan: &Scan, first: &Placed, later: &Placed) -> bool {
     // A declaration that failed leaves its name unknown, or unset.
     let declared_there = statement.windows(2).any(|pair| pair[0].is_word() && names.contains(&pair[1].text));
     let about_a_name = is_about_unknown_name(&later.entry) || later.entry.severity != Severity::Error;
-    let lines = statement.first().map_or(place.line, |token| token.line)
-        ..=statement.last().map_or(place.line, |token| token.line);
-    let same_statement =
-        later.place.as_ref().is_some_and(|other| other.line == place.line || lines.contains(&other.line));
+    // Without a column, an entry may be about any statement of its line.
+    let same_statement = later.place.as_ref().is_some_and(|other| match later.entry.column.and(other.token) {
+        Some(at) => statement.contains(&scan.tokens[at]),
+        None => other.line == place.line || statement.iter().any(|token| token.line == other.line),
+    });
     let another_unknown = is_about_unknown_name(&first.entry) && later.entry.says(&["undeclared", "undefined"]);
     about_a_name && (same_name || declared_there) || same_statement && !another_unknown
 }

@@ -9,15 +9,19 @@ mod interface;
 mod language;
 mod link;
 mod log;
+mod pasted;
 mod place;
 mod rules;
 mod scan;
 mod source;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 pub use compile::{Driver, diagnose_compile};
 pub use link::{Attached, Compilation, Link, diagnose_link};
 pub use log::{Entry, Log, parse_log};
+pub use pasted::explain_pasted;
 pub use rules::RULES;
 pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, Version, tokenize};
 pub use source::{FileSpan, Source, SourceString};

@@ -141,9 +141,8 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
     });
     let program = Program { link, units: units.collect(), entries, driver };
     let said = program.entries.iter().map(Entry::to_string).collect::<Vec<_>>().join("\n");
-    let first_of = |rules: &[(&'static RuleInfo, fn(&Program) -> _)]| {
-        rules.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)))
-    };
+    let first_of =
+        |rules: rules::List<rules::LinkCheck>| rules.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)));
     if link.succeeded {
         let remark = || (!said.is_empty()).then(|| (&link_warning::RULE, link_warning::explain(&program)));
         let Some((rule, explanation)) = first_of(rules::LINKED).or_else(remark) else { return Vec::new() };

@@ -132,6 +132,11 @@ impl Source {
         }
     }
 
+    /// Whether the text was read from files here, so that no call of the user's handed it over.
+    pub(crate) fn is_from_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     pub(crate) fn line_count(&self) -> u32 {
         self.line_starts.len() as u32
     }

@@ -2,8 +2,10 @@
 
 mod explain;
 mod generate;
+mod log;
 mod report;
 mod run;
+mod shader;
 
 use crate::failure::OWN_FAILURE;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -16,6 +18,7 @@ Examples:
   glwhy python3 game.py                      The same, for any language
   glwhy --html report.html ./game            Write a page with pictures
   glwhy --frames 100 --fail-on error ./game  Gate a program in CI
+  glwhy shader sky.vert sky.frag             Compile and link shaders, with no window
   glwhy explain 1282                         Look up an error code or a rule
 
 `glwhy run --help` lists the options for running a program.";
@@ -33,6 +36,8 @@ struct Arguments {
 enum Command {
     Run(Box<run::Arguments>),
     Report(Box<report::Arguments>),
+    Shader(shader::Arguments),
+    Log(log::Arguments),
     Explain(explain::Arguments),
     Generate(generate::Arguments),
 }
@@ -42,6 +47,8 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
         Ok(Arguments { command }) => match command {
             Command::Run(arguments) => run::run(*arguments),
             Command::Report(arguments) => report::run(*arguments),
+            Command::Shader(arguments) => shader::run(arguments),
+            Command::Log(arguments) => log::run(arguments),
             Command::Explain(arguments) => explain::run(arguments),
             Command::Generate(arguments) => generate::run(arguments, Arguments::command()),
         },

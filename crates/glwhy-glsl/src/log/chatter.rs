@@ -22,7 +22,7 @@ const CHATTER: &[&str] = &[
     // Outcomes
     r"(STAGE )?(shader |program )?(compil(e|ation)|link(ing)?) (failed|succeeded|(was )?successful)",
     r"error: linking failed",
-    r"(STAGE shader\(s\) (linked|failed to link|(was|were) not successfully compiled)[,. ]*)+",
+    r"((no )?STAGE shader\(s\) (linked|defined|failed to link|(was|were) not successfully compiled)[,. ]*)+",
     r"(STAGE )?shader(\(s\))? (was|were) successfully compiled( to run on hardware)?",
     r"(STAGE )?(shader |program )?(compiled|linked)( successfully)?",
     r"success(ful)?|ok|no errors?|validation (was )?successful",

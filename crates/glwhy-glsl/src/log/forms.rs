@@ -42,7 +42,7 @@ const PARTS: &[(&str, &str)] = &[
     ("<file>", r#"(?P<file>(?:[A-Za-z]:)?[^:"]+?)"#),
     ("<path>", r#""?(?P<file>(?:[A-Za-z]:)?[^:"']+)"?"#),
     ("<code>", r"(?P<code>[A-Z]\d{4})"),
-    ("<amd>", r"(?:error|warning)\(#(?P<code>\d+)\)"),
+    ("<amd>", r"(?:error|warning)\(#(?P<number>\d+)\)"),
     ("<severity>", r"(?P<severity>(?i:(?:fatal |internal |link(?:er)? )?(?:error|warning)|note|info|unimplemented))"),
 ];
 
@@ -78,7 +78,7 @@ pub(super) fn parse(line: &str) -> Option<Entry> {
         string: number("string"),
         line: number("line"),
         column: number("column"),
-        code: text("code").map(Into::into),
+        code: text("code").or(text("number")).map(Into::into),
         message: line[found.get(0)?.end()..].into(),
         file: text("file").map(Into::into),
         stage: text("stage").and_then(chatter::stage_of_heading),

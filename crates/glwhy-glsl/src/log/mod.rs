@@ -149,10 +149,10 @@ impl Parser {
 
     fn marked(&mut self, mut entry: Entry) {
         // NVIDIA and Mesa repeat the whole prefix on the lines that continue an entry.
-        let continues = ["  ", "... or ", "candidates are"].iter().any(|start| entry.message.starts_with(start));
-        let indents_to_continue = entry.numbering == Numbering::Mesa || !entry.message.starts_with("  ");
+        let indented = entry.numbering == Numbering::Mesa && entry.message.starts_with("  ");
         entry.message = entry.message.trim().into();
-        if continues && indents_to_continue && self.entries.last().is_some_and(|last| last.line == entry.line) {
+        let continues = indented || ["... ", "candidates are"].iter().any(|start| entry.message.starts_with(start));
+        if continues && self.entries.last().is_some_and(|last| last.line == entry.line) {
             return self.append(&entry.message);
         }
         self.open = if entry.says(&["assembly compile error"]) { Open::Listing } else { Open::Marked };

@@ -30,6 +30,9 @@ pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
         return None;
     }
     let explanation = Explanation::new("its source is empty");
+    if shader.source.is_from_files() {
+        return Some(explanation);
+    }
     Some(match strings.iter().find(|string| string.counted && string.bytes.is_empty() && !string.unsent.is_empty()) {
         Some(string) => explanation
             .note(format!("glShaderSource was given a length of 0 for the text {}", excerpt(&string.unsent)))

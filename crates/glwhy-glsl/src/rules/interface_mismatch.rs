@@ -62,7 +62,10 @@ fn qualifier_difference<'a>(output: &Declaration<'a>, input: &Declaration<'a>) -
         .find(|word| output.qualifiers.has(word) != input.qualifiers.has(word))?;
     let kind = if matches!(word, "flat" | "noperspective") { "interpolation qualifier" } else { "qualifier" };
     let side = |variable: &Declaration<'a>| {
-        (variable.name, format!("{} {kind} `{word}`", if variable.qualifiers.has(word) { "the" } else { "no" }))
+        (
+            variable.name,
+            if variable.qualifiers.has(word) { format!("the {kind} `{word}`") } else { format!("no `{word}`") },
+        )
     };
     Some(Difference::new(side(output), side(input)))
 }

@@ -31,7 +31,9 @@ pub(crate) fn check(program: &Program) -> Option<Explanation> {
     let lacks = |unit: &&Unit| {
         !program.units.iter().any(|other| other.source.stage() == unit.source.stage() && has_main(other))
     };
-    let unit = program.units.iter().find(lacks)?;
+    let complains =
+        program.entries.is_empty() || program.says(&["main", "no program defined", "entry point", "gl_position"]);
+    let unit = program.units.iter().find(lacks).filter(|_| complains)?;
     let (scan, source) = (&unit.scan, unit.source);
     let explanation = Explanation::new(format!("{} has no `main` function", unit.role()));
     let names = || scan.functions.iter().map(|function| function.name);
@@ -60,7 +62,7 @@ pub(crate) fn check(program: &Program) -> Option<Explanation> {
         );
         explanation
             .line(unit.quote(source.trimmed_line_span(last), "the source ends here"))
-            .note(given)
+            .notes((!source.is_from_files()).then_some(given))
             .help("define `void main()`, or check that the whole text reaches glShaderSource")
     })
 }

@@ -8,10 +8,10 @@ use crate::link::Program;
 use glwhy_report::RuleInfo;
 
 /// Rules with their checks.
-type List<Check> = &'static [(&'static RuleInfo, Check)];
+pub(crate) type List<Check> = &'static [(&'static RuleInfo, Check)];
 type DeliveryCheck = fn(&Delivered) -> Option<Explanation>;
 type CompileCheck = fn(&Failure) -> Option<Explanation>;
-type LinkCheck = fn(&Program) -> Option<Explanation>;
+pub(crate) type LinkCheck = fn(&Program) -> Option<Explanation>;
 
 macro_rules! rules {
     (general: [$($general:ident,)*] $($(#[$doc:meta])* $list:ident: $check:ty = [$($rule:ident,)*])*) => {

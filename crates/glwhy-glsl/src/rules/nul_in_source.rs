@@ -28,7 +28,7 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 
 pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
     let text = shader.source.text();
-    let at = text.find('\0')?;
+    let at = text.find('\0').filter(|_| !shader.source.is_from_files())?;
     let lost = text[at..].trim_matches(|c: char| c == '\0' || c.is_whitespace());
     // Mesa stops at a NUL, which does no harm once the shader is complete.
     let complete = shader.scan.function("main").and_then(|main| main.body.as_ref()).is_some_and(|body| body.end <= at);

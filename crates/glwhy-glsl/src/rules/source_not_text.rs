@@ -40,6 +40,9 @@ pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
         !is_text && !commented && start.iter().any(unprintable)
     };
     let bytes = &strings.iter().find(|string| is_garbage(&string.bytes))?.bytes;
+    if shader.source.is_from_files() {
+        return Some(Explanation::new("the file is not GLSL text").note(format!("it starts with {}", excerpt(bytes))));
+    }
     Some(
         Explanation::new("its source is garbage, not GLSL text")
             .note(format!(

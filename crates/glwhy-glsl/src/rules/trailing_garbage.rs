@@ -24,7 +24,7 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 
 pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
     let (source, scan) = (shader.source, shader.scan);
-    let end = scan.function("main")?.body.as_ref()?.end;
+    let end = scan.function("main").filter(|_| !source.is_from_files())?.body.as_ref()?.end;
     // Whole functions may follow `main`.
     let named = |function: &&crate::Function| {
         crate::language::is_type(function.return_type.text) || scan.block(function.return_type.text).is_some()

@@ -43,7 +43,12 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
         return None;
     }
     let name = token.text;
-    let explanation = if whole {
+    let explanation = if whole && failure.source.is_from_files() {
+        Explanation::new(format!(
+            "it reads like a {meant} shader, but is compiled as a {stage} shader, which has no `{name}`"
+        ))
+        .explains_all()
+    } else if whole {
         Explanation::new(format!("it was given the source of a {meant} shader: a {stage} shader has no `{name}`"))
             .note(format!("the shader was created as {}", stage.gl_name()))
             .help(format!("pass the {stage} shader's source here, or create this shader as {}", meant.gl_name()))

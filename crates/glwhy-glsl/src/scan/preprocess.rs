@@ -65,9 +65,9 @@ pub(super) fn preprocess<'a>(tokens: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<Direc
             ("endif", _) => drop(open.pop()),
             _ if skipped => continue,
             ("define", _) => {
-                drop(macros.values.insert(first, macros.evaluate(directive.arguments.get(1..).unwrap_or(&[]))))
+                macros.values.insert(first, macros.evaluate(directive.arguments.get(1..).unwrap_or(&[])));
             }
-            ("undef", _) => drop(macros.values.remove(first)),
+            ("undef", _) => _ = macros.values.remove(first),
             ("version", _) => macros.set_version(Version::read(&directive)),
             _ => {}
         }

@@ -1,0 +1,121 @@
+//! Compiles and links on the real driver.
+
+use super::egl::{Egl, Flavour};
+use glwhy_gl::Gl;
+use glwhy_gl::consts::{GL_COMPILE_STATUS, GL_LINK_STATUS};
+use glwhy_gl::info_log::LogKind;
+use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, diagnose_compile, diagnose_link};
+use glwhy_report::Finding;
+use glwhy_report::events::ContextInfo;
+
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub context: ContextInfo,
+    /// What was done and how it went, in a few words.
+    pub summary: String,
+}
+
+#[derive(Default)]
+pub struct Compiler {
+    egl: Option<Egl>,
+}
+
+impl Compiler {
+    pub fn check(&mut self, shaders: &[(String, Source)], es: bool) -> anyhow::Result<Outcome> {
+        let egl = match &mut self.egl {
+            Some(egl) => egl,
+            none => none.insert(Egl::open()?),
+        };
+        let sources = || shaders.iter().map(|(_, source)| source);
+        egl.with_context(if es { Flavour::Es } else { flavour(sources()) }, |gl| {
+            let profile = &gl.profile;
+            let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
+            let (mut findings, mut names, mut failed) = (Vec::new(), Vec::new(), 0);
+            for (label, source) in shaders {
+                // SAFETY: `with_context` keeps the context current.
+                let compiled = unsafe { compile(gl, source) };
+                let (name, succeeded, log) = compiled.ok_or_else(|| {
+                    anyhow::anyhow!(
+                        "cannot compile {label}: this machine's {profile} has no {} shaders",
+                        source.stage().map_or("such", ShaderStage::name)
+                    )
+                })?;
+                findings.extend(diagnose_compile(source, label, succeeded, &log, &driver));
+                names.push(name);
+                failed += usize::from(!succeeded);
+            }
+            let summary = match (shaders.len(), failed) {
+                (1, 0) => format!("{} compiles", shaders[0].0),
+                (1, _) => format!("{} does not compile", shaders[0].0),
+                (all, 1..) => format!("{failed} of {all} shaders failed to compile"),
+                (all, 0) if !is_one_program(sources()) => {
+                    format!("{all} shaders compile; they are not one program, so they were not linked")
+                }
+                (all, 0) => {
+                    // SAFETY: as above.
+                    let (succeeded, log) = unsafe { link(gl, &names) };
+                    let attached: Vec<_> = shaders
+                        .iter()
+                        .map(|(label, source)| Attached { label, source, compilation: Compilation::Succeeded })
+                        .collect();
+                    let link =
+                        Link { label: "the program", shaders: &attached, succeeded, log: &log, ..Link::default() };
+                    findings.extend(diagnose_link(&link, &driver));
+                    format!("{all} shaders compile{}", if succeeded { " and link" } else { ", but do not link" })
+                }
+            };
+            let (vendor, renderer) = (profile.vendor.clone(), profile.renderer.clone());
+            let context = ContextInfo { version: profile.to_string(), vendor, renderer, ..ContextInfo::default() };
+            Ok(Outcome { findings, context, summary })
+        })?
+    }
+}
+
+/// The kind of context that the `#version` lines ask for.
+fn flavour<'a>(sources: impl Iterator<Item = &'a Source>) -> Flavour {
+    let asks = |source: &Source| {
+        let scan = source.scan();
+        let profile = scan.directive("version").and_then(|version| version.arguments.get(1)).map(|word| word.text);
+        match scan.version() {
+            Some(version) if version.es => Flavour::Es,
+            Some(version) if version.number >= 150 && profile != Some("compatibility") => Flavour::Core,
+            _ => Flavour::Compatibility,
+        }
+    };
+    sources.map(asks).max().unwrap_or(Flavour::Compatibility)
+}
+
+/// False for a list such as `*.frag`, in which a stage has two entry points, or compute is mixed with drawing.
+fn is_one_program<'a>(sources: impl Iterator<Item = &'a Source>) -> bool {
+    let mut entries: Vec<_> =
+        sources.filter(|source| source.scan().function("main").is_some()).map(Source::stage).collect();
+    entries.sort();
+    entries.windows(2).all(|pair| pair[0] != pair[1] && pair[1] != Some(ShaderStage::Compute))
+}
+
+/// The shader's name, status and log, or nothing if the context lacks the stage. The context must be current.
+unsafe fn compile(gl: &Gl, source: &Source) -> Option<(u32, bool, Vec<u8>)> {
+    let text: Vec<u8> = source.strings().iter().flat_map(|string| string.bytes.iter().copied()).collect();
+    // SAFETY: the caller's promise; the one string has the length that is passed.
+    unsafe {
+        let shader = Some(gl.CreateShader(source.stage()?.to_gl())).filter(|&name| name != 0)?;
+        gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &(text.len() as i32));
+        gl.CompileShader(shader);
+        let succeeded = gl.object_integer(LogKind::Shader, shader, GL_COMPILE_STATUS) != 0;
+        Some((shader, succeeded, gl.info_log_bytes(LogKind::Shader, shader)))
+    }
+}
+
+/// The link's status and log. The context must be current.
+unsafe fn link(gl: &Gl, shaders: &[u32]) -> (bool, Vec<u8>) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let program = gl.CreateProgram();
+        shaders.iter().for_each(|&shader| gl.AttachShader(program, shader));
+        gl.LinkProgram(program);
+        (
+            gl.object_integer(LogKind::Program, program, GL_LINK_STATUS) != 0,
+            gl.info_log_bytes(LogKind::Program, program),
+        )
+    }
+}

@@ -1,0 +1,129 @@
+//! A context with no window, from the EGL that is installed.
+
+use glwhy_gl::Gl;
+use libloading::Library;
+use std::ffi::{CStr, c_char, c_void};
+use std::fmt;
+use std::mem::ManuallyDrop;
+use std::ptr::{null, null_mut};
+
+type Handle = *mut c_void;
+
+const NONE: i32 = 0x3038;
+const SURFACE_TYPE: i32 = 0x3033;
+const RENDERABLE_TYPE: i32 = 0x3040;
+const OPENGL_ES2_BIT: i32 = 4;
+const OPENGL_BIT: i32 = 8;
+const OPENGL_ES_API: u32 = 0x30A0;
+const OPENGL_API: u32 = 0x30A2;
+const MAJOR_VERSION: i32 = 0x3098;
+const MINOR_VERSION: i32 = 0x30FB;
+const PROFILE_MASK: i32 = 0x30FD;
+const CORE_PROFILE_BIT: i32 = 1;
+const PLATFORM_DEVICE: u32 = 0x313F;
+const PLATFORM_SURFACELESS: u32 = 0x31DD;
+
+/// Where shaders disagree, the later kind wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flavour {
+    Core,
+    Compatibility,
+    Es,
+}
+
+#[derive(Debug)]
+pub struct NoDriver(String);
+
+impl fmt::Display for NoDriver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "no usable OpenGL driver: {}; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for NoDriver {}
+
+pub struct Egl {
+    get_proc_address: unsafe extern "C" fn(*const c_char) -> *const c_void,
+    display: Handle,
+}
+
+/// Calls an EGL function by name and signature. It gives `None` if there is no such function.
+macro_rules! call {
+    ($egl:expr, $name:literal($($argument:expr => $type:ty),*) -> $returns:ty) => {
+        std::mem::transmute::<*const c_void, Option<unsafe extern "C" fn($($type),*) -> $returns>>($egl.address($name))
+            .map(|function| function($($argument),*))
+    };
+}
+
+impl Egl {
+    /// Opens the first GPU, or else whatever display works without a window. No other thread may be running.
+    pub fn open() -> Result<Self, NoDriver> {
+        let missing = |error: libloading::Error| NoDriver(error.to_string());
+        // SAFETY: this command has one thread, and each signature is the one in EGL's headers. The library is never
+        // unloaded, so its functions stay valid.
+        unsafe {
+            // Mesa gives no warnings for a shader that it finds in its cache.
+            std::env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
+            let library = ManuallyDrop::new(Library::new("libEGL.so.1").map_err(missing)?);
+            let mut egl =
+                Self { get_proc_address: *library.get(b"eglGetProcAddress").map_err(missing)?, display: null_mut() };
+            let mut device = null_mut();
+            call!(egl, c"eglQueryDevicesEXT"(1 => i32, &mut device => *mut Handle, &mut 0 => *mut i32) -> u32);
+            let platform = |kind: u32, native: Handle| call!(egl, c"eglGetPlatformDisplayEXT"(kind => u32, native => Handle, null() => *const i32) -> Handle);
+            let ways: [&dyn Fn() -> Option<Handle>; 3] = [
+                &|| platform(PLATFORM_DEVICE, Some(device).filter(|device| !device.is_null())?),
+                &|| platform(PLATFORM_SURFACELESS, null_mut()),
+                &|| call!(egl, c"eglGetDisplay"(null_mut() => Handle) -> Handle),
+            ];
+            let starts = |&display: &Handle| {
+                call!(egl, c"eglInitialize"(display => Handle, null_mut() => *mut i32, null_mut() => *mut i32) -> u32)
+                    == Some(1)
+            };
+            let display = ways.iter().filter_map(|way| way()).find(starts);
+            egl.display = display.ok_or_else(|| NoDriver("EGL has no display that starts".into()))?;
+            Ok(egl)
+        }
+    }
+
+    /// Runs `work` in a fresh context, which takes its objects with it afterwards.
+    pub fn with_context<T>(&self, flavour: Flavour, work: impl FnOnce(&Gl) -> T) -> Result<T, NoDriver> {
+        // Drivers grant their newest version that is compatible with the one asked for.
+        let (name, api, bit, wishes): (_, _, _, &[&[i32]]) = match flavour {
+            Flavour::Es => {
+                ("OpenGL ES", OPENGL_ES_API, OPENGL_ES2_BIT, &[&[MAJOR_VERSION, 3, NONE], &[MAJOR_VERSION, 2, NONE]])
+            }
+            Flavour::Compatibility => ("OpenGL", OPENGL_API, OPENGL_BIT, &[&[NONE]]),
+            Flavour::Core => (
+                "OpenGL",
+                OPENGL_API,
+                OPENGL_BIT,
+                &[&[MAJOR_VERSION, 3, MINOR_VERSION, 2, PROFILE_MASK, CORE_PROFILE_BIT, NONE], &[NONE]],
+            ),
+        };
+        let display = self.display;
+        // SAFETY: each signature is the one in EGL's headers, and each attribute list ends in NONE.
+        unsafe {
+            let (wanted, mut config) = ([SURFACE_TYPE, 0, RENDERABLE_TYPE, bit, NONE], null_mut());
+            call!(self, c"eglBindAPI"(api => u32) -> u32);
+            call!(self, c"eglChooseConfig"(display => Handle, wanted.as_ptr() => *const i32, &mut config => *mut Handle, 1 => i32, &mut 0 => *mut i32) -> u32);
+            let create = |wish: &&[i32]| call!(self, c"eglCreateContext"(display => Handle, config => Handle, null_mut() => Handle, wish.as_ptr() => *const i32) -> Handle);
+            let make_current = |context: Handle| call!(self, c"eglMakeCurrent"(display => Handle, null_mut() => Handle, null_mut() => Handle, context => Handle) -> u32);
+            let context = wishes.iter().filter_map(create).find(|context| !context.is_null());
+            let context = context.ok_or_else(|| NoDriver(format!("EGL cannot make an {name} context")))?;
+            make_current(context);
+            let result = Gl::load(|name| self.address(name)).map(|gl| work(&gl));
+            make_current(null_mut());
+            call!(self, c"eglDestroyContext"(display => Handle, context => Handle) -> u32);
+            result.map_err(|error| NoDriver(error.to_string()))
+        }
+    }
+
+    fn address(&self, name: &CStr) -> *const c_void {
+        // SAFETY: the name is terminated, and the library stays loaded.
+        unsafe { (self.get_proc_address)(name.as_ptr()) }
+    }
+}

@@ -1,0 +1,187 @@
+//! Finds the file that a quoted line of GLSL came from: a shader file, or a string in the program's own source.
+
+use crate::source::Sources;
+use glwhy_report::Finding;
+use std::collections::{HashSet, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const EXTENSIONS: &str = "glsl vert frag geom comp tesc tese vs fs gs cs vsh fsh gsh csh vp fp glslv glslf glsli glslinc \
+                          essl shader vertexshader fragmentshader";
+const SKIPPED_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "CMakeFiles"];
+const DEEPEST: usize = 6;
+const MOST_ENTRIES: usize = 20_000;
+const LARGEST_FILE: u64 = 1 << 20;
+const MOST_BYTES: usize = 16 << 20;
+const MOST_HOST_FILES: usize = 6;
+/// Lines on each side that are compared to tell apart equal lines.
+const CONTEXT: usize = 30;
+
+#[derive(Default)]
+pub struct ShaderFiles {
+    /// What the one search of the disk found. The files are read afresh each time, as they may be edited and reloaded.
+    found: Option<Vec<PathBuf>>,
+}
+
+/// The lines of a text that are not blank, trimmed, each with its number.
+type Lines = Vec<(u32, String)>;
+
+impl ShaderFiles {
+    /// Gives each of the finding's shader lines its file and its number there, where a file matches its source.
+    pub fn name_files(&mut self, finding: &mut Finding, sources: &[(String, String)]) {
+        if sources.is_empty() || finding.shader.is_empty() {
+            return;
+        }
+        let mut hosts: Vec<_> =
+            finding.stack.iter().filter_map(|frame| frame.file.as_ref()).map(PathBuf::from).collect();
+        hosts.dedup();
+        hosts.truncate(MOST_HOST_FILES);
+        let beside =
+            finding.location.as_ref().and_then(|location| Path::new(&location.file).parent().map(Path::to_owned));
+        let found = self.found.get_or_insert_with(|| search(beside));
+        let mut budget = MOST_BYTES;
+        let mut load = |path: &PathBuf, parse: fn(&str) -> Lines| {
+            let size = fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_FILE)?.len();
+            budget = budget.checked_sub(size as usize)?;
+            Some((path.clone(), parse(&String::from_utf8_lossy(&fs::read(path).ok()?))))
+        };
+        let mut files: Vec<_> = hosts.iter().filter_map(|path| load(path, host_lines)).collect();
+        files.extend(found.iter().filter_map(|path| load(path, plain_lines)));
+
+        for (origin, text) in sources {
+            let source = plain_lines(text);
+            let related: Vec<_> =
+                files.iter().filter(|(_, lines)| holds(lines, &source) || holds(&source, lines)).collect();
+            for quote in finding.shader.iter_mut().filter(|quote| quote.origin == *origin && quote.file.is_none()) {
+                let Some(at) = source.iter().position(|&(number, _)| number == quote.line) else { continue };
+                let matches = related.iter().filter_map(|(path, lines)| Some((path, locate(&source, at, lines)?)));
+                // Of equal copies, the first found is the nearest to the working folder.
+                if let Some((path, (_, line))) = matches.rev().max_by_key(|&(_, (run, _))| run) {
+                    (quote.file, quote.line) = (Some(Sources::new().shorten(&path.to_string_lossy())), line);
+                }
+            }
+        }
+    }
+}
+
+/// Shader files under the working folder and around the caller's source file, nearest first.
+fn search(beside: Option<PathBuf>) -> Vec<PathBuf> {
+    let beside = beside.and_then(|folder| fs::canonicalize(folder).ok());
+    let roots = [
+        std::env::current_dir().ok(),
+        beside.clone(),
+        beside.and_then(|folder| Some(folder.parent()?.join("shaders"))),
+    ];
+    let mut queue: VecDeque<_> = roots.into_iter().flatten().map(|root| (root, 0)).collect();
+    let (mut files, mut seen, mut budget) = (Vec::new(), HashSet::new(), MOST_ENTRIES);
+    while let Some((folder, depth)) = queue.pop_front() {
+        // A build tool marks the folders that hold only its own products.
+        if !seen.insert(folder.clone()) || depth > 0 && folder.join("CACHEDIR.TAG").exists() {
+            continue;
+        }
+        let mut entries: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().take(budget).collect();
+        budget -= entries.len();
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                let is_shader = |(_, extension): (_, &str)| {
+                    EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+                };
+                files.extend(name.rsplit_once('.').is_some_and(is_shader).then(|| entry.path()));
+            } else if depth < DEEPEST && !name.starts_with('.') && !SKIPPED_FOLDERS.contains(&name.as_str()) {
+                queue.push_back((entry.path(), depth + 1));
+            }
+        }
+    }
+    files
+}
+
+fn trimmed(line: &str) -> &str {
+    line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0')
+}
+
+fn plain_lines(text: &str) -> Lines {
+    (1..)
+        .zip(text.lines().map(trimmed))
+        .filter(|(_, line)| !line.is_empty())
+        .map(|(number, line)| (number, line.into()))
+        .collect()
+}
+
+/// A host file's lines, with each that is one string literal replaced by the GLSL in it. Raw strings need no help.
+fn host_lines(text: &str) -> Lines {
+    let glsl = |line: &str| {
+        let inside =
+            line.split_once('"').map_or(line, |(_, rest)| rest.rsplit_once('"').map_or(rest, |(inside, _)| inside));
+        let inside = inside.trim_start_matches(['(', '"']).trim_end_matches('\\').trim_end_matches("\\0");
+        trimmed(&inside.replace("\\n", "\n").replace("\\r", "").replace("\\t", "\t")).to_owned()
+    };
+    plain_lines(text)
+        .into_iter()
+        .map(|(number, line)| (number, glsl(&line)))
+        .filter(|(_, line)| !line.is_empty())
+        .collect()
+}
+
+/// Whether `whole` has every line of `part`, but for directives, which loaders add and replace.
+fn holds(whole: &Lines, part: &Lines) -> bool {
+    let whole: HashSet<_> = whole.iter().map(|(_, line)| line).collect();
+    let mut code = part.iter().filter(|(_, line)| !line.starts_with('#')).peekable();
+    code.peek().is_some() && code.all(|(_, line)| whole.contains(line))
+}
+
+/// The file's line that is `source[at]`, with how many lines around it agree too. A tie is no answer.
+fn locate(source: &Lines, at: usize, file: &Lines) -> Option<(usize, u32)> {
+    let same = |(one, other): &(&(u32, String), &(u32, String))| one.1 == other.1;
+    let run = |index: usize| {
+        let after = source[at..].iter().zip(&file[index..]).take(CONTEXT).take_while(same).count();
+        after + source[..at].iter().rev().zip(file[..index].iter().rev()).take(CONTEXT).take_while(same).count()
+    };
+    let mut runs: Vec<_> = (0..file.len())
+        .filter(|&index| file[index].1 == source[at].1)
+        .map(|index| (run(index), file[index].0))
+        .collect();
+    runs.sort_unstable();
+    let best = runs.pop()?;
+    runs.last().is_none_or(|second| second.0 < best.0).then_some(best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOURCE: &str = "#version 330\n#define N 2\nout vec4 c;\n\nvoid main() {\n  c = x;\n}\n";
+
+    fn line_in(file: Lines, line: u32) -> Option<u32> {
+        let source = plain_lines(SOURCE);
+        let at = source.iter().position(|&(number, _)| number == line)?;
+        (holds(&file, &source) || holds(&source, &file)).then(|| Some(locate(&source, at, &file)?.1))?
+    }
+
+    #[test]
+    fn a_file_matches_despite_added_defines_and_other_line_endings() {
+        let file = "\u{feff}#version 330\r\nout vec4 c;\r\nvoid main() {\r\n\tc = x;\r\n}";
+        assert_eq!(line_in(plain_lines(file), 6), Some(4));
+        assert_eq!(line_in(plain_lines(file), 2), None);
+    }
+
+    #[test]
+    fn a_similar_file_does_not_match() {
+        assert_eq!(line_in(plain_lines("#version 330\nout vec3 c;\nvoid main() {\n  c = x;\n}\n"), 6), None);
+    }
+
+    #[test]
+    fn the_right_one_of_two_literals_is_chosen() {
+        let host = r##"a = "#version 330\n"
+            "void main() {\n"
+            "}\n";
+            b = "#version 330\n"
+            "out vec4 c;\n"
+            "void main() {\n"
+            "  c = x;\n"
+            "}\n";"##;
+        assert_eq!(line_in(host_lines(host), 5), Some(6));
+        assert_eq!(line_in(host_lines(host), 1), None);
+    }
+}
