@@ -1,7 +1,7 @@
 //! What a check is given.
 
 use crate::history::{History, Object, Objects};
-use crate::state::{Attribute, DrawCall, Framebuffer, Program, Reach};
+use crate::state::{Attribute, DrawCall, Framebuffer, Program, Reach, Sampled};
 use crate::{Answer, Call, Driver, Scope};
 use glwhy_gl::{Func, ObjectKind, Profile};
 use std::cell::OnceCell;
@@ -120,6 +120,7 @@ pub struct Draw<'a> {
     program: OnceCell<Option<Program<'a>>>,
     attributes: OnceCell<Vec<Attribute>>,
     framebuffer: OnceCell<Framebuffer<'a>>,
+    textures: OnceCell<Vec<Sampled<'a>>>,
     decoded: OnceCell<Option<DrawCall>>,
     reaches: OnceCell<Vec<Reach>>,
 }
@@ -132,6 +133,7 @@ impl<'a> Draw<'a> {
             program: OnceCell::new(),
             attributes: OnceCell::new(),
             framebuffer: OnceCell::new(),
+            textures: OnceCell::new(),
             decoded: OnceCell::new(),
             reaches: OnceCell::new(),
         }
@@ -156,6 +158,11 @@ impl<'a> Draw<'a> {
     /// The vertices that each batch uses. For an indexed draw this reads the element buffer.
     pub fn reaches(&self) -> &[Reach] {
         self.reaches.get_or_init(|| self.decoded().map_or_else(Vec::new, |decoded| self.view.reaches(decoded)))
+    }
+
+    /// What each active sampler, or each enabled unit of fixed function, reads.
+    pub fn textures(&self) -> &[Sampled<'a>] {
+        self.textures.get_or_init(|| self.view.sampled_textures(self.program()))
     }
 
     pub fn framebuffer(&self) -> &Framebuffer<'a> {

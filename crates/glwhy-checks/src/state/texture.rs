@@ -1,8 +1,10 @@
 //! Texture objects and their images.
 
+use super::Format;
 use crate::history::{Object, Part};
 use crate::{Call, Scope, View};
 use glwhy_gl::consts::*;
+use glwhy_gl::registry::name;
 use glwhy_gl::{Family, Func, ObjectKind};
 use std::fmt;
 
@@ -43,6 +45,56 @@ pub struct Image {
     pub samples: u32,
 }
 
+impl Image {
+    pub fn is_empty(&self) -> bool {
+        self.width == 0 || self.height == 0 || self.depth == 0
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        Format::of(self.internal_format)
+    }
+
+    /// As in "64 x 32".
+    pub fn size(&self) -> String {
+        let depth = if self.depth > 1 { format!(" x {}", self.depth) } else { String::new() };
+        format!("{} x {}{depth}", self.width, self.height)
+    }
+
+    pub fn is_power_of_two(&self) -> bool {
+        self.width.is_power_of_two() && self.height.is_power_of_two()
+    }
+
+    /// Whether the two have one size and format. An unsized format may stand for any sized one of its channels.
+    pub fn matches(&self, other: &Image) -> bool {
+        let is_alike = |(one, two): (Format, Format)| one.base == two.base && one.is_sized() != two.is_sized();
+        (self.width, self.height, self.depth) == (other.width, other.height, other.depth)
+            && (self.internal_format == other.internal_format
+                || self.format().zip(other.format()).is_some_and(is_alike))
+    }
+
+    /// The image that belongs `steps` levels below this one in a texture of `target`.
+    pub fn reduced(&self, target: u32, steps: u32) -> Image {
+        let half = |side: u32| side.checked_shr(steps).unwrap_or(0).max(1);
+        let height = if target == GL_TEXTURE_1D_ARRAY { self.height } else { half(self.height) };
+        let depth = if target == GL_TEXTURE_3D { half(self.depth) } else { self.depth };
+        Image { width: half(self.width), height, depth, ..*self }
+    }
+
+    /// The length of a whole mipmap chain that starts with this image.
+    pub fn level_count(&self, target: u32) -> u32 {
+        let height = if target == GL_TEXTURE_1D_ARRAY { 1 } else { self.height };
+        let depth = if target == GL_TEXTURE_3D { self.depth } else { 1 };
+        self.width.max(height).max(depth).max(1).ilog2() + 1
+    }
+}
+
+impl fmt::Display for Image {
+    /// As in "64 x 32 GL_RGBA8".
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.size(), name(self.internal_format))
+    }
+}
+
 /// Prints as its title, such as `texture 3 "bricks"`. Name 0 is the target's default texture.
 #[derive(Clone, Copy)]
 pub struct Texture<'a> {
@@ -56,6 +108,12 @@ impl<'a> View<'a> {
     pub fn texture(&self, name: u32) -> Option<Texture<'a>> {
         let target = self.object(ObjectKind::Texture, name).filter(|object| object.deleted.is_none())?.target;
         (target != 0).then_some(Texture { view: *self, name, target })
+    }
+
+    /// Whether textures of other sizes can neither repeat nor have mipmaps, as in plain ES 2.0.
+    pub fn is_limited_to_powers_of_two(&self) -> bool {
+        let profile = self.profile();
+        profile.is_es() && !profile.es(3, 0) && !profile.has_extension("GL_OES_texture_npot")
     }
 
     /// Counted from 0.
@@ -95,6 +153,37 @@ impl<'a> Texture<'a> {
     /// The target to give for the first, or only, face.
     pub fn first_face(&self) -> u32 {
         if self.target == GL_TEXTURE_CUBE_MAP { GL_TEXTURE_CUBE_MAP_POSITIVE_X } else { self.target }
+    }
+
+    /// The six faces of a cube map, and otherwise the texture's target.
+    pub fn faces(&self) -> std::ops::RangeInclusive<u32> {
+        self.first_face()..=if self.target == GL_TEXTURE_CUBE_MAP {
+            GL_TEXTURE_CUBE_MAP_NEGATIVE_Z
+        } else {
+            self.target
+        }
+    }
+
+    pub fn is_immutable(&self) -> bool {
+        self.view.driver.has(Func::TexStorage2D) && self.parameter(GL_TEXTURE_IMMUTABLE_FORMAT) == Some(1)
+    }
+
+    /// The base and maximum level, as they take effect.
+    pub fn level_range(&self) -> (u32, u32) {
+        let profile = self.view.profile();
+        if profile.is_es() && !profile.es(3, 0) {
+            return (0, self.parameter_if_set(GL_TEXTURE_MAX_LEVEL).unwrap_or(1000));
+        }
+        let ask = |name| self.parameter(name).map(|value| value as u32);
+        let (base, max) = (ask(GL_TEXTURE_BASE_LEVEL).unwrap_or(0), ask(GL_TEXTURE_MAX_LEVEL).unwrap_or(1000));
+        match self.is_immutable().then(|| ask(GL_TEXTURE_IMMUTABLE_LEVELS)).flatten() {
+            Some(levels @ 1..) => (base.min(levels - 1), max.max(base).min(levels - 1)),
+            _ => (base, max),
+        }
+    }
+
+    fn parameter_if_set(&self, name: u32) -> Option<u32> {
+        self.history()?.part(Part::Parameter(name))?.call().uint("param")
     }
 
     pub fn image(&self, face: u32, level: u32) -> Option<Image> {
