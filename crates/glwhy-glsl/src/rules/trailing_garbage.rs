@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::language::{is_keyword, is_type};
 
 pub(crate) const RULE: RuleInfo = rule_info! {
     /// Stray bytes follow the end of a shader's code.
@@ -24,42 +25,18 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 
 pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
     let (source, scan) = (shader.source, shader.scan);
-    let end = scan.function("main").filter(|_| !source.is_from_files())?.body.as_ref()?.end;
-    // Whole functions may follow `main`.
-    let named = |function: &&crate::Function| {
-        crate::language::is_type(function.return_type.text) || scan.block(function.return_type.text).is_some()
-    };
-    let end =
-        scan.functions.iter().filter(named).filter_map(|function| function.body.as_ref()).fold(end, |end, body| {
-            let next = scan.tokens.partition_point(|token| token.offset < end);
-            let adjacent = scan.tokens[next..]
-                .iter()
-                .take_while(|token| token.offset < body.start)
-                .all(|token| token.text != "}" && token.kind != TokenKind::Invalid);
-            if body.start > end && adjacent { body.end } else { end }
-        });
+    let end = end_of_code(scan).filter(|_| !source.is_from_files())?;
     let rest = &scan.tokens[scan.tokens.partition_point(|token| token.offset < end)..];
     let first = rest.first().filter(|first| first.line <= shader.last_line.saturating_add(1))?;
-    let is_code =
-        |word: &str| crate::language::is_type(word) || crate::language::is_keyword(word) || word == "}" || word == ";";
-    // Tidy statements after the last brace mean that the brace came too early, not that the text ran on.
-    let tidy = rest.last()?.text == "}" && rest.iter().all(|token| token.kind != TokenKind::Invalid);
-    let indented = source.line_span(source.line_of(end - 1)).start + 1 < end
-        && source.line_text(source.line_of(end - 1)).starts_with([' ', '\t']);
-    let whole = first.first_on_line && is_code(first.text) && (rest.len() == 1 || first.is_word());
-    if whole || tidy && indented || rest.iter().all(|token| token.text == ";") {
+    // A closing brace that is indented came too early, and what follows it is the rest of the function.
+    let closed_early = source.line_text(source.line_of(end - 1)).starts_with([' ', '\t']) && rest.last()?.text == "}";
+    if rest.iter().all(|token| token.kind != TokenKind::Invalid) && (closed_early || is_code(rest)) {
         return None;
     }
+    // The text has lost the bytes that are not UTF-8, but not the braces.
     let bytes: Vec<u8> = source.strings().iter().flat_map(|string| string.bytes.iter().copied()).collect();
-    let braces = source.text()[end..].matches('}').count();
-    let stray = bytes
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, byte)| **byte == b'}')
-        .nth(braces)
-        .map_or(&bytes[..], |(at, _)| &bytes[at + 1..])
-        .trim_ascii_start();
+    let stray =
+        bytes.splitn(source.text()[..end].matches('}').count() + 1, |&byte| byte == b'}').last()?.trim_ascii_start();
     let (why, help) = match source.strings().last()?.counted {
         true => (
             "the length given to glShaderSource reaches past the end of the text",
@@ -75,10 +52,35 @@ pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
             "{} the end of its code",
             counted(stray.len(), "byte of garbage follows", "bytes of garbage follow")
         ))
-        .line(shader.quote(end - 1..end, "the code ends here"))
         .line(shader.quote(first.offset..source.text().len(), "trailing garbage"))
+        .line(shader.quote(end - 1..end, "the code ends here"))
         .note(format!("the stray bytes are {}", excerpt(stray)))
         .note(why)
         .help(help),
     )
+}
+
+/// The end of `main`, or of the last function that directly follows it.
+fn end_of_code(scan: &Scan) -> Option<usize> {
+    let mut end = scan.function("main")?.body.as_ref()?.end;
+    for function in &scan.functions {
+        let next = scan.tokens.get(scan.tokens.partition_point(|token| token.offset < end));
+        if next == Some(&function.return_type) && is_type(function.return_type.text) {
+            end = function.body.as_ref().map_or(end, |body| body.end);
+        }
+    }
+    scan.source.text()[..end].ends_with('}').then_some(end)
+}
+
+/// Whether someone may have written these tokens, slips and all.
+fn is_code(tokens: &[Token]) -> bool {
+    let count = |text: &str| tokens.iter().filter(|token| token.text == text).count();
+    match tokens {
+        _ if tokens.iter().all(|token| matches!(token.text, "}" | ";")) => true,
+        [first, second, ..] if first.first_on_line && first.is_word() && second.is_word() => {
+            let whole = count("(") == count(")") && count("{") == count("}") && count(";") > 0;
+            whole || is_type(first.text) || is_keyword(first.text)
+        }
+        _ => false,
+    }
 }
