@@ -126,6 +126,24 @@ impl<'a> Failure<'a> {
         is_syntax_error(self.entry)
     }
 
+    /// Whether the entry says that something is unknown, or not to be had in this version.
+    pub fn calls_unavailable(&self) -> bool {
+        let phrases = [
+            "reserved word",
+            "is reserved",
+            "unrecognized",
+            "require",
+            "only valid",
+            "supported",
+            "available",
+            "removed",
+            "deprecated",
+            "version",
+            "in glsl",
+        ];
+        is_about_unknown_name(self.entry) || self.entry.says(&phrases)
+    }
+
     /// The identifier that the entry calls unknown.
     pub fn unknown_name(&self) -> Option<Token<'a>> {
         let token = self.token().filter(|token| token.is_word() && self.entry.mentions(token.text))?;

@@ -1,9 +1,9 @@
 //! Views of GL's objects, read from the driver when a rule asks.
 
 mod buffer;
+mod completeness;
 mod draw_call;
 mod fixed_arrays;
-mod completeness;
 mod format;
 mod framebuffer;
 mod glsl_type;
@@ -17,9 +17,9 @@ mod vertex_array;
 mod vertex_data;
 
 pub use buffer::{Buffer, buffer_binding_name};
+pub use completeness::{Incomplete, needs_mipmaps};
 pub use draw_call::{Batch, DrawCall, IndexSource, Indirect};
 pub use fixed_arrays::{FIXED_ARRAYS, FixedArray};
-pub use completeness::{Incomplete, needs_mipmaps};
 pub use format::{Block, Encoding, Format};
 pub use framebuffer::{Attachment, Framebuffer};
 pub use glsl_type::{GlslType, Number, Opaque};

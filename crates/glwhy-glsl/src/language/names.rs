@@ -21,7 +21,8 @@ const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh ta
     reflect refract matrixCompMult outerProduct transpose determinant inverse lessThan lessThanEqual greaterThan \
     greaterThanEqual equal notEqual any all not texture texture2D textureCube textureSize textureProj textureLod \
     textureOffset textureGrad textureGather texelFetch dFdx dFdy fwidth EmitVertex EndPrimitive barrier memoryBarrier \
-    imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicExchange";
+    imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicExchange texture1D texture3D texture1DLod \
+    texture2DLod texture3DLod textureCubeLod texture2DProj texture1DProjLod texture2DProjLod texture3DProjLod";
 
 const VARIABLES: &str = "gl_Position gl_PointSize gl_ClipDistance gl_VertexID gl_InstanceID gl_FragCoord gl_FragColor \
     gl_FragData gl_FragDepth gl_FrontFacing gl_PointCoord gl_PrimitiveID gl_InvocationID gl_Layer gl_in gl_out \

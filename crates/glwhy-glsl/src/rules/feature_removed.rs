@@ -41,7 +41,7 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
             old.extend(old.iter().all(|(seen, _)| seen.text != token.text).then_some((*token, new)));
         }
     }
-    if !blamed || failure.entry.says(&["no matching function", "writes to both"]) {
+    if !blamed || !failure.is_syntax_error() && !failure.calls_unavailable() {
         return None;
     }
     let (verb, absent) = if old.len() == 1 { ("was", "is") } else { ("were", "are") };

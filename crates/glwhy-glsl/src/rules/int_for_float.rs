@@ -30,7 +30,16 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
     let names_both = scalars.contains(&"int")
         && scalars.contains(&"float")
         && !entry.says(&["variable of type int", "variable of type ivec"]);
-    let vague = entry.says(&["could not implicitly convert", "operands", "no matching"]) && !entry.says(&["error"]);
+    let is_float = |token: &Token| match token.kind {
+        TokenKind::Number => token.text.contains('.'),
+        _ => scan
+            .declaration_before(token.text, token.offset)
+            .and_then(|(_, ty)| shape(ty.text))
+            .is_some_and(|(scalar, _)| scalar == "float"),
+    };
+    let beside_float =
+        entry.says(&["operands", "no matching"]) && scan.tokens[failure.line_tokens()].iter().take(100).any(is_float);
+    let vague = (beside_float || entry.says(&["could not implicitly convert"])) && !entry.says(&["error"]);
     if !names_both && !vague {
         return None;
     }

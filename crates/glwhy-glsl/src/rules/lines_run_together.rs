@@ -50,10 +50,17 @@ fn directive(shader: &Delivered) -> Option<Explanation> {
             let inside = |at: &usize| (directive.span.start + 1..directive.span.end).contains(at);
             let seam = source.string_starts().iter().copied().rfind(inside);
             let has = |text: &str| directive.arguments.iter().position(|token| token.text == text);
-            let code = has(";").is_some_and(|at| at > 2 || at + 1 < directive.arguments.len()) || has("{").is_some();
+            // A semicolon straight after the directive's own words is a slip of another kind.
+            let own_words = if directive.name == "extension" { 3 } else { 2 };
+            let code =
+                has(";").is_some_and(|at| at > own_words || at + 1 < directive.arguments.len()) || has("{").is_some();
+            let is_directive = |word: &Token| {
+                matches!(word.text, "define" | "if" | "ifdef" | "ifndef" | "else" | "endif" | "extension" | "line")
+            };
+            let another = has("#").and_then(|at| directive.arguments.get(at + 1)).is_some_and(is_directive);
             let swallows = match directive.name {
                 "version" | "extension" | "line" | "endif" | "else" | "ifdef" | "ifndef" => code || has("#").is_some(),
-                "define" => has("#").is_some() || has("main").is_some() && code || seam.is_some() && code,
+                "define" => another || has("main").is_some() && code || seam.is_some() && code,
                 _ => false,
             };
             swallows.then(|| {

@@ -22,7 +22,7 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 
 pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
     let scan = failure.scan;
-    if !failure.entry.says(&["read-only", "l-value", "assignment to", "cannot be modified", "can't modify"]) {
+    if !failure.entry.says(&["read-only", "l-value", "cannot be modified", "can't modify"]) {
         return None;
     }
     let variable = failure

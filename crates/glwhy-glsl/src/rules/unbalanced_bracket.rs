@@ -57,7 +57,9 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
     let last = *tokens.last()?;
     let explanation = unclosed(failure, *open.last()?);
     if !at_end {
-        return Some(explanation.lines(failure.here("the compiler stopped here")));
+        // Only the start of the next function shows that this one was left open.
+        let at_function = failure.token().is_none_or(|token| matches!(token.text, "(" | "{"));
+        return at_function.then(|| explanation.lines(failure.here("the compiler stopped here")));
     }
     let size = failure.source.text().len();
     let mid_line = last.end() == size && !matches!(last.text, ";" | "}");

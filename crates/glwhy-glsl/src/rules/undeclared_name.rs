@@ -33,7 +33,7 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
     let function = scan.functions.iter().map(|function| function.name).find(|function| function.text == name);
     let later =
         function.or(scan.variable(name).map(|variable| variable.name)).filter(|later| later.offset > token.offset);
-    let is_built_in = built_ins().any(|known| known == name);
+    let is_built_in = name.starts_with("gl_") || built_ins().any(|known| known == name);
     let (message, other, help) = match (earlier, later) {
         (Some(variable), _) if is_call && (is_built_in || function.is_some()) => (
             format!("the variable `{name}` hides the function of the same name"),

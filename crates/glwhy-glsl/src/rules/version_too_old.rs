@@ -76,6 +76,8 @@ fn is_built_in(scan: &Scan, at: usize) -> bool {
     let (word, next) = (scan.text_at(at), scan.text_at(at + 1));
     let callee = || scan.callee_around(at).map(|callee| callee.text);
     match word {
+        // Many extensions add these.
+        "layout" | "location" | "binding" if scan.directive("extension").is_some() => false,
         "in" | "out" => callee().is_none(),
         "location" | "binding" | "std430" | "local_size_x" => callee() == Some("layout"),
         _ if word.starts_with("gl_") => true,
@@ -88,7 +90,8 @@ fn is_built_in(scan: &Scan, at: usize) -> bool {
 /// A syntax error stops the parser at the unknown word or just after it; a call's name is no trouble to it.
 fn is_cause(failure: &Failure, at: usize) -> bool {
     if !failure.is_syntax_error() {
-        return !failure.entry.says(&["no matching function", "cannot be assigned", "no precision"]);
+        // Locations came later for uniforms and between stages, and drivers say so themselves.
+        return failure.calls_unavailable() && !failure.entry.says(&["separate_shader_objects", "uniform_location"]);
     }
     let word = failure.scan.text_at(at);
     let is_call = failure.scan.text_at(at + 1) == "(" && !matches!(word, "layout" | "switch");
