@@ -28,20 +28,37 @@ const PLUMBING_FUNCTIONS: &[&str] = &[
     "QOpenGLFunctions",
     "QOpenGLExtraFunctions",
     "glow::",
+    "glwhy::",
+    "glwhy_c::",
+    "glwhy_gl::",
+    "backtrace::",
     "core::",
     "std::",
     "alloc::",
     "__libc_start",
     "__rust_",
 ];
-const PLUMBING_FILES: &[&str] =
-    &["/glad.c", "/glad/gl.h", "/glad/gles2.h", "/glad/src/", "/glew.c", "/gl3w.c", "/rustc/", "/rustlib/"];
+const PLUMBING_FILES: &[&str] = &[
+    "/glad.c",
+    "/glad/gl.h",
+    "/glad/gles2.h",
+    "/glad/src/",
+    "/glew.c",
+    "/gl3w.c",
+    "/rustc/",
+    "/rustlib/",
+    // An inlined function's name lacks its crate.
+    "/crates/glwhy/src/",
+    "/crates/glwhy-c/src/",
+    "/crates/glwhy-gl/src/",
+];
 const PLUMBING_MODULES: &[&str] = &[
     "libGL.",
     "libOpenGL.",
     "libGLESv",
     "libGLdispatch.",
     "libGLEW.",
+    "libglwhy.",
     "libepoxy.",
     "libglad",
     "libglbinding",
@@ -102,7 +119,8 @@ pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
 fn is_plumbing_function(function: &str, file: &str) -> bool {
     // `core::` is Rust's only where no source says otherwise: C++ engines use that namespace too.
     let is_ambiguous = ["core::", "alloc::"].iter().any(|start| function.starts_with(start)) && !file.is_empty();
-    !is_ambiguous && PLUMBING_FUNCTIONS.iter().any(|start| function.starts_with(start))
+    let is_c_api = function.starts_with("glwhy_") && !function.contains("::");
+    is_c_api || !is_ambiguous && PLUMBING_FUNCTIONS.iter().any(|start| function.starts_with(start))
 }
 
 /// A wrapper bears its function's name: `QOpenGLFunctions::glClear(unsigned)`, `gl::glClear`, gl-rs's `gl::Clear`.
@@ -143,6 +161,9 @@ mod tests {
             ("", "", "/usr/bin/glxgears", Owner::User),
             ("render", "/home/a/game.py", "", Owner::User),
             ("glad_debug_impl_glClear", "/home/a/vendor/gl.c", "", Owner::Plumbing),
+            ("glwhy::shader::<impl glwhy::context::Context>::link", "/home/a/glwhy/src/shader.rs", "", Owner::Plumbing),
+            ("glwhy_compile", "", "/home/a/game", Owner::Plumbing),
+            ("glwhy_example::main", "/home/a/example/src/main.rs", "", Owner::User),
             ("find_extensions", "/home/a/vendor/glad.c", "", Owner::Plumbing),
             ("epoxy_glClear_global_rewrite_ptr", "", "", Owner::Plumbing),
             ("", "", "/opt/lib/libGLEW.so.2.2", Owner::Plumbing),

@@ -65,7 +65,7 @@ impl Gl {
 }
 
 /// Calls `fetch` with ever larger zeroed buffers until the text leaves room to spare. `told` is only a hint.
-pub(crate) fn read_whole(told: i32, mut fetch: impl FnMut(i32, *mut u8)) -> Vec<u8> {
+pub fn read_whole(told: i32, mut fetch: impl FnMut(i32, *mut u8)) -> Vec<u8> {
     let mut size = (told.max(0) as usize + 2).clamp(FIRST_SIZE, MAX_LOG);
     loop {
         // One byte more, for a driver that does not count the NUL.

@@ -1,0 +1,41 @@
+//! Tells the author of an OpenGL program what is wrong, at which line, and why.
+//!
+//! # The toolkit
+//!
+//! A [`Context`] gives the plain pieces to programs that want no layer: [capabilities](Context::capabilities), the
+//! [error queue](Context::check), [reset status](Context::reset_status), [debug output](debug),
+//! [labels](Context::set_label), [groups](Context::group), [info logs](Context::info_log) and a checked
+//! [compile](Context::compile) and [link](Context::link).
+#![warn(missing_docs)]
+
+mod capabilities;
+mod context;
+pub mod debug;
+mod error;
+mod error_queue;
+mod finding;
+mod group;
+mod info_log;
+mod label;
+mod object;
+mod reset;
+mod shader;
+mod window_system;
+
+pub use capabilities::{Capabilities, Feature, Limits, Profile};
+pub use context::Context;
+pub use error::{Error, Result};
+pub use error_queue::{Checked, Errors, Region};
+pub use finding::{Finding, Findings, Severity};
+pub use glwhy_gl::error::{Aftermath, ErrorCode};
+pub use group::Group;
+pub use info_log::Status;
+pub use object::Object;
+pub use reset::ResetStatus;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here guards data that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
