@@ -1,6 +1,9 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod codegen;
+mod cross;
+mod dist;
+mod dist_check;
 mod packages;
 mod shell;
 
@@ -10,6 +13,9 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   demo               install missing system packages, build, and run a buggy example under glwhy
   test [ARGS...]     install missing system packages and run every test
+  dist [--check]     write the archive under target/dist; also build and run programs against it
+  cross              check that the libraries compile for Windows and macOS
+  package            check that the glwhy crate and the crates under it can be published
   codegen [--check]  write the generated code, or check that it is fresh";
 
 fn main() -> Result<()> {
@@ -19,6 +25,10 @@ fn main() -> Result<()> {
     match arguments.as_slice() {
         ["demo"] => demo(),
         ["test", rest @ ..] => test(rest),
+        ["dist"] => dist::run().map(drop),
+        ["dist", "--check"] => dist_check::run(),
+        ["cross"] => cross::run(),
+        ["package"] => dist::package_crates(),
         ["codegen"] => codegen::run(false),
         ["codegen", "--check"] => codegen::run(true),
         _ => bail!("{USAGE}"),

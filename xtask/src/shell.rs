@@ -28,3 +28,11 @@ pub fn run(command: &mut Command) -> Result<()> {
     ensure!(status.success(), "{command:?} failed with {status}");
     Ok(())
 }
+
+/// Runs a command, fails if it does, and returns its standard output.
+pub fn read(command: &mut Command) -> Result<String> {
+    let output = command.stderr(std::process::Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}

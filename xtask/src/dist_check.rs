@@ -1,0 +1,66 @@
+//! Uses the archive as its users do: unpacked elsewhere, through CMake and through pkg-config.
+
+use crate::{dist, packages, shell};
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
+use std::process::Command;
+
+const EXAMPLE: &str = "share/doc/glwhy/examples/cpp-glfw";
+
+pub fn run() -> Result<()> {
+    packages::install(&[packages::DEMO, packages::TEST].concat())?;
+    let archive = dist::run()?;
+    let scratch = std::path::absolute(shell::target().join("dist-check"))?;
+    let root = scratch.join("unpacked");
+    dist::fresh_folder(&scratch)?;
+    dist::fresh_folder(&root)?;
+    shell::run(shell::command("tar").args(["--strip-components=1", "-xzf"]).arg(archive).arg("-C").arg(&root))?;
+    ensure!(root.join("share/man/man1/glwhy.1").exists(), "the archive has no man page");
+
+    let source = std::fs::read_to_string(root.join(EXAMPLE).join("main.cpp"))?;
+    let line = source.lines().position(|line| line.contains("// The mistake")).context("the example has no mistake")?;
+    let place = format!("main.cpp:{}:", line + 1);
+    for target in ["glwhy::glwhy", "glwhy::static"] {
+        let build = scratch.join(target.replace("::", "-"));
+        let mut cmake = shell::command("cmake");
+        cmake.args(["--log-level=WARNING", "-S"]).arg(root.join(EXAMPLE)).arg("-B").arg(&build);
+        shell::run(
+            cmake.arg(format!("-DCMAKE_PREFIX_PATH={}", root.display())).arg(format!("-DGLWHY_TARGET={target}")),
+        )?;
+        shell::run(shell::command("cmake").arg("--build").arg(&build))?;
+        let program = build.join("triangle");
+        reports_once(shell::command("xvfb-run").arg("-a").arg(&program), &place)?;
+        reports_once(shell::command("xvfb-run").arg("-a").arg(root.join("bin/glwhy")).arg(&program), &place)?;
+    }
+    links_through_pkg_config(&root, &scratch)?;
+    println!("The archive works through CMake and pkg-config, shared and static.");
+    Ok(())
+}
+
+fn reports_once(command: &mut Command, place: &str) -> Result<()> {
+    let output = command.output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let findings = said.lines().filter(|line| line.starts_with("error[") || line.starts_with("warning[")).count();
+    ensure!(
+        output.status.success() && findings == 1 && said.contains(place),
+        "{command:?} should succeed and show one finding, at {place}; it ended with {} and said:\n{said}",
+        output.status
+    );
+    Ok(())
+}
+
+fn links_through_pkg_config(root: &Path, scratch: &Path) -> Result<()> {
+    let (source, program) = (scratch.join("version.c"), scratch.join("version"));
+    std::fs::write(&source, "#include <glwhy.h>\n#include <stdio.h>\nint main(void) { puts(glwhy_version()); }\n")?;
+    for is_static in [false, true] {
+        let mut query = shell::command("pkg-config");
+        query.env("PKG_CONFIG_PATH", root.join("lib/pkgconfig")).args(["--cflags", "--libs", "glwhy"]);
+        let flags = shell::read(query.args(is_static.then_some("--static")))?;
+        let flags = if is_static { flags.replace("-lglwhy", "-l:libglwhy.a") } else { flags };
+        shell::run(shell::command("cc").arg(&source).arg("-o").arg(&program).args(flags.split_whitespace()))?;
+        let library_path = (!is_static).then(|| ("LD_LIBRARY_PATH", root.join("lib")));
+        let version = shell::read(shell::command(&program).envs(library_path))?;
+        ensure!(version.trim() == env!("CARGO_PKG_VERSION"), "the library calls itself {version}");
+    }
+    Ok(())
+}
