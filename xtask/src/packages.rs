@@ -8,6 +8,7 @@ pub const DEMO: &[&str] =
     &["gcc", "libc6-dev", "libegl-dev", "libegl-mesa0", "libgl-dev", "libgl1-mesa-dri", "libopengl-dev"];
 
 pub const TEST: &[&str] = &[
+    "chromium",
     "cmake",
     "freeglut3-dev",
     "g++",
@@ -24,6 +25,7 @@ pub const TEST: &[&str] = &[
     "mesa-utils",
     "pkg-config",
     "python3-glad",
+    "python3-jsonschema",
     "python3-opengl",
     "xauth",
     "xvfb",

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 /// In order of name.
 pub fn all() -> Vec<&'static RuleInfo> {
-    let mut rules: Vec<_> = glwhy_glsl::RULES.iter().chain(glwhy_collect::RULES).collect();
+    let mut rules: Vec<_> = glwhy_checks::rules().chain(glwhy_glsl::RULES).chain(glwhy_collect::RULES).collect();
     rules.sort_by_key(|rule| rule.name);
     rules.dedup_by_key(|rule| rule.name);
     rules

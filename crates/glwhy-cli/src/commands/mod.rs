@@ -60,6 +60,13 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     }
 }
 
+/// Advice for a word that is no program and may be a mistyped command.
+pub fn nearest(word: &str) -> Option<String> {
+    let all = Arguments::command();
+    let names = all.get_subcommands().map(clap::Command::get_name);
+    crate::rules::did_you_mean(word, names).filter(|_| !word.contains('/'))
+}
+
 /// `glwhy PROGRAM` means `glwhy run PROGRAM`.
 fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_own = |word: &OsString| {

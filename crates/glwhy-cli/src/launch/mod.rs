@@ -6,6 +6,7 @@ mod library;
 pub mod signals;
 pub mod witness;
 
+use crate::commands;
 use crate::failure::{self, Failure};
 use glwhy_report::settings::RUN_FOLDER_VARIABLE;
 use std::ffi::{OsStr, OsString};
@@ -61,7 +62,10 @@ fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
         (ErrorKind::NotFound, None) if Path::new(program).is_file() => {
             (failure::NOT_FOUND, format!("it is not on the PATH; did you mean ./{name}?"))
         }
-        (ErrorKind::NotFound, None) => (failure::NOT_FOUND, "no such program".into()),
+        (ErrorKind::NotFound, None) => {
+            let advice = commands::nearest(&name.to_string()).map(|advice| format!("; {advice}"));
+            (failure::NOT_FOUND, format!("no such program{}", advice.unwrap_or_default()))
+        }
         (ErrorKind::PermissionDenied, _) if fs::metadata(program).is_ok_and(|found| found.is_dir()) => {
             (failure::NOT_EXECUTABLE, "it is a folder".into())
         }

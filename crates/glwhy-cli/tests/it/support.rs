@@ -15,6 +15,7 @@ use std::rc::Rc;
 use tempfile::TempDir;
 
 pub const GLWHY: &str = env!("CARGO_BIN_EXE_glwhy");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 pub const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 
 /// The glwhy command, kept away from the user's own cache and colour settings.
@@ -184,4 +185,14 @@ impl From<Output> for Run {
             report: Report::default(),
         }
     }
+}
+
+/// Insists that a committed file holds this text. With `GLWHY_UPDATE=1`, writes it instead.
+pub fn assert_file_holds(path: &str, text: &str) {
+    if std::env::var_os("GLWHY_UPDATE").is_some() {
+        fs::write(path, text).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap_or_default();
+    let difference = stored.lines().chain([""]).zip(text.lines().chain([""])).find(|(old, new)| old != new);
+    assert!(stored == text, "{path} is stale; run this test with GLWHY_UPDATE=1. First difference: {difference:#?}");
 }

@@ -6,9 +6,9 @@ use crate::{Finding, FollowOn, Report, Severity};
 /// Said once in a run that has a finding with no source line.
 pub const DEBUG_INFO_HINT: &str = "to see source lines, build with debug info (-g) and do not strip the program";
 
-/// Notes are shown on request, except for the answer to `--why-draw`, which was requested already.
+/// Notes are shown on request, except for the answer to `--why-draw`, which was requested already, and glwhy's own bugs.
 pub fn is_shown_by_default(finding: &Finding) -> bool {
-    finding.severity > Severity::Note || finding.rule == "why-draw"
+    finding.severity > Severity::Note || ["why-draw", "internal-error"].contains(&finding.rule.as_str())
 }
 
 /// What was cut, remarks on the run and the summary, each on a line that starts with `glwhy:`.
