@@ -2,6 +2,7 @@
 
 mod explain;
 mod generate;
+mod info;
 mod log;
 mod report;
 mod run;
@@ -39,6 +40,7 @@ enum Command {
     Shader(shader::Arguments),
     Log(log::Arguments),
     Explain(explain::Arguments),
+    Info(info::Arguments),
     Generate(generate::Arguments),
 }
 
@@ -50,6 +52,7 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
             Command::Shader(arguments) => shader::run(arguments),
             Command::Log(arguments) => log::run(arguments),
             Command::Explain(arguments) => explain::run(arguments),
+            Command::Info(arguments) => info::run(arguments),
             Command::Generate(arguments) => generate::run(arguments, Arguments::command()),
         },
         Err(message) => {

@@ -1,8 +1,11 @@
 //! Tests of the `glwhy` command, on real programs and the real driver.
 
+mod commands;
+mod debugger;
 mod endings;
 mod gate;
 mod launch;
-mod shader_commands;
+mod locations;
 mod saved_reports;
+mod shader_commands;
 pub mod support;

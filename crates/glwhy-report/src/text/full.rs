@@ -37,7 +37,9 @@ fn footers(finding: &Finding) -> Vec<(&'static str, String)> {
 
 /// The call, and when it was made.
 pub fn call_line(finding: &Finding) -> String {
-    let Some(call) = finding.call.clone().or_else(|| finding.function.clone()) else { return String::new() };
+    // The bare name adds nothing to a quoted line.
+    let name = finding.function.clone().filter(|_| !quotes::is_location_quoted(finding));
+    let Some(call) = finding.call.clone().or(name) else { return String::new() };
     let parts = [
         Some(call),
         finding.frame.map(|frame| format!("frame {frame}")),

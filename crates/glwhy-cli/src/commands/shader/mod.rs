@@ -1,7 +1,7 @@
 //! `glwhy shader`.
 
 mod compiler;
-mod egl;
+pub mod egl;
 mod text;
 
 pub use text::{joined, read_at_most, read_file};
