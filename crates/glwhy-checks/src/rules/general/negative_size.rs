@@ -15,16 +15,31 @@ rule! {
     /// +glViewport(0, 0, 64, 64);
     /// ```
     /// > `height` is -64 in glViewport, but it cannot be negative
+    ///
+    /// ```diff core33
+    ///  char log[64];
+    ///  GLuint vertex = shader(GL_VERTEX_SHADER, VERTEX);
+    /// -glGetShaderInfoLog(vertex, -1, NULL, log);
+    /// +glGetShaderInfoLog(vertex, sizeof log, NULL, log);
+    /// ```
+    /// > `bufSize` is -1 in glGetShaderInfoLog, but it cannot be negative
     "negative-size": Error,
     OnFailure(&[], &[GL_INVALID_VALUE], check),
 }
+
+/// Parameters of type `GLint` that count from 0.
+const NEVER_NEGATIVE: [&str; 16] = [
+    "first", "level", "layer", "size", "stride", "drawbuffer", "srcLevel", "dstLevel", "srcX", "srcY", "srcZ", "dstX",
+    "dstY", "dstZ", "zoffset", "order",
+];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     // A negative length beside a string means that the string is terminated.
     let takes_text = call.params().iter().any(|param| param.kind == Kind::Text);
     let (at, param) = call.function.params.iter().enumerate().find(|&(at, param)| {
-        let is_size = matches!(param.kind, Kind::Size | Kind::ByteSize | Kind::Offset);
+        let is_size = matches!(param.kind, Kind::Size | Kind::ByteSize | Kind::Offset)
+            || param.kind == Kind::I32 && NEVER_NEGATIVE.contains(&param.name);
         is_size && call.int_at(at) < 0 && !(takes_text && param.name == "length")
     })?;
     let message = format!("`{}` is {} in {}, but it cannot be negative", param.name, call.int_at(at), call.name());

@@ -1,0 +1,43 @@
+//! Words for something that a context does not have.
+
+use crate::words::listed;
+use glwhy_gl::registry::Availability;
+use glwhy_gl::{Api, Profile, Version};
+
+/// The most extensions that a message names.
+const MAX_EXTENSIONS: usize = 2;
+
+/// Whether only the fixed-function pipeline has a thing, under any of these names.
+pub fn is_legacy(names: &[&Availability]) -> bool {
+    names.iter().any(|it| it.gl != 0) && names.iter().all(|it| it.core == 0 && it.es == 0)
+}
+
+/// What a context of this API needs in order to have a thing, as in "OpenGL 4.3 or GL_KHR_debug".
+pub fn needs(profile: &Profile, names: &[&Availability]) -> Option<String> {
+    let (api, api_bits, since): (_, u8, fn(&Availability) -> u8) = match profile.api {
+        Api::Es => ("OpenGL ES", 4, |it| it.es),
+        Api::Core => ("OpenGL", 2, |it| it.core),
+        _ => ("OpenGL", 1, |it| it.gl),
+    };
+    let version = names.iter().map(|it| since(it)).filter(|&tenths| tenths != 0).min();
+    let version = version.map(|tenths| format!("{api} {}", Version::from_tenths(tenths)));
+    let mut extensions: Vec<&str> = Vec::new();
+    for &(extension, apis) in names.iter().flat_map(|it| it.extensions) {
+        if apis & api_bits != 0 && !extensions.contains(&extension) {
+            extensions.push(extension);
+        }
+    }
+    let vendors = ["GL_KHR", "GL_ARB", "GL_OES", "GL_EXT"];
+    extensions.sort_by_key(|it| vendors.iter().position(|vendor| it.starts_with(vendor)).unwrap_or(vendors.len()));
+    let ways: Vec<String> = version.into_iter().chain(extensions.iter().take(MAX_EXTENSIONS).map(|&it| it.to_owned())).collect();
+    (!ways.is_empty()).then(|| listed(ways, "or"))
+}
+
+/// Why a context lacks a thing, to follow its name.
+pub fn absence(profile: &Profile, names: &[&Availability]) -> String {
+    match needs(profile, names) {
+        Some(needs) => format!("needs {needs}, and this context is {profile}"),
+        None if profile.is_es() => format!("is only in desktop OpenGL, and this context is {profile}"),
+        None => format!("is only in OpenGL ES, and this context is {profile}"),
+    }
+}
