@@ -1,3 +1,12 @@
-//! Object names and lifetimes.
+//! The names and lifetimes of objects.
 
-rules! {}
+mod names;
+
+rules! {
+    name_is_zero,
+    shader_program_mix_up,
+    deleted_object,
+    name_only_reserved,
+    object_of_other_context,
+    name_never_made,
+}
