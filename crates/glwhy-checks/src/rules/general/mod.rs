@@ -12,6 +12,9 @@ rules! {
     wide_line_in_core,
     value_out_of_range,
     wrong_enum,
+    nan_argument,
+    redundant_state,
+    state_overwritten,
     gl_error,
     internal_error,
 }

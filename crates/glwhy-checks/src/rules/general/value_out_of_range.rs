@@ -50,7 +50,7 @@ fn range_of_setting(family: Family, setting: u32) -> Option<Range> {
 }
 
 fn ranges_of_parameters(call: &Call) -> Vec<(&'static str, Range)> {
-    let components = |words, test| vec![("size", (words, test))];
+    let components = |words, test: fn(f64) -> bool| vec![("size", (words, test))];
     match call.family() {
         F::LineWidth => vec![("width", POSITIVE)],
         F::PointSize => vec![("size", POSITIVE)],

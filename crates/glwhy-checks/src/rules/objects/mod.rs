@@ -9,4 +9,7 @@ rules! {
     name_only_reserved,
     object_of_other_context,
     name_never_made,
+    delete_ignored,
+    object_leak,
+    objects_left_alive,
 }

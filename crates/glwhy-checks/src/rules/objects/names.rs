@@ -184,3 +184,8 @@ fn fault<'a>(failure: &Failure<'a>, named: &Named) -> Option<Fault<'a>> {
 pub fn bad_name<'a>(failure: &Failure<'a>) -> Option<(Named, Fault<'a>)> {
     names_in(failure).into_iter().find_map(|named| fault(failure, &named).map(|fault| (named, fault)))
 }
+
+/// The name of the function that deletes objects of a kind.
+pub fn deleter(kind: ObjectKind) -> String {
+    ["glGen", "glCreate", "glFence"].iter().fold(maker(kind).name().to_owned(), |name, verb| name.replace(verb, "glDelete"))
+}

@@ -18,7 +18,7 @@ rule! {
     ///  glPopMatrix();
     /// ```
     /// > glPopMatrix has nothing to pop: no matching glPushMatrix is open on the GL_MODELVIEW matrix stack
-    "stack-underflow": Error,
+    "pop-without-push": Error,
     OnFailure(&[], &[GL_STACK_UNDERFLOW], check),
 }
 
