@@ -35,8 +35,22 @@ fn is_allowed_inside(family: Family) -> bool {
     use Family::*;
     matches!(
         family,
-        End | Vertex | Color | SecondaryColor | Index | Normal | TexCoord | MultiTexCoord | FogCoord | VertexAttrib
-            | EvalCoord | EvalPoint | ArrayElement | Material | EdgeFlag | CallList | CallLists
+        End | Vertex
+            | Color
+            | SecondaryColor
+            | Index
+            | Normal
+            | TexCoord
+            | MultiTexCoord
+            | FogCoord
+            | VertexAttrib
+            | EvalCoord
+            | EvalPoint
+            | ArrayElement
+            | Material
+            | EdgeFlag
+            | CallList
+            | CallLists
     )
 }
 

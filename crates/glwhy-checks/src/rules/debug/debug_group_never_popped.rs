@@ -47,8 +47,10 @@ fn overflow(failure: &Failure) -> Option<Diagnosis> {
     let message = format!("{} overflows the stack of debug groups: too many were never popped", failure.call.name());
     let diagnosis = Diagnosis::new(message).note(format!("GL_MAX_DEBUG_GROUP_STACK_DEPTH is {limit}"));
     let diagnosis = match pile.first() {
-        Some((text, past)) => diagnosis
-            .related(past, format!("{} pushed here, the first \"{text}\"", counted(pile.len(), "open group was/open groups were"))),
+        Some((text, past)) => diagnosis.related(
+            past,
+            format!("{} pushed here, the first \"{text}\"", counted(pile.len(), "open group was/open groups were")),
+        ),
         None => diagnosis,
     };
     Some(diagnosis.help(HELP).about(SUBJECT))

@@ -27,7 +27,8 @@ rule! {
 
 fn check(view: &View) -> Vec<Diagnosis> {
     let (history, profile) = (view.history, view.profile());
-    let registered = history.last(Family::DebugMessageCallback).filter(|past| past.call().pointer("callback") != Some(0));
+    let registered =
+        history.last(Family::DebugMessageCallback).filter(|past| past.call().pointer("callback") != Some(0));
     let is_off = history.is_complete
         && !profile.is_debug()
         && profile.offers_enum(GL_DEBUG_OUTPUT)

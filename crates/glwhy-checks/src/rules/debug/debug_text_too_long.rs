@@ -37,7 +37,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let rule = format!("must be less than {}, which is {limit}", name(limit_name));
     Some(
         Diagnosis::new(format!("the text given to {} is too long: its length is {length}, and {rule}", call.name()))
-            .note_if(terminated.filter(|&it| it < length).map(|it| format!("the text itself ends after {}", counted(it, "byte"))))
+            .note_if(
+                terminated
+                    .filter(|&it| it < length)
+                    .map(|it| format!("the text itself ends after {}", counted(it, "byte"))),
+            )
             .help(format!("cut the text to {} bytes, and pass its own length or -1", limit.saturating_sub(1))),
     )
 }

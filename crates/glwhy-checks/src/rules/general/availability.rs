@@ -29,7 +29,8 @@ pub fn needs(profile: &Profile, names: &[&Availability]) -> Option<String> {
     }
     let vendors = ["GL_KHR", "GL_ARB", "GL_OES", "GL_EXT"];
     extensions.sort_by_key(|it| vendors.iter().position(|vendor| it.starts_with(vendor)).unwrap_or(vendors.len()));
-    let ways: Vec<String> = version.into_iter().chain(extensions.iter().take(MAX_EXTENSIONS).map(|&it| it.to_owned())).collect();
+    let ways: Vec<String> =
+        version.into_iter().chain(extensions.iter().take(MAX_EXTENSIONS).map(|&it| it.to_owned())).collect();
     (!ways.is_empty()).then(|| listed(ways, "or"))
 }
 

@@ -29,8 +29,22 @@ rule! {
 
 /// Parameters of type `GLint` that count from 0.
 const NEVER_NEGATIVE: [&str; 16] = [
-    "first", "level", "layer", "size", "stride", "drawbuffer", "srcLevel", "dstLevel", "srcX", "srcY", "srcZ", "dstX",
-    "dstY", "dstZ", "zoffset", "order",
+    "first",
+    "level",
+    "layer",
+    "size",
+    "stride",
+    "drawbuffer",
+    "srcLevel",
+    "dstLevel",
+    "srcX",
+    "srcY",
+    "srcZ",
+    "dstX",
+    "dstY",
+    "dstZ",
+    "zoffset",
+    "order",
 ];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {

@@ -49,15 +49,25 @@ fn limits(call: &Call) -> Vec<(&'static str, Bound, u32)> {
     let attribute = ("index|attribindex", Below, GL_MAX_VERTEX_ATTRIBS);
     let stride = ("stride", AtMost, GL_MAX_VERTEX_ATTRIB_STRIDE);
     match call.family() {
-        F::VertexAttrib | F::VertexAttribDivisor | F::EnableVertexAttribArray | F::DisableVertexAttribArray
-        | F::GetVertexAttrib | F::GetVertexAttribPointerv | F::BindAttribLocation | F::GetVertexArrayIndexediv
+        F::VertexAttrib
+        | F::VertexAttribDivisor
+        | F::EnableVertexAttribArray
+        | F::DisableVertexAttribArray
+        | F::GetVertexAttrib
+        | F::GetVertexAttribPointerv
+        | F::BindAttribLocation
+        | F::GetVertexArrayIndexediv
         | F::GetVertexArrayIndexed64iv => vec![attribute],
         F::VertexAttribPointer => vec![attribute, stride],
         F::VertexAttribFormat => vec![attribute, ("relativeoffset", AtMost, GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET)],
         F::VertexAttribBinding | F::VertexBindingDivisor | F::BindVertexBuffer => vec![attribute, binding, stride],
         F::BindVertexBuffers => vec![("first", Span, GL_MAX_VERTEX_ATTRIB_BINDINGS)],
-        F::BindBufferBase | F::BindBufferRange | F::TransformFeedbackBufferBase | F::TransformFeedbackBufferRange
-        | F::GetTransformFeedbacki_v | F::GetTransformFeedbacki64_v => vec![("index", Below, per_target)],
+        F::BindBufferBase
+        | F::BindBufferRange
+        | F::TransformFeedbackBufferBase
+        | F::TransformFeedbackBufferRange
+        | F::GetTransformFeedbacki_v
+        | F::GetTransformFeedbacki64_v => vec![("index", Below, per_target)],
         F::BindBuffersBase | F::BindBuffersRange => vec![("first", Span, per_target)],
         F::BindSampler | F::BindTextureUnit => vec![("unit", Below, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)],
         F::BindSamplers | F::BindTextures => vec![("first", Span, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)],
@@ -110,15 +120,21 @@ fn limits(call: &Call) -> Vec<(&'static str, Bound, u32)> {
 /// How many there are of a piece of indexed state.
 fn indexed_limit(state: u32) -> Option<u32> {
     Some(match state {
-        GL_BLEND | GL_COLOR_WRITEMASK | GL_BLEND_DST_RGB..=GL_BLEND_SRC_ALPHA | GL_BLEND_EQUATION_RGB
+        GL_BLEND
+        | GL_COLOR_WRITEMASK
+        | GL_BLEND_DST_RGB..=GL_BLEND_SRC_ALPHA
+        | GL_BLEND_EQUATION_RGB
         | GL_BLEND_EQUATION_ALPHA => GL_MAX_DRAW_BUFFERS,
         GL_SCISSOR_TEST | GL_SCISSOR_BOX | GL_VIEWPORT | GL_DEPTH_RANGE => GL_MAX_VIEWPORTS,
         GL_UNIFORM_BUFFER_BINDING..=GL_UNIFORM_BUFFER_SIZE => GL_MAX_UNIFORM_BUFFER_BINDINGS,
         GL_SHADER_STORAGE_BUFFER_BINDING..=GL_SHADER_STORAGE_BUFFER_SIZE => GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
         GL_ATOMIC_COUNTER_BUFFER_BINDING..=GL_ATOMIC_COUNTER_BUFFER_SIZE => GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS,
-        GL_TRANSFORM_FEEDBACK_BUFFER_BINDING | GL_TRANSFORM_FEEDBACK_BUFFER_START
+        GL_TRANSFORM_FEEDBACK_BUFFER_BINDING
+        | GL_TRANSFORM_FEEDBACK_BUFFER_START
         | GL_TRANSFORM_FEEDBACK_BUFFER_SIZE => GL_MAX_TRANSFORM_FEEDBACK_BUFFERS,
-        GL_VERTEX_BINDING_DIVISOR..=GL_VERTEX_BINDING_STRIDE | GL_VERTEX_BINDING_BUFFER => GL_MAX_VERTEX_ATTRIB_BINDINGS,
+        GL_VERTEX_BINDING_DIVISOR..=GL_VERTEX_BINDING_STRIDE | GL_VERTEX_BINDING_BUFFER => {
+            GL_MAX_VERTEX_ATTRIB_BINDINGS
+        }
         GL_IMAGE_BINDING_NAME..=GL_IMAGE_BINDING_ACCESS | GL_IMAGE_BINDING_FORMAT => GL_MAX_IMAGE_UNITS,
         GL_SAMPLE_MASK_VALUE => GL_MAX_SAMPLE_MASK_WORDS,
         _ => return None,

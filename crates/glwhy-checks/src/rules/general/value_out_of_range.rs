@@ -85,7 +85,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     });
     let parameters = ranges_of_parameters(call).into_iter();
     let parameters = parameters.filter_map(|(param, range)| Some((format!("`{param}`"), call.float(param)?, range)));
-    let (subject, value, (range, _)) = setting.into_iter().chain(parameters).find(|(_, value, range)| !range.1(*value))?;
+    let (subject, value, (range, _)) =
+        setting.into_iter().chain(parameters).find(|(_, value, range)| !range.1(*value))?;
     let message = format!("{subject} is {} in {}, but it must be {range}", value as f32, call.name());
     Some(Diagnosis::new(message).help(format!("keep {subject} {range}")))
 }

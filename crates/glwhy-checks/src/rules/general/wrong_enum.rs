@@ -85,7 +85,10 @@ fn bits_for_capability(argument: &EnumArgument, opening: &str) -> Option<Diagnos
             return Some(Diagnosis::new(message).help(format!("pass {}", name(test))));
         }
     }
-    let pairs = COMMON_CAPABILITIES.iter().enumerate().flat_map(|(at, &a)| COMMON_CAPABILITIES[at + 1..].iter().map(move |&b| (a, b)));
+    let pairs = COMMON_CAPABILITIES
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &a)| COMMON_CAPABILITIES[at + 1..].iter().map(move |&b| (a, b)));
     let (a, b) = pairs.into_iter().find(|(a, b)| a | b == argument.value)?;
     Some(
         Diagnosis::new(format!("{opening}: it equals {} | {}", name(a), name(b)))

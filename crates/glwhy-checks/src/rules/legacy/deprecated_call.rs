@@ -27,13 +27,16 @@ fn check(view: &View) -> Vec<Diagnosis> {
     }
     let calls = view.history.last.iter().flatten();
     let legacy: Vec<&Past> = calls.filter(|past| is_legacy(&[past.call().func().info().availability()])).collect();
-    let diagnosis = |first: &&Past| {
-        let (part, instead) = replacement(first.call().family());
-        let others = legacy.len() - 1;
-        Diagnosis::new(format!("{} is deprecated: a core profile does not have {part}", first.func))
-            .note_if((others > 0).then(|| format!("the first frame also makes {} of deprecated call", counted(others, "other kind"))))
-            .at(first)
-            .help(format!("to port the program, {instead}"))
-    };
+    let diagnosis =
+        |first: &&Past| {
+            let (part, instead) = replacement(first.call().family());
+            let others = legacy.len() - 1;
+            Diagnosis::new(format!("{} is deprecated: a core profile does not have {part}", first.func))
+                .note_if((others > 0).then(|| {
+                    format!("the first frame also makes {} of deprecated call", counted(others, "other kind"))
+                }))
+                .at(first)
+                .help(format!("to port the program, {instead}"))
+        };
     legacy.iter().min_by_key(|past| past.order).map(diagnosis).into_iter().collect()
 }

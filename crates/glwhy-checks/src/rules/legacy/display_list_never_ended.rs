@@ -27,10 +27,12 @@ fn check(view: &View) -> Vec<Diagnosis> {
         let (list, mode) = (begin.call().uint("list")?, begin.call().uint("mode")?);
         let effect = if mode == GL_COMPILE { " and not drawn" } else { "" };
         Some(
-            Diagnosis::new(format!("display list {list} is never ended, so every later frame is recorded into it{effect}"))
-                .note("no glEndList follows this glNewList")
-                .at(begin)
-                .help("call glEndList after the list's last command"),
+            Diagnosis::new(format!(
+                "display list {list} is never ended, so every later frame is recorded into it{effect}"
+            ))
+            .note("no glEndList follows this glNewList")
+            .at(begin)
+            .help("call glEndList after the list's last command"),
         )
     };
     open.filter_map(diagnosis).collect()

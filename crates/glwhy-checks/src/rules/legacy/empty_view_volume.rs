@@ -25,7 +25,8 @@ rule! {
     OnFailure(&[Family::Frustum, Family::Ortho], &[GL_INVALID_VALUE], check),
 }
 
-const AXES: [(&str, &str, &str); 3] = [("left", "right", "width"), ("bottom", "top", "height"), ("near", "far", "depth")];
+const AXES: [(&str, &str, &str); 3] =
+    [("left", "right", "width"), ("bottom", "top", "height"), ("near", "far", "depth")];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, function) = (&failure.call, failure.call.name());
@@ -37,5 +38,9 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let axis = (0..AXES.len()).find(|axis| call.float_at(2 * axis) == call.float_at(2 * axis + 1))?;
     let ((low, high, extent), value) = (AXES[axis], call.float_at(2 * axis));
     let message = format!("{low} and {high} are both {value} in {function}, so the view has no {extent}");
-    Some(Diagnosis::new(message).note("opposite planes must not be equal").help(format!("check how the {extent} is computed")))
+    Some(
+        Diagnosis::new(message)
+            .note("opposite planes must not be equal")
+            .help(format!("check how the {extent} is computed")),
+    )
 }

@@ -66,7 +66,8 @@ fn projection(success: &Success) -> Option<Diagnosis> {
     let is_product = (0..2).all(|axis| is_close(current.at(axis, axis), before[axis] * now[axis]));
     // One after another of a different kind can be meant, to pick out a tile of the view.
     let is_repeat = earlier.call().family() == success.call.family();
-    let differs = (0..2).any(|axis| !is_close(current.at(axis, axis), now[axis])) || success.call.family() == F::Frustum && current.at(3, 3) != 0.0;
+    let differs = (0..2).any(|axis| !is_close(current.at(axis, axis), now[axis]))
+        || success.call.family() == F::Frustum && current.at(3, 3) != 0.0;
     (is_product && is_repeat && differs).then(|| {
         Diagnosis::new(format!("{} multiplies onto the projection that is already there", success.call.name()))
             .note("the matrix is not reset with glLoadIdentity in between, so the two accumulate")
@@ -93,7 +94,11 @@ fn translation(draw: &Draw) -> Option<Diagnosis> {
     let severity = if is_placement(&projection, by) { Severity::Warning } else { Severity::Note };
     Some(
         Diagnosis::new("the modelview matrix accumulates from frame to frame: it is never reset with glLoadIdentity")
-            .note(format!("each frame moves it by {}, and it has now drifted to {}", vector_text(by), vector_text(total)))
+            .note(format!(
+                "each frame moves it by {}, and it has now drifted to {}",
+                vector_text(by),
+                vector_text(total)
+            ))
             .related(step, "this is added in every frame")
             .help(HELP)
             .severity(severity),

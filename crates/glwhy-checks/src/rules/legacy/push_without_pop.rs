@@ -43,17 +43,24 @@ fn growth(view: &View) -> Vec<Diagnosis> {
     let matrices = pushed(Family::PushMatrix).into_iter().flat_map(|push| {
         [GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE].map(|mode| Stack::of_matrices(mode).zip(Some(push)))
     });
-    let others = [Family::PushAttrib, Family::PushClientAttrib].map(|family| Stack::of(view, family).zip(pushed(family)));
+    let others =
+        [Family::PushAttrib, Family::PushClientAttrib].map(|family| Stack::of(view, family).zip(pushed(family)));
     let diagnosis = |(stack, push): (Stack, &Past)| {
         // A matrix stack starts with one entry.
         let open = u64::from(view.uint(stack.depth)?).saturating_sub((stack.push == Func::PushMatrix).into());
         (open >= history.frame.clamp(*SUSPECT_PUSHES.start(), *SUSPECT_PUSHES.end())).then(|| {
-            Diagnosis::new(format!("{} grows in every frame: a {} has no matching {}", stack.title, stack.push, stack.pop))
-                .note(format!("{open} pushes are not popped at the end of frame {}; the stack will overflow", history.frame))
-                .at(push)
-                .help(format!("give each {} a matching {}, on every path", stack.push, stack.pop))
-                .severity(Severity::Warning)
-                .about(stack.subject())
+            Diagnosis::new(format!(
+                "{} grows in every frame: a {} has no matching {}",
+                stack.title, stack.push, stack.pop
+            ))
+            .note(format!(
+                "{open} pushes are not popped at the end of frame {}; the stack will overflow",
+                history.frame
+            ))
+            .at(push)
+            .help(format!("give each {} a matching {}, on every path", stack.push, stack.pop))
+            .severity(Severity::Warning)
+            .about(stack.subject())
         })
     };
     matrices.chain(others).flatten().filter_map(diagnosis).collect()

@@ -5,17 +5,47 @@ use glwhy_gl::Family as F;
 /// What a function belongs to, and what to do without it.
 pub fn replacement(family: F) -> (&'static str, &'static str) {
     match family {
-        F::Begin | F::End | F::Vertex | F::Color | F::SecondaryColor | F::Normal | F::TexCoord | F::MultiTexCoord
-        | F::FogCoord | F::Rect | F::ArrayElement | F::EdgeFlag | F::Index => {
+        F::Begin
+        | F::End
+        | F::Vertex
+        | F::Color
+        | F::SecondaryColor
+        | F::Normal
+        | F::TexCoord
+        | F::MultiTexCoord
+        | F::FogCoord
+        | F::Rect
+        | F::ArrayElement
+        | F::EdgeFlag
+        | F::Index => {
             ("immediate mode", "put the vertices in a buffer, and draw them with a shader program and glDrawArrays")
         }
-        F::MatrixMode | F::LoadIdentity | F::LoadMatrix | F::MultMatrix | F::PushMatrix | F::PopMatrix | F::Rotate
-        | F::Scale | F::Translate | F::Ortho | F::Frustum | F::LoadTransposeMatrixd | F::LoadTransposeMatrixf
-        | F::MultTransposeMatrixd | F::MultTransposeMatrixf => {
+        F::MatrixMode
+        | F::LoadIdentity
+        | F::LoadMatrix
+        | F::MultMatrix
+        | F::PushMatrix
+        | F::PopMatrix
+        | F::Rotate
+        | F::Scale
+        | F::Translate
+        | F::Ortho
+        | F::Frustum
+        | F::LoadTransposeMatrixd
+        | F::LoadTransposeMatrixf
+        | F::MultTransposeMatrixd
+        | F::MultTransposeMatrixf => {
             ("the matrix stack", "compute the matrices in the program, and pass them with glUniformMatrix4fv")
         }
-        F::EnableClientState | F::DisableClientState | F::ClientActiveTexture | F::VertexPointer | F::ColorPointer
-        | F::NormalPointer | F::TexCoordPointer | F::SecondaryColorPointer | F::FogCoordPointer
+        F::EnableClientState
+        | F::DisableClientState
+        | F::ClientActiveTexture
+        | F::VertexPointer
+        | F::ColorPointer
+        | F::NormalPointer
+        | F::TexCoordPointer
+        | F::SecondaryColorPointer
+        | F::FogCoordPointer
         | F::InterleavedArrays => ("client arrays", "use glVertexAttribPointer and glEnableVertexAttribArray"),
         F::Light | F::LightModel | F::Material | F::ColorMaterial | F::ShadeModel | F::Fog => {
             ("built-in lighting and fog", "compute them in the shaders")

@@ -43,7 +43,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     };
     // A program may give normals that make up for the scale.
     let normal_length = draw.floats::<3>(GL_CURRENT_NORMAL)?.iter().map(|it| it * it).sum::<f32>().sqrt();
-    let cause = format!("the modelview matrix scales it by {}, and GL_NORMALIZE is not enabled", number_text(lengths[0]));
+    let cause =
+        format!("the modelview matrix scales it by {}, and GL_NORMALIZE is not enabled", number_text(lengths[0]));
     ((normal_length - 1.0).abs() < 0.1).then(|| {
         Diagnosis::new(format!("this draw is lit too {effect}: {cause}"))
             .note("the scale changes the length of the normals, and lighting needs them at unit length")

@@ -48,9 +48,11 @@ fn check(success: &Success) -> Option<Diagnosis> {
                 .related(deleted, "first deleted here")
                 .help("delete it once, and set the variable to 0")
         }),
-        None => Some(
-            Diagnosis::new(format!("{function} ignores {name}, which is not the name of a {kind}"))
-                .help(format!("check that the variable is set, and that {} is the right function for it", deleter(kind))),
-        ),
+        None => {
+            Some(Diagnosis::new(format!("{function} ignores {name}, which is not the name of a {kind}")).help(format!(
+                "check that the variable is set, and that {} is the right function for it",
+                deleter(kind)
+            )))
+        }
     })
 }

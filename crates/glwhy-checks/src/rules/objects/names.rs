@@ -187,5 +187,7 @@ pub fn bad_name<'a>(failure: &Failure<'a>) -> Option<(Named, Fault<'a>)> {
 
 /// The name of the function that deletes objects of a kind.
 pub fn deleter(kind: ObjectKind) -> String {
-    ["glGen", "glCreate", "glFence"].iter().fold(maker(kind).name().to_owned(), |name, verb| name.replace(verb, "glDelete"))
+    ["glGen", "glCreate", "glFence"]
+        .iter()
+        .fold(maker(kind).name().to_owned(), |name, verb| name.replace(verb, "glDelete"))
 }

@@ -37,11 +37,14 @@ fn check(view: &View) -> Vec<Diagnosis> {
     }
     let made_here = || {
         let named = view.objects.visible(context).filter(|(kind, ..)| *kind != ObjectKind::DisplayList);
-        named.filter_map(|(kind, _, object)| Some((kind, object, object.made.as_ref().filter(|it| it.context == context)?)))
+        named.filter_map(|(kind, _, object)| {
+            Some((kind, object, object.made.as_ref().filter(|it| it.context == context)?))
+        })
     };
     // What a lasting object holds, such as a vertex array's buffers, is in use without being named again.
     let lasts = |object: &Object, made: &Past| object.last_used > made.frame + LIFETIME;
-    let lasting: FxHashSet<u64> = made_here().filter(|(_, it, made)| lasts(it, made)).map(|(.., made)| made.frame).collect();
+    let lasting: FxHashSet<u64> =
+        made_here().filter(|(_, it, made)| lasts(it, made)).map(|(.., made)| made.frame).collect();
     let mut places: FxHashMap<_, (Vec<&Past>, usize)> = FxHashMap::default();
     for (kind, object, made) in made_here().filter(|(.., made)| !lasting.contains(&made.frame)) {
         let (leaked, deleted) = places.entry((kind, made.site)).or_default();

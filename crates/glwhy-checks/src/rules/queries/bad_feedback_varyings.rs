@@ -34,6 +34,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     }
     let buffers = 1 + names.iter().filter(|name| *name == "gl_NextBuffer").count();
     let limit = failure.uint(GL_MAX_TRANSFORM_FEEDBACK_BUFFERS).filter(|&limit| buffers > limit as usize)?;
-    let message = format!("`gl_NextBuffer` asks for {buffers} buffers, but GL_MAX_TRANSFORM_FEEDBACK_BUFFERS is {limit}");
+    let message =
+        format!("`gl_NextBuffer` asks for {buffers} buffers, but GL_MAX_TRANSFORM_FEEDBACK_BUFFERS is {limit}");
     Some(Diagnosis::new(message).help("capture into fewer buffers"))
 }

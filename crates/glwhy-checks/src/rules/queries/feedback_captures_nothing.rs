@@ -58,5 +58,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
 
 fn named_late(program: &crate::state::Program) -> bool {
     let last = |family| program.history().and_then(|object| object.last(family));
-    last(Family::TransformFeedbackVaryings).zip(last(Family::LinkProgram)).is_some_and(|(named, link)| named.is_after(link))
+    last(Family::TransformFeedbackVaryings)
+        .zip(last(Family::LinkProgram))
+        .is_some_and(|(named, link)| named.is_after(link))
 }

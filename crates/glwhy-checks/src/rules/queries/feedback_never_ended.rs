@@ -30,8 +30,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let never_ended = last_end.is_none_or(|end| born.is_some_and(|born| born.is_after(end)));
     (never_ended && failure.history.is_complete).then(|| {
         let title = failure.title(ObjectKind::TransformFeedback, name);
-        Diagnosis::new(format!("{} cannot draw from {title}: no capture has ever been ended on it", failure.call.name()))
-            .related(born, "made here")
-            .help("draw with glDrawArrays until glEndTransformFeedback has run with this object bound")
+        Diagnosis::new(format!(
+            "{} cannot draw from {title}: no capture has ever been ended on it",
+            failure.call.name()
+        ))
+        .related(born, "made here")
+        .help("draw with glDrawArrays until glEndTransformFeedback has run with this object bound")
     })
 }

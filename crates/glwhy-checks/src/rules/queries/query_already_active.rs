@@ -40,11 +40,15 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         false => "only one occlusion query can run at a time, whatever its target",
     };
     Some(
-        Diagnosis::new(format!("{} cannot begin {wanted}: {active} is already active on {}", call.name(), name(its_target)))
-            .note(rule)
-            .related(failure.history.set(Setting::Query(its_target)), format!("{active} was begun here, and not ended"))
-            .help(help)
-            .about(subject(target))
-            .about(Subject::Object(ObjectKind::Query, query)),
+        Diagnosis::new(format!(
+            "{} cannot begin {wanted}: {active} is already active on {}",
+            call.name(),
+            name(its_target)
+        ))
+        .note(rule)
+        .related(failure.history.set(Setting::Query(its_target)), format!("{active} was begun here, and not ended"))
+        .help(help)
+        .about(subject(target))
+        .about(Subject::Object(ObjectKind::Query, query)),
     )
 }

@@ -29,10 +29,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     if running(failure, target, index).is_some() {
         return None;
     }
-    let diagnosis = Diagnosis::new(format!("{} has nothing to end: no query is active on {}", call.name(), name(target)))
-        .help("give each glBeginQuery one glEndQuery with the same target")
-        .about(subject(target))
-        .about(Subject::Call(Family::BeginQuery));
+    let diagnosis =
+        Diagnosis::new(format!("{} has nothing to end: no query is active on {}", call.name(), name(target)))
+            .help("give each glBeginQuery one glEndQuery with the same target")
+            .about(subject(target))
+            .about(Subject::Call(Family::BeginQuery));
     let elsewhere = failure.history.settings.iter().filter_map(|(setting, Assignment { past, .. })| match *setting {
         Setting::Query(other) if other != target => running(failure, other, 0).map(|_| other).zip(past.as_ref()),
         _ => None,

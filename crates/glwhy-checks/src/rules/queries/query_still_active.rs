@@ -35,9 +35,12 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let begin = begun(failure, query)?;
     let (title, target) = (failure.title(ObjectKind::Query, query), name(begin.call().uint("target")?));
     Some(
-        Diagnosis::new(format!("{} is given {title}, which is still active: it has not been ended", failure.call.name()))
-            .related(begin, format!("begun on {target} here"))
-            .help(format!("call glEndQuery({target}) first"))
-            .about(Subject::Object(ObjectKind::Query, query)),
+        Diagnosis::new(format!(
+            "{} is given {title}, which is still active: it has not been ended",
+            failure.call.name()
+        ))
+        .related(begin, format!("begun on {target} here"))
+        .help(format!("call glEndQuery({target}) first"))
+        .about(Subject::Object(ObjectKind::Query, query)),
     )
 }

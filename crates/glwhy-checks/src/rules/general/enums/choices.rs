@@ -126,7 +126,8 @@ impl Choices {
         };
         let mut near: Vec<String> = offered.iter().map(|&value| self.spell(value)).filter(is_near).collect();
         near.sort_by_key(String::len);
-        let is_clear = near.len() == 1 || near.first().is_some_and(|it| it.trim_start_matches("GL_").len() == wrong_name.len() + 1);
+        let is_clear = near.len() == 1
+            || near.first().is_some_and(|it| it.trim_start_matches("GL_").len() == wrong_name.len() + 1);
         near.into_iter().next().filter(|_| is_clear)
     }
 }

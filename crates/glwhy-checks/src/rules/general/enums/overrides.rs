@@ -14,11 +14,31 @@ pub enum Edit {
 pub fn trust(group: Group) -> Trust {
     use Group::*;
     match group {
-        ColorBuffer | DrawBufferMode | FramebufferAttachmentParameterName | TextureTarget | VertexAttribType => Trust::Wide,
-        EnableCap | FramebufferAttachment | PixelFormat | GetFramebufferParameter | GetPName | GetPointervPName | GetTextureParameter | InternalFormat
-        | InternalFormatPName | InvalidateFramebufferAttachment | PixelTransferParameter | PixelType
-        | ProgramPropertyARB | ReadBufferMode | SamplerParameterF | SamplerParameterI | SizedInternalFormat
-        | TextureEnvParameter | TextureParameterName | TextureUnit | VertexArrayPName | VertexAttribEnum
+        ColorBuffer | DrawBufferMode | FramebufferAttachmentParameterName | TextureTarget | VertexAttribType => {
+            Trust::Wide
+        }
+        EnableCap
+        | FramebufferAttachment
+        | PixelFormat
+        | GetFramebufferParameter
+        | GetPName
+        | GetPointervPName
+        | GetTextureParameter
+        | InternalFormat
+        | InternalFormatPName
+        | InvalidateFramebufferAttachment
+        | PixelTransferParameter
+        | PixelType
+        | ProgramPropertyARB
+        | ReadBufferMode
+        | SamplerParameterF
+        | SamplerParameterI
+        | SizedInternalFormat
+        | TextureEnvParameter
+        | TextureParameterName
+        | TextureUnit
+        | VertexArrayPName
+        | VertexAttribEnum
         | VertexAttribPropertyARB => Trust::Partial,
         _ => Trust::Exact,
     }
@@ -157,7 +177,9 @@ pub fn setting_values(setting: u32) -> Option<&'static [u32]> {
         GL_TEXTURE_ENV_MODE => &[GL_MODULATE, GL_REPLACE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE],
         GL_COMBINE_RGB => COMBINERS,
         GL_COMBINE_ALPHA => &COMBINERS[..6],
-        GL_OPERAND0_RGB..=GL_OPERAND2_RGB => &[GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA],
+        GL_OPERAND0_RGB..=GL_OPERAND2_RGB => {
+            &[GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA]
+        }
         GL_OPERAND0_ALPHA..=GL_OPERAND2_ALPHA => &[GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA],
         GL_TEXTURE_GEN_MODE => &[GL_OBJECT_LINEAR, GL_EYE_LINEAR, GL_SPHERE_MAP, GL_NORMAL_MAP, GL_REFLECTION_MAP],
         GL_TEXTURE_MIN_FILTER => MINIFIERS,
