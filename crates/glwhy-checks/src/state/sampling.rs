@@ -107,6 +107,11 @@ impl<'a> View<'a> {
         units.filter_map(enabled).collect()
     }
 
+    /// A texture as it would be sampled with no sampler object.
+    pub fn sampled_alone(&self, texture: Texture<'a>) -> Sampled<'a> {
+        Sampled { view: *self, uniform: None, unit: self.active_unit(), texture, sampler: 0, flaw: OnceCell::new() }
+    }
+
     fn sampled(&self, uniform: Option<SamplerUniform>, unit: u32, target: u32) -> Option<Sampled<'a>> {
         let ask = || self.driver.ask(Scope::Unit(unit), Func::GetIntegerv, &[GL_SAMPLER_BINDING]);
         let sampler = self.driver.has(Func::BindSampler).then(ask).flatten().map_or(0, |answer| answer.uint());

@@ -2,7 +2,7 @@
 
 use super::Format;
 use crate::history::{Object, Part};
-use crate::{Call, Scope, View};
+use crate::{Call, Past, Scope, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
 use glwhy_gl::{Family, Func, ObjectKind};
@@ -155,6 +155,11 @@ impl<'a> Texture<'a> {
         if self.target == GL_TEXTURE_CUBE_MAP { GL_TEXTURE_CUBE_MAP_POSITIVE_X } else { self.target }
     }
 
+    /// The face that a call's `target` names, or else the first.
+    pub fn face_of(&self, call: &Call) -> u32 {
+        call.uint("target").filter(|face| self.faces().contains(face)).unwrap_or_else(|| self.first_face())
+    }
+
     /// The six faces of a cube map, and otherwise the texture's target.
     pub fn faces(&self) -> std::ops::RangeInclusive<u32> {
         self.first_face()..=if self.target == GL_TEXTURE_CUBE_MAP {
@@ -232,6 +237,12 @@ impl<'a> Texture<'a> {
             (Some(given), ..) => shrunk(given.call(), 0),
             _ => Image::default(),
         })
+    }
+
+    /// The call that gave this image its size and format.
+    pub fn image_made_at(&self, face: u32, level: u32) -> Option<&'a Past> {
+        let object = self.history()?;
+        object.part(Part::Image(face, level)).or(object.allocated.as_ref())
     }
 
     pub fn history(&self) -> Option<&'a Object> {
