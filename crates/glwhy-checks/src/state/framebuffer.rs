@@ -1,10 +1,11 @@
 //! Framebuffers and what is attached to them.
 
-use super::Image;
-use crate::history::Object;
-use crate::{Call, Scope, View};
+use super::{Format, Image};
+use crate::history::{Object, Part};
+use crate::{Call, Past, Scope, View};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Func, ObjectKind};
+use glwhy_gl::registry::name;
+use glwhy_gl::{Family, Func, ObjectKind};
 use std::fmt;
 
 /// Prints as its title. Name 0 is the window's.
@@ -24,6 +25,33 @@ pub struct Attachment {
     pub level: u32,
     /// A cube map's face, or 0.
     pub face: u32,
+}
+
+impl Attachment {
+    pub fn is_colour(&self) -> bool {
+        is_colour_attachment(self.point)
+    }
+}
+
+pub fn is_colour_attachment(point: u32) -> bool {
+    (GL_COLOR_ATTACHMENT0..=GL_COLOR_ATTACHMENT31).contains(&point)
+}
+
+/// An attachment with its image and its past. Prints as in `texture 2 at GL_COLOR_ATTACHMENT0`.
+#[derive(Clone, Debug)]
+pub struct Attached<'a> {
+    pub attachment: Attachment,
+    pub image: Image,
+    /// Of the texture or renderbuffer.
+    pub title: String,
+    pub attached_at: Option<&'a Past>,
+    pub allocated_at: Option<&'a Past>,
+}
+
+impl fmt::Display for Attached<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} at {}", self.title, name(self.attachment.point))
+    }
 }
 
 impl<'a> View<'a> {
@@ -47,6 +75,13 @@ impl<'a> View<'a> {
             (None, Some(GL_READ_FRAMEBUFFER)) => self.read_framebuffer(),
             (None, _) => self.draw_framebuffer(),
         }
+    }
+
+    /// The source and the destination of a blit.
+    pub fn blit_ends(&self, call: &Call) -> [Framebuffer<'a>; 2] {
+        let named = |parameter| call.uint(parameter).map(|name| self.framebuffer_named(name));
+        let source = named("readFramebuffer").unwrap_or_else(|| self.read_framebuffer());
+        [source, named("drawFramebuffer").unwrap_or_else(|| self.draw_framebuffer())]
     }
 
     pub fn renderbuffer_image(&self, name: u32) -> Option<Image> {
@@ -110,6 +145,57 @@ impl<'a> Framebuffer<'a> {
     pub fn attachments(&self) -> Vec<Attachment> {
         let colours = (0..self.view.uint(GL_MAX_COLOR_ATTACHMENTS).unwrap_or(1)).map(|at| GL_COLOR_ATTACHMENT0 + at);
         colours.chain([GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT]).filter_map(|point| self.attachment(point)).collect()
+    }
+
+    /// `None` also where the image cannot be told.
+    pub fn attached(&self, point: u32) -> Option<Attached<'a>> {
+        let attachment = self.attachment(point)?;
+        let Attachment { kind, name, level, face, .. } = attachment;
+        let made = |point| self.history()?.part(Part::Attachment(point));
+        let both = made(GL_DEPTH_STENCIL_ATTACHMENT).filter(|_| !attachment.is_colour());
+        let object = self.view.object(kind, name);
+        let own = object.and_then(|it| it.part(Part::Image(if face == 0 { it.target } else { face }, level)));
+        Some(Attached {
+            attachment,
+            image: self.view.attached_image(&attachment)?,
+            title: self.view.title(kind, name),
+            attached_at: made(point).into_iter().chain(both).max_by_key(|past| past.order),
+            allocated_at: own.or(object.and_then(|it| it.allocated.as_ref())),
+        })
+    }
+
+    /// In the order of [`attachments`](Self::attachments).
+    pub fn all_attached(&self) -> Vec<Attached<'a>> {
+        self.attachments().iter().filter_map(|attachment| self.attached(attachment.point)).collect()
+    }
+
+    pub fn format_at(&self, point: u32) -> Option<Format> {
+        self.view.attached_image(&self.attachment(point)?)?.format()
+    }
+
+    /// 0 without multisampling.
+    pub fn samples(&self) -> Option<u32> {
+        Some(self.int(GL_SAMPLES)? as u32)
+    }
+
+    /// The colour buffer that reads and blits take their pixels from.
+    pub fn read_buffer(&self) -> Option<u32> {
+        if !self.view.driver.has(Func::ReadBuffer) {
+            return Some(if self.is_window() { GL_BACK } else { GL_COLOR_ATTACHMENT0 });
+        }
+        if self.view.read_framebuffer().name == self.name {
+            return self.view.uint(GL_READ_BUFFER);
+        }
+        match self.history()?.last(Family::ReadBuffer) {
+            Some(chosen) => chosen.call().uint("src|mode"),
+            None => (self.view.history.is_complete && !self.is_window()).then_some(GL_COLOR_ATTACHMENT0),
+        }
+    }
+
+    /// The last call that chose the draw buffers.
+    pub fn draw_buffers_set_at(&self) -> Option<&'a Past> {
+        let calls = [Family::DrawBuffer, Family::DrawBuffers].into_iter().filter_map(|it| self.history()?.last(it));
+        calls.max_by_key(|past| past.order)
     }
 
     /// Where each fragment output goes. `None` in a context that has no draw buffers.

@@ -22,7 +22,7 @@ pub use completeness::{Incomplete, needs_mipmaps};
 pub use draw_call::{Batch, DrawCall, IndexSource, Indirect};
 pub use fixed_arrays::{FIXED_ARRAYS, FixedArray};
 pub use format::{Block, Encoding, Format};
-pub use framebuffer::{Attachment, Framebuffer};
+pub use framebuffer::{Attached, Attachment, Framebuffer, is_colour_attachment};
 pub use glsl_type::{GlslType, Number, Opaque};
 pub use matrix::{Matrix, Perspective, number_text, vector_text};
 pub use product::{Product, products};
