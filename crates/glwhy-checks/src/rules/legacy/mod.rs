@@ -23,5 +23,6 @@ rules! {
     lighting_without_normals,
     colour_ignored_by_lighting,
     scaled_normals,
+    assembly_program_error,
     deprecated_call,
 }

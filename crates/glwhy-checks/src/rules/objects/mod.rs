@@ -9,6 +9,7 @@ rules! {
     name_only_reserved,
     object_of_other_context,
     name_never_made,
+    bad_include_path,
     delete_ignored,
     object_leak,
     objects_left_alive,
