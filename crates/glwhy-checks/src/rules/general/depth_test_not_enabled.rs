@@ -33,21 +33,36 @@ type Triangle = [[f32; 4]; 3];
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let history = draw.history;
-    let is_switched = [GL_DEPTH_TEST, GL_CULL_FACE, GL_BLEND].iter().any(|&it| history.set(Setting::Capability(it)).is_some());
+    let is_switched =
+        [GL_DEPTH_TEST, GL_CULL_FACE, GL_BLEND].iter().any(|&it| history.set(Setting::Capability(it)).is_some());
     if is_switched || !history.is_complete || history.last(Family::NewList).is_some() {
         return None;
     }
-    let clear = draw.framebuffer().history()?.part(Part::Cleared(GL_DEPTH_BUFFER_BIT)).filter(|it| it.frame == history.frame)?;
+    let clear = draw
+        .framebuffer()
+        .history()?
+        .part(Part::Cleared(GL_DEPTH_BUFFER_BIT))
+        .filter(|it| it.frame == history.frame)?;
     let position = draw.attributes().first().filter(|it| it.enabled && it.size >= 3 && it.divisor == 0)?;
     let mut all = triangles(draw, draw.decoded()?, position)?;
     let own = all.len();
     // The draw before this one used the same arrays, if nothing has been bound or pointed at since.
-    let changes = [Family::BindVertexArray, Family::VertexAttribPointer, Family::VertexPointer, Family::BufferData, Family::BufferSubData, Family::Uniform];
+    let changes = [
+        Family::BindVertexArray,
+        Family::VertexAttribPointer,
+        Family::VertexPointer,
+        Family::BufferData,
+        Family::BufferSubData,
+        Family::Uniform,
+    ];
     let is_alike = |past: &&Past| past.is_after(clear) && history.last_of(&changes).is_none_or(|it| past.is_after(it));
-    if let Some(earlier) = history.last(Family::DrawArrays).filter(|past| past.func == Func::DrawArrays).filter(is_alike) {
+    if let Some(earlier) =
+        history.last(Family::DrawArrays).filter(|past| past.func == Func::DrawArrays).filter(is_alike)
+    {
         all.extend(triangles(draw, &draw.decode_draw(&earlier.call())?, position)?);
     }
-    let overlaps = (0..own).any(|at| all[at + 1..].iter().any(|other| is_stacked(&all[at], other) || is_stacked(other, &all[at])));
+    let overlaps =
+        (0..own).any(|at| all[at + 1..].iter().any(|other| is_stacked(&all[at], other) || is_stacked(other, &all[at])));
     (overlaps && draw.framebuffer().depth_bits()? > 0).then(|| {
         Diagnosis::new("triangles of this draw overlap at different depths, but GL_DEPTH_TEST is never enabled")
             .note("without the depth test, what is drawn last covers the rest, however far away it is")

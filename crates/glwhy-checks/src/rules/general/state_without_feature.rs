@@ -46,7 +46,8 @@ const FEATURES: &[Feature] = &[
         Some(draw.uint(GL_STENCIL_FUNC)? != GL_ALWAYS)
     }),
     feature(&[F::Scissor], &[GL_SCISSOR_TEST], |draw| {
-        let ([.., width, height], [.., full_width, full_height]) = (draw.ints::<4>(GL_SCISSOR_BOX)?, draw.ints::<4>(GL_VIEWPORT)?);
+        let ([.., width, height], [.., full_width, full_height]) =
+            (draw.ints::<4>(GL_SCISSOR_BOX)?, draw.ints::<4>(GL_VIEWPORT)?);
         Some(width > 0 && height > 0 && (width < full_width || height < full_height))
     }),
     feature(&[F::PolygonOffset], OFFSETS, |draw| {
@@ -84,5 +85,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .at(set)
             .severity(Severity::Note),
     };
-    Some(diagnosis.help(format!("call glEnable({switch})")).about(Subject::Topic("switch", feature.switches[0].into())).provisional())
+    Some(
+        diagnosis
+            .help(format!("call glEnable({switch})"))
+            .about(Subject::Topic("switch", feature.switches[0].into()))
+            .provisional(),
+    )
 }

@@ -44,7 +44,9 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let path: String = failure.text_at(address)?.chars().take(length).collect();
     let (fault, help) = match flaw(&path) {
         Some(flaw) => (flaw, "write the path as /folder/name.glsl"),
-        None if failure.error == GL_INVALID_OPERATION => ("names no string".to_owned(), "define it with glNamedStringARB first"),
+        None if failure.error == GL_INVALID_OPERATION => {
+            ("names no string".to_owned(), "define it with glNamedStringARB first")
+        }
         None => return None,
     };
     Some(Diagnosis::new(format!("{function} is given the path {path:?}, which {fault}")).help(help))
