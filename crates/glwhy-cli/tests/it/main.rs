@@ -6,6 +6,7 @@ mod endings;
 mod gate;
 mod launch;
 mod locations;
+mod manual;
 mod saved_reports;
 mod shader_commands;
 pub mod support;

@@ -64,7 +64,7 @@ fn facts(finding: &Finding) -> Markup {
     html! {
         dl {
             @if !call.is_empty() { dt { "Call" } dd { samp { (call) } } }
-            @if let Some(error) = &finding.gl_error { dt { "Error" } dd { samp { (printable(error)) } } }
+            @if let Some(error) = quotes::unshown_error(finding) { dt { "Error" } dd { samp { (printable(error)) } } }
             @if !notes.is_empty() { dt { "Seen" } @for note in &notes { dd { (prose(note)) } } }
             @if let Some(message) = &finding.driver_message { dt { "Driver" } dd { samp { (printable_lines(message)) } } }
             @if !finding.follow_ons.is_empty() {

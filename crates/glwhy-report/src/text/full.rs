@@ -25,8 +25,7 @@ pub fn finding(finding: &Finding, colour: Colour) -> String {
 
 fn footers(finding: &Finding) -> Vec<(&'static str, String)> {
     let mut footers = vec![("call", call_line(finding)), ("from", callers(finding))];
-    let is_under_line = finding.label.is_none() && quotes::is_location_quoted(finding);
-    footers.extend(finding.gl_error.clone().filter(|_| !is_under_line).map(|error| ("error", error)));
+    footers.extend(quotes::unshown_error(finding).map(|error| ("error", error.to_owned())));
     footers.extend(quotes::notes(finding).into_iter().map(|note| ("note", note)));
     footers.push(("stages", stages(finding)));
     footers.extend(finding.driver_message.clone().map(|message| ("driver", message)));

@@ -58,6 +58,11 @@ pub fn is_location_quoted(finding: &Finding) -> bool {
     finding.location.as_ref().is_some_and(|location| location.text.is_some())
 }
 
+/// The GL error's name, unless it stands under the guilty line.
+pub fn unshown_error(finding: &Finding) -> Option<&str> {
+    finding.gl_error.as_deref().filter(|_| finding.label.is_some() || !is_location_quoted(finding))
+}
+
 /// The finding's notes, after whatever has no line to stand under.
 pub fn notes(finding: &Finding) -> Vec<String> {
     let label = finding.label.clone().filter(|_| !is_location_quoted(finding));
