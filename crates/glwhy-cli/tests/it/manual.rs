@@ -37,7 +37,8 @@ fn replay(folder: &Program, transcript: &str) -> String {
         let (command, written) = step.split_once('\n').unwrap_or((step, ""));
         let run = folder.started_by(&["sh", "-c", &format!("exec 2>&1; (exit {status}); {command}")]).alone();
         status = run.status;
-        let fits = WildMatchPattern::<'…', '\0'>::new(&without_drivers_words(written)).matches(&without_drivers_words(&run.stdout));
+        let fits = WildMatchPattern::<'…', '\0'>::new(&without_drivers_words(written))
+            .matches(&without_drivers_words(&run.stdout));
         format!("$ {command}\n{}", if fits { written } else { &run.stdout }).trim_end().to_owned() + "\n"
     });
     steps.collect()
@@ -80,9 +81,14 @@ fn report_format_names_every_field() {
         pictures: vec![Picture { caption: String::new(), png: String::new() }],
         ..Finding::default()
     };
-    let report =
-        Report { findings: vec![finding], contexts: vec![ContextInfo::default()], exit: Some(Exit::default()), ..Report::new() };
-    let (json, page) = (serde_json::to_string(&report).unwrap(), fs::read_to_string(format!("{ROOT}/docs/report-format.md")).unwrap());
+    let report = Report {
+        findings: vec![finding],
+        contexts: vec![ContextInfo::default()],
+        exit: Some(Exit::default()),
+        ..Report::new()
+    };
+    let (json, page) =
+        (serde_json::to_string(&report).unwrap(), fs::read_to_string(format!("{ROOT}/docs/report-format.md")).unwrap());
     let keys = json.rsplit("\":").skip(1).filter_map(|before| before.rsplit('"').next());
     assert_eq!(keys.filter(|key| !page.contains(&format!("`{key}`"))).collect::<Vec<_>>(), [""; 0]);
     check_page("report-format.md");

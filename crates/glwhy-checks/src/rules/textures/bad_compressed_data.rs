@@ -72,7 +72,7 @@ fn alignment(failure: &Failure) -> Option<Diagnosis> {
     let axes = [("xoffset", "width", block.width, image.width), ("yoffset", "height", block.height, image.height)];
     let (argument, value) = axes.into_iter().find_map(|(axis, side, unit, whole)| {
         let (offset, length) = (call.int(axis)?, call.int(side)?);
-        let is_cut = length % i64::from(unit) != 0 && offset + length != whole.into();
+        let is_cut = length % i64::from(unit) != 0 && offset + length != i64::from(whole);
         (offset % i64::from(unit) != 0).then_some((axis, offset)).or(is_cut.then_some((side, length)))
     })?;
     let blocks = format!("blocks of {} x {} pixels", block.width, block.height);
