@@ -1,7 +1,7 @@
 //! What a check is given.
 
 use crate::history::{History, Object, Objects};
-use crate::state::{Attribute, DrawCall, Framebuffer, Program, Reach, Sampled};
+use crate::state::{Attribute, DrawCall, Fetch, Framebuffer, Program, Reach, Sampled};
 use crate::{Answer, Call, Driver, Scope};
 use glwhy_gl::{Func, ObjectKind, Profile};
 use std::cell::OnceCell;
@@ -123,6 +123,7 @@ pub struct Draw<'a> {
     textures: OnceCell<Vec<Sampled<'a>>>,
     decoded: OnceCell<Option<DrawCall>>,
     reaches: OnceCell<Vec<Reach>>,
+    fetches: OnceCell<Vec<Fetch<'a>>>,
 }
 
 impl<'a> Draw<'a> {
@@ -136,6 +137,7 @@ impl<'a> Draw<'a> {
             textures: OnceCell::new(),
             decoded: OnceCell::new(),
             reaches: OnceCell::new(),
+            fetches: OnceCell::new(),
         }
     }
 
@@ -163,6 +165,11 @@ impl<'a> Draw<'a> {
     /// What each active sampler, or each enabled unit of fixed function, reads.
     pub fn textures(&self) -> &[Sampled<'a>] {
         self.textures.get_or_init(|| self.view.sampled_textures(self.program()))
+    }
+
+    /// The enabled arrays of `attributes` that read a buffer. Empty if the draw draws nothing.
+    pub fn fetches(&self) -> &[Fetch<'a>] {
+        self.fetches.get_or_init(|| self.read_fetches())
     }
 
     pub fn framebuffer(&self) -> &Framebuffer<'a> {

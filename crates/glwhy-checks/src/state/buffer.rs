@@ -1,9 +1,10 @@
 //! Buffer objects.
 
-use crate::history::Object;
-use crate::{Call, Scope, View};
+use crate::history::{Object, Setting};
+use crate::{Call, Diagnosis, Past, Scope, View};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Func, ObjectKind};
+use glwhy_gl::registry::name;
+use glwhy_gl::{Family, Func, ObjectKind};
 use std::fmt;
 
 /// The name under which `glGet*` tells what is bound to a buffer target.
@@ -72,6 +73,35 @@ impl<'a> Buffer<'a> {
         self.parameter(GL_BUFFER_MAPPED) == Some(1)
     }
 
+    /// Mapped, and not persistently, so that GL may not touch it.
+    pub fn is_locked(&self) -> bool {
+        self.is_mapped() && self.access() & GL_MAP_PERSISTENT_BIT == 0
+    }
+
+    /// The flags of its mapping. 0 in a context that has no `glMapBufferRange`.
+    pub fn access(&self) -> u32 {
+        let flags = self.view.driver.has(Func::MapBufferRange).then(|| self.parameter(GL_BUFFER_ACCESS_FLAGS));
+        flags.flatten().unwrap_or(0) as u32
+    }
+
+    /// The flags that `glBufferStorage` gave it. `None` for a buffer whose storage is not immutable.
+    pub fn storage_flags(&self) -> Option<u32> {
+        let is_immutable = self.parameter(GL_BUFFER_IMMUTABLE_STORAGE)? != 0;
+        is_immutable.then(|| Some(self.parameter(GL_BUFFER_STORAGE_FLAGS)? as u32))?
+    }
+
+    /// The call that gave it storage.
+    pub fn allocated(&self) -> Option<&'a Past> {
+        self.history()?.allocated.as_ref()
+    }
+
+    /// The last call that mapped it.
+    pub fn mapped_by(&self) -> Option<&'a Past> {
+        let object = self.history()?;
+        let maps = [Family::MapBuffer, Family::MapBufferRange].into_iter().filter_map(|family| object.last(family));
+        maps.max_by_key(|past| past.order)
+    }
+
     pub fn history(&self) -> Option<&'a Object> {
         self.view.object(ObjectKind::Buffer, self.name)
     }
@@ -80,5 +110,33 @@ impl<'a> Buffer<'a> {
 impl fmt::Display for Buffer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.view.title(ObjectKind::Buffer, self.name))
+    }
+}
+
+impl View<'_> {
+    /// Adds what history knows of how a target came to have no buffer.
+    pub fn why_no_buffer(&self, target: u32, diagnosis: Diagnosis) -> Diagnosis {
+        let bound_name = |bind: &Past| bind.call().uint("buffer").and_then(|name| self.buffer(name));
+        let bind = self.history.set(Setting::Buffer(target));
+        let array_bind = self.history.set(Setting::VertexArray).filter(|_| target == GL_ELEMENT_ARRAY_BUFFER);
+        let elsewhere = self.history.last(Family::BindBuffer).and_then(|last| {
+            let other = last.call().uint("target").filter(|&other| other != target)?;
+            Some((last, format!("{} was bound here, but to {}", bound_name(last)?, name(other))))
+        });
+        match (bind, bind.and_then(bound_name)) {
+            (Some(bind), Some(buffer)) => match buffer.history().and_then(|object| object.deleted.as_ref()) {
+                Some(deleted) => diagnosis.related(deleted, format!("{buffer} was deleted here, which unbound it")),
+                None if array_bind.is_some_and(|array_bind| array_bind.is_after(bind)) => diagnosis
+                    .note("the element buffer binding is part of the vertex array, and changes with it")
+                    .related(bind, format!("{buffer} was bound here"))
+                    .related(array_bind, "another vertex array was bound here"),
+                None => diagnosis,
+            },
+            (Some(bind), None) => diagnosis.related(bind, format!("buffer 0 was bound to {} here", name(target))),
+            (None, _) => {
+                let never = self.history.is_complete.then(|| format!("no buffer was ever bound to {}", name(target)));
+                elsewhere.into_iter().fold(diagnosis.note_if(never), |it, (last, text)| it.related(last, text))
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod buffer;
 mod completeness;
 mod draw_call;
+mod fetch;
 mod fixed_arrays;
 mod format;
 mod framebuffer;
@@ -20,6 +21,7 @@ mod vertex_data;
 pub use buffer::{Buffer, buffer_binding_name};
 pub use completeness::{Incomplete, needs_mipmaps};
 pub use draw_call::{Batch, DrawCall, IndexSource, Indirect};
+pub use fetch::Fetch;
 pub use fixed_arrays::{FIXED_ARRAYS, FixedArray};
 pub use format::{Block, Encoding, Format};
 pub use framebuffer::{Attached, Attachment, Framebuffer, is_colour_attachment};

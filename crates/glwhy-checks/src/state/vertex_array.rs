@@ -1,7 +1,7 @@
 //! The bound vertex array's attributes.
 
 use super::{Buffer, FIXED_ARRAYS, FixedArray, GlslType, IndexSource, Program};
-use crate::history::{Object, Part};
+use crate::history::{Object, Part, Setting};
 use crate::{Interface, Past, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
@@ -108,18 +108,25 @@ impl<'a> View<'a> {
         if attribute.stride == 0 {
             attribute.stride = attribute.bytes();
         }
+        let binding = has(Func::BindVertexBuffer).then(|| ask(GL_VERTEX_ATTRIB_BINDING)).flatten();
+        attribute.binding = binding.unwrap_or(index);
         // Where formats and buffers are set apart, only the binding has the true offset and stride.
-        if attribute.buffer != 0
-            && has(Func::BindVertexBuffer)
-            && let Some(binding) = ask(GL_VERTEX_ATTRIB_BINDING)
-        {
-            attribute.binding = binding;
+        if let Some(binding) = binding.filter(|_| attribute.buffer != 0) {
             let start = self.ask(Func::GetInteger64i_v, &[GL_VERTEX_BINDING_OFFSET, binding]).map(|it| it.long());
             let start = start.or_else(|| self.indexed(GL_VERTEX_BINDING_OFFSET, binding)?.try_into().ok())?;
             attribute.offset = start.wrapping_add(ask(GL_VERTEX_ATTRIB_RELATIVE_OFFSET)?.into());
             attribute.stride = self.indexed(GL_VERTEX_BINDING_STRIDE, binding)?.try_into().ok()?;
         }
         Some(attribute)
+    }
+
+    /// Every enabled generic array, whether a shader reads it or not.
+    pub fn enabled_attributes(&self) -> Vec<Attribute> {
+        let is_enabled = |&index: &u32| {
+            self.ask(Func::GetVertexAttribiv, &[index, GL_VERTEX_ATTRIB_ARRAY_ENABLED]).is_some_and(|it| it.int() != 0)
+        };
+        let enabled = (0..self.uint(GL_MAX_VERTEX_ATTRIBS).unwrap_or(0)).filter(is_enabled);
+        enabled.filter_map(|index| self.attribute(index)).collect()
     }
 
     /// The call that gave an attribute its format.
@@ -136,6 +143,26 @@ impl<'a> View<'a> {
         let array = self.vertex_array_history().filter(|_| attribute.fixed.is_none());
         let binding = array.and_then(|array| array.part(Part::VertexBuffer(attribute.binding)));
         pointer.into_iter().chain(binding).max_by_key(|past| past.order)
+    }
+
+    /// The last call that enabled or disabled an attribute's array.
+    pub fn switched_by(&self, attribute: &Attribute) -> Option<&'a Past> {
+        match attribute.fixed {
+            Some(array) => self.history.set(Setting::Capability(array.capability)),
+            None => self.vertex_array_history()?.part(Part::AttributeSwitch(attribute.index)),
+        }
+    }
+
+    /// The buffer that an attribute was given, and the call that has deleted it since.
+    pub fn deleted_source(&self, attribute: &Attribute) -> Option<(Buffer<'a>, &'a Past)> {
+        let source = self.sourced_by(attribute)?;
+        let buffers = self.objects.visible(self.history.context).filter(|(kind, ..)| *kind == ObjectKind::Buffer);
+        // Only a buffer's last pointer call is kept, which for interleaved data comes soon after this one.
+        let pointed = buffers.filter(|(.., object)| object.born.as_ref().is_some_and(|born| source.is_after(born)));
+        let pointed = pointed.filter_map(|(_, name, object)| Some((object.last(source.call().family())?.order, name)));
+        let name = source.call().uint("buffer").or_else(|| Some(pointed.filter(|it| it.0 >= source.order).min()?.1))?;
+        let buffer = self.buffer(name)?;
+        Some((buffer, buffer.history()?.deleted.as_ref().filter(|deleted| deleted.is_after(source))?))
     }
 
     /// The buffer that an attribute reads. `None` also where it was deleted: a vertex array keeps such a buffer alive,

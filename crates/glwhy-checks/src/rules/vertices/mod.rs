@@ -1,3 +1,52 @@
-//! Vertex arrays, indices and the conditions of draw calls.
+//! Vertex arrays, and what a draw fetches through them.
 
-rules! {}
+mod calls;
+mod inputs;
+mod layout;
+
+// Of the rules that look at a draw, causes come before their consequences, which fold under them.
+rules! {
+    no_vertex_array,
+    attribute_not_found,
+    vertex_limit_exceeded,
+    bad_attribute_size,
+    bad_attribute_type,
+    attribute_format_conflict,
+    pointer_without_array_buffer,
+    bad_index_type,
+    bad_draw_range,
+    no_indirect_buffer,
+    bad_indirect_range,
+    no_element_buffer,
+    vertex_buffer_deleted,
+    attribute_without_buffer,
+    address_used_as_offset,
+    matrix_columns_missing,
+    attribute_array_disabled,
+    attribute_not_supplied,
+    attribute_locations_exchanged,
+    attribute_location_assumed,
+    attribute_kind_mismatch,
+    buffer_never_filled,
+    buffer_holds_pointer,
+    stride_not_in_bytes,
+    offset_not_in_bytes,
+    vertex_binding_stride_zero,
+    vertex_buffer_never_attached,
+    attributes_overlap,
+    attribute_type_unlike_data,
+    attribute_size_unlike_data,
+    colour_not_normalized,
+    divisor_missing,
+    divisor_on_vertex_data,
+    index_type_unlike_data,
+    indices_past_buffer,
+    primitive_restart_mismatch,
+    index_past_vertices,
+    vertices_past_buffer,
+    instances_past_buffer,
+    indices_outside_range,
+    incomplete_primitive,
+    count_in_primitives,
+    identical_vertices,
+}

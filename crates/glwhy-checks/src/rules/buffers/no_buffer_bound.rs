@@ -1,0 +1,65 @@
+use crate::rules::prelude::*;
+
+rule! {
+    /// A call acts on the buffer that is bound to a target, and none is.
+    ///
+    /// Each target holds its own buffer. `GL_ELEMENT_ARRAY_BUFFER` is part of the vertex array, so binding another
+    /// vertex array changes it too.
+    ///
+    /// ## Fix
+    /// Call `glBindBuffer` with the same target first.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  GLuint lights;
+    ///  glGenBuffers(1, &lights);
+    /// -glBindBuffer(GL_ARRAY_BUFFER, lights);
+    /// +glBindBuffer(GL_UNIFORM_BUFFER, lights);
+    ///  glBufferData(GL_UNIFORM_BUFFER, 64, NULL, GL_DYNAMIC_DRAW);
+    /// ```
+    /// > no buffer is bound to GL_UNIFORM_BUFFER, so glBufferData has none to act on
+    ///
+    /// ```diff core33
+    ///  GLuint mesh = vertex_array();
+    ///  buffer(GL_ELEMENT_ARRAY_BUFFER, 12, NULL);
+    ///  vertex_array();
+    /// +glBindVertexArray(mesh);
+    ///  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, 12, (GLuint[]){0, 1, 2});
+    /// ```
+    /// > no buffer is bound to GL_ELEMENT_ARRAY_BUFFER
+    "no-buffer-bound": Error,
+    OnFailure(FAMILIES, &[GL_INVALID_OPERATION, GL_INVALID_VALUE], check),
+}
+
+const FAMILIES: &[Family] = &[
+    Family::BufferData,
+    Family::BufferSubData,
+    Family::BufferStorage,
+    Family::GetBufferSubData,
+    Family::GetBufferParameter,
+    Family::GetBufferPointerv,
+    Family::MapBuffer,
+    Family::MapBufferRange,
+    Family::UnmapBuffer,
+    Family::FlushMappedBufferRange,
+    Family::ClearBufferData,
+    Family::ClearBufferSubData,
+    Family::CopyBufferSubData,
+];
+
+fn check(failure: &Failure) -> Option<Diagnosis> {
+    let call = &failure.call;
+    // Drivers differ on the error of a clear.
+    let is_clear = matches!(call.family(), Family::ClearBufferData | Family::ClearBufferSubData);
+    if failure.error == GL_INVALID_VALUE && !is_clear {
+        return None;
+    }
+    let mut targets = ["target", "readTarget", "writeTarget"].into_iter().filter_map(|target| call.uint(target));
+    let target = targets.find(|&target| failure.buffer_binding(target) == Some(0))?;
+    let message = format!("no buffer is bound to {}, so {} has none to act on", name(target), call.name());
+    let diagnosis = Diagnosis::new(message)
+        .help(format!("call glBindBuffer({}, buffer) first", name(target)))
+        .about(Subject::Call(Family::BindBuffer))
+        .about(Subject::Topic("empty buffer target", target.into()));
+    Some(failure.why_no_buffer(target, diagnosis))
+}
