@@ -31,7 +31,7 @@ pub use product::{Product, products};
 pub use program::Program;
 pub use sampling::{FIXED_TARGETS, Sampled, SamplerUniform};
 pub use texture::{Image, Texture, texture_binding_name, texture_target_of};
+pub use transfer::{Direction, Layout, PACK, PixelType, Transfer, UNPACK, channel_count, is_integer_pixel_format};
 pub use uniform::{MatrixFlaw, Uniform, root_name};
 pub use vertex_array::Attribute;
 pub use vertex_data::{Reach, unpack_indices};
-pub use transfer::{Direction, Layout, PACK, PixelType, Transfer, UNPACK, channel_count, is_integer_pixel_format};

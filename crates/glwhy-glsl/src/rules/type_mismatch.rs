@@ -22,7 +22,8 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 };
 
 pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
-    let explanation = assignment(failure).or_else(|| operands(failure)).or_else(|| call(failure))?;
+    let explanation =
+        assignment(failure).or_else(|| operands(failure)).or_else(|| components(failure)).or_else(|| call(failure))?;
     Some(
         explanation.lines(failure.here("")).lines(
             typed_names(failure)
@@ -65,6 +66,30 @@ fn operands(failure: &Failure) -> Option<Explanation> {
         "the two vectors of an operation differ in size"
     };
     Some(Explanation::new(format!("type mismatch: {what}")).help(help))
+}
+
+fn components(failure: &Failure) -> Option<Explanation> {
+    let (scan, entry) = (failure.scan, failure.entry);
+    if entry.says(&["invalid swizzle", "field selection out of range"]) {
+        let (at, field) = (failure.index()?, failure.token()?.text);
+        let vector = scan.tokens.get(at.wrapping_sub(2)).filter(|_| scan.text_at(at - 1) == ".")?;
+        let (_, ty) = scan.declaration_before(vector.text, vector.offset)?;
+        let (_, size @ 2..) = shape(ty.text)? else { return None };
+        let message = format!("invalid swizzle: `{}` is {}, which has no `.{field}`", vector.text, a(ty.text));
+        return Some(Explanation::new(message).help(format!(
+            "use letters from one of `{}` and `{}`",
+            &"xyzw"[..size],
+            &"rgba"[..size]
+        )));
+    }
+    let ty = entry.words().find(|word| is_type(word))?;
+    let (_, size @ 2..) = shape(ty)? else { return None };
+    let amount = [("too few components", "too few"), ("too many parameters", "too many")]
+        .into_iter()
+        .find(|(said, _)| entry.says(&[said]))?
+        .1;
+    let message = format!("the `{ty}` constructor needs {size} components, and is given {amount}");
+    Some(Explanation::new(message).help(format!("make the sizes of its arguments add up to {size}")))
 }
 
 /// Mesa lists every overload; those nearest to the call are worth reading.

@@ -42,7 +42,8 @@ pub struct Blit<'a> {
 
 impl<'a> Blit<'a> {
     pub fn of(view: &View<'a>, call: &Call) -> Option<Self> {
-        let corners = |first| call.position(first).map(|at| Corners(std::array::from_fn(|next| call.int_at(at + next))));
+        let corners =
+            |first| call.position(first).map(|at| Corners(std::array::from_fn(|next| call.int_at(at + next))));
         let [source, target] = view.blit_ends(call);
         let (mask, filter) = (call.uint("mask")?, call.uint("filter")?);
         Some(Self { source, target, from: corners("srcX0")?, to: corners("dstX0")?, mask, filter })

@@ -102,5 +102,8 @@ pub fn is_multisample(target: u32) -> bool {
 
 /// As in "GL_NEAREST or GL_LINEAR".
 pub fn one_of(values: impl IntoIterator<Item = u32>) -> String {
-    listed(values.into_iter().map(|value| if value == 0 { "GL_NONE".to_owned() } else { name(value).to_string() }), "or")
+    listed(
+        values.into_iter().map(|value| if value == 0 { "GL_NONE".to_owned() } else { name(value).to_string() }),
+        "or",
+    )
 }
