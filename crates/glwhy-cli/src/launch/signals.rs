@@ -19,22 +19,34 @@ pub fn block() {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Signal {
+    pub number: c_int,
+    /// 0 for the kernel, which sends Ctrl-C.
+    pub sender: libc::pid_t,
+}
+
 /// Sleeps until something happens or the time is up. Returns a signal that is meant for the program, if one came.
-pub fn wait(limit: Duration) -> Option<c_int> {
-    take(PASSED_ON.into_iter().chain(WAKE_UPS), limit).filter(|signal| PASSED_ON.contains(signal))
+pub fn wait(limit: Duration) -> Option<Signal> {
+    take(PASSED_ON.into_iter().chain(WAKE_UPS), limit).filter(|signal| PASSED_ON.contains(&signal.number))
 }
 
 /// Takes one of these blocked signals, if it is pending or comes in time.
-pub fn take(signals: impl IntoIterator<Item = c_int>, limit: Duration) -> Option<c_int> {
+pub fn take(signals: impl IntoIterator<Item = c_int>, limit: Duration) -> Option<Signal> {
     let limit = libc::timespec { tv_sec: limit.as_secs() as _, tv_nsec: limit.subsec_nanos() as _ };
-    // SAFETY: both pointers are valid, and the call allows null for the details.
-    Some(unsafe { libc::sigtimedwait(&set_of(signals), ptr::null_mut(), &limit) }).filter(|&signal| signal > 0)
+    // SAFETY: the pointers are valid, and the details are plain data.
+    unsafe {
+        let mut details: libc::siginfo_t = mem::zeroed();
+        let number = libc::sigtimedwait(&set_of(signals), &mut details, &limit);
+        (number > 0).then(|| Signal { number, sender: details.si_pid() })
+    }
 }
 
 /// Whether a process has this id. One that has ended exists until it is reaped.
 pub fn exists(process: libc::pid_t) -> bool {
     // SAFETY: signal 0 only asks.
-    unsafe { libc::kill(process, 0) == 0 }
+    let is_allowed = unsafe { libc::kill(process, 0) == 0 };
+    is_allowed || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM)
 }
 
 /// Whether the signal means that the process crashed, and not that it was told to stop.

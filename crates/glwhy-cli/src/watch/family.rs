@@ -1,6 +1,7 @@
 //! The program's process and the orphans that it leaves to glwhy.
 
-use crate::launch::{self, debugger, signals, witness::Witness};
+use crate::launch::signals::{self, Signal};
+use crate::launch::{self, debugger, witness::Witness};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 
@@ -55,7 +56,7 @@ impl Family {
     }
 
     /// Sends the program a signal that glwhy got, unless the program got it too.
-    pub fn pass_on(&mut self, signal: i32) {
+    pub fn pass_on(&mut self, Signal { number: signal, sender }: Signal) {
         if self.is_debugged {
             return;
         }
@@ -63,9 +64,11 @@ impl Family {
         let went_to_group = self.witness.as_mut().is_some_and(|witness| witness.saw(signal));
         // SAFETY: these calls take no pointers. The program has not been reaped, so the id is still its own.
         unsafe {
-            if !(went_to_group && libc::getpgid(self.program) == libc::getpgrp()) {
-                libc::kill(self.program, signal);
+            if went_to_group && libc::getpgid(self.program) == libc::getpgrp() {
+                return;
             }
+            // What the program sends to its parent, as a server does when it is ready, is not meant for itself.
+            libc::kill(if sender == self.program { libc::getppid() } else { self.program }, signal);
         }
     }
 

@@ -51,11 +51,20 @@ impl RunFolder {
 
     /// Finds new processes, and returns what all have written since the last call.
     pub fn new_events(&mut self) -> Vec<(ProcessKey, Event)> {
-        let known = self.processes.len();
+        self.read_events(self.processes.len())
+    }
+
+    /// Also asks the processes that seemed to have ended: one in a sandbox has ids that mean nothing here.
+    pub fn last_events(&mut self) -> Vec<(ProcessKey, Event)> {
+        self.read_events(0)
+    }
+
+    /// Reads the running processes, and all from this index on.
+    fn read_events(&mut self, all_from: usize) -> Vec<(ProcessKey, Event)> {
         self.find_new_processes();
         let mut events = Vec::new();
         for (index, process) in self.processes.iter_mut().enumerate() {
-            if process.is_running() || index >= known {
+            if process.is_running() || index >= all_from {
                 // In this order, so that nothing is written between the last read and the end.
                 process.check_life();
                 events.extend(process.new_events().into_iter().map(|event| (ProcessKey(index), event)));

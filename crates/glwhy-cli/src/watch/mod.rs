@@ -11,12 +11,14 @@ use crate::launch::{self, signals};
 use crate::policy::Policy;
 use family::Family;
 use folder::RunFolder;
-use glwhy_collect::{Collector, FileResolver};
+use glwhy_collect::{Collector, FileResolver, ProcessKey};
+use glwhy_report::events::Event;
 use glwhy_report::settings::Settings;
 use glwhy_report::text::counted;
 use glwhy_report::{Exit, Finding, Report};
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -78,15 +80,23 @@ impl Watch<'_> {
     /// Takes in what has happened, and returns whether the program is still running.
     fn catch_up(&mut self, family: &mut Family) -> bool {
         let ended = family.reap();
-        for (process, event) in self.folder.new_events() {
-            if let Some(finding) = self.collector.accept(process, event) {
-                self.show(finding);
-            }
-        }
+        let events = self.folder.new_events();
+        self.take_in(events);
         for (id, status) in ended {
             self.folder.record_end(id, status);
         }
         family.is_program_running
+    }
+
+    fn take_in(&mut self, events: Vec<(ProcessKey, Event)>) {
+        for (process, event) in events {
+            // A panic over odd debug info must not end glwhy, which would take the program with it.
+            let handle = AssertUnwindSafe(|| self.collector.accept(process, event).map(|finding| self.show(finding)));
+            if catch_unwind(handle).is_err() {
+                self.collector
+                    .accept(process, Event::Cut("findings that glwhy failed on, which is its own bug".into()));
+            }
+        }
     }
 
     fn show(&mut self, finding: Finding) {
@@ -96,6 +106,8 @@ impl Watch<'_> {
     }
 
     fn finish(mut self, command: &[OsString], status: Option<ExitStatus>) -> Report {
+        let events = self.folder.last_events();
+        self.take_in(events);
         let remarks = deaths::record(&self.folder.processes, status, &mut self.collector);
         for finding in self.collector.release_held(|process, id| self.folder.count(process, id)) {
             self.show(finding);

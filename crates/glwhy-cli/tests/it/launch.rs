@@ -1,6 +1,6 @@
 //! How the command starts a program: just as it would start alone, or not at all and with a reason.
 
-use crate::support::{Program, Run};
+use crate::support::{GLWHY, Program, Run};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -180,6 +180,12 @@ fn keeps_the_users_preloads_and_drops_an_outer_glwhys() {
     let own = preloaded(&folder).remove(0);
     let list = preloaded(&folder.env("LD_PRELOAD", &format!("libm.so.6 {}", own.display())));
     assert_eq!(list, [own, "libm.so.6".into()]);
+}
+
+#[test]
+fn a_signal_for_the_programs_parent_goes_to_the_real_one() {
+    let script = format!("trap 'echo ready' USR1; '{GLWHY}' sh -c 'kill -USR1 $PPID; sleep 0.5'; echo $?");
+    assert_eq!(shell(&script).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).alone().stdout, "ready\n0\n");
 }
 
 #[test]
