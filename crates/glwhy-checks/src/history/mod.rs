@@ -3,11 +3,13 @@
 //! Only calls that raised no error are recorded, and none that was only compiled into a display list.
 
 mod object;
+mod shader_write;
 
 pub use object::{Linked, Lookup, Object, Objects, Part, ProgramHistory, ShaderHistory};
+pub use shader_write::{Extent, ShaderWrite};
 
 use crate::Past;
-use glwhy_gl::Family;
+use glwhy_gl::{Family, ObjectKind};
 use rustc_hash::FxHashMap;
 
 /// A piece of context state that calls of one family set separately.
@@ -74,6 +76,8 @@ pub struct History {
     pub open_list: Option<Past>,
     /// The last lookup of an attribute, uniform or block that found nothing, by the function that looked.
     pub failed_lookups: FxHashMap<Family, (u32, Lookup)>,
+    /// For each buffer and texture, the last draw or dispatch that was seen to let a shader write it.
+    pub shader_writes: FxHashMap<(ObjectKind, u32), (Past, ShaderWrite)>,
 }
 
 impl History {

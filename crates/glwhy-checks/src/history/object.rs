@@ -99,6 +99,8 @@ pub struct ProgramHistory {
     pub lookups: FxHashMap<Family, FxHashMap<Box<[u8]>, Lookup>>,
     /// What `glTransformFeedbackVaryings` named.
     pub captured: Vec<String>,
+    /// The calls that had set uniforms when the last link reset them, by the name that was looked up.
+    pub lost_uniforms: FxHashMap<String, Past>,
 }
 
 impl ProgramHistory {

@@ -80,6 +80,12 @@ impl GlslType {
     pub fn components(&self) -> u32 {
         self.columns * self.rows
     }
+
+    /// Such as "a vec3" or "an int".
+    pub fn with_article(&self) -> String {
+        let name = self.to_string();
+        format!("{} {name}", if name.starts_with('i') { "an" } else { "a" })
+    }
 }
 
 impl fmt::Display for GlslType {

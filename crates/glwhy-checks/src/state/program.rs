@@ -1,11 +1,12 @@
 //! Program objects and their active variables.
 
 use super::GlslType;
-use crate::history::{Linked, Object};
-use crate::{Answer, Call, Diagnosis, Draw, Interface, Variable, View};
+use crate::history::{Linked, Object, Setting};
+use crate::words::listed;
+use crate::{Answer, Call, Diagnosis, Draw, Interface, Past, Subject, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func, ObjectKind};
-use glwhy_glsl::ShaderStage;
+use glwhy_glsl::{Scan, ShaderStage};
 use std::cell::OnceCell;
 use std::fmt;
 
@@ -69,9 +70,29 @@ impl<'a> View<'a> {
         programs.dedup_by_key(|program| program.name);
         programs
     }
+
+    /// Adds why no program is in use, and folds the diagnosis under a `glUseProgram` or a link that failed.
+    pub fn explain_no_program(&self, diagnosis: Diagnosis) -> Diagnosis {
+        let last = self.history.set(Setting::Program);
+        let cause = match last.and_then(|past| past.call().uint("program")) {
+            Some(0) => Some("the last glUseProgram was given 0"),
+            None if self.history.is_complete => Some("glUseProgram has not put any program in use"),
+            _ => None,
+        };
+        let diagnosis = diagnosis.note_if(cause).related(last, "the last glUseProgram");
+        let broken = self.live_programs().into_iter().filter(|program| program.is_linked() == Some(false));
+        broken
+            .fold(diagnosis, |diagnosis, program| diagnosis.about(Subject::Object(ObjectKind::Program, program.name)))
+            .about(Subject::Call(Family::UseProgram))
+    }
 }
 
 impl<'a> Draw<'a> {
+    /// The counts of a direct dispatch.
+    pub fn work_groups(&self) -> Option<[u32; 3]> {
+        Some([self.call.uint("num_groups_x")?, self.call.uint("num_groups_y")?, self.call.uint("num_groups_z")?])
+    }
+
     /// The first answer that `look` gives for a program that this draw runs, also through a pipeline.
     pub fn find_in_programs<T>(&self, mut look: impl FnMut(&Program<'a>) -> Option<T>) -> Option<T> {
         match self.program() {
@@ -127,6 +148,45 @@ impl<'a> Program<'a> {
 
     pub fn shader(&self, stage: ShaderStage) -> Option<&'a Linked> {
         self.shaders().iter().find(|shader| shader.source.stage() == Some(stage))
+    }
+
+    /// The stages of the last link, in pipeline order. Empty where history lacks the shaders.
+    pub fn stages(&self) -> Vec<ShaderStage> {
+        ShaderStage::ALL.into_iter().filter(|&stage| self.shader(stage).is_some()).collect()
+    }
+
+    /// Such as "a vertex and a fragment shader".
+    pub fn stages_text(&self) -> String {
+        format!("{} shader", listed(self.stages().iter().map(|stage| format!("a {stage}")), "and"))
+    }
+
+    /// The last call that linked it or gave it a binary, whether or not that worked.
+    pub fn last_link(&self) -> Option<&'a Past> {
+        let object = self.history()?;
+        let linked_when_made = object.made.as_ref().filter(|it| it.call().family() == Family::CreateShaderProgramv);
+        let links = [object.last(Family::LinkProgram), object.last(Family::ProgramBinary), linked_when_made];
+        links.into_iter().flatten().max_by_key(|past| past.order)
+    }
+
+    /// The size of a compute shader's work group.
+    pub fn local_size(&self) -> Option<[u32; 3]> {
+        self.shader(ShaderStage::Compute)?;
+        let size = self.view.ask(Func::GetProgramiv, &[self.name, GL_COMPUTE_WORK_GROUP_SIZE])?.ints();
+        Some(size.map(|side| side.max(1) as u32))
+    }
+
+    /// Scans the shaders whose text has a word. That takes time, so ask the cheap questions first.
+    pub fn scans_with<'w>(&self, word: &'w str) -> impl Iterator<Item = Scan<'a>> + use<'a, 'w> {
+        self.shaders().iter().filter(move |it| it.source.text().contains(word)).map(|it| it.source.scan())
+    }
+
+    /// Quotes the first place where a stage's shader has a word.
+    pub fn quote_word(&self, diagnosis: Diagnosis, stage: ShaderStage, word: &str, message: &str) -> Diagnosis {
+        let Some(shader) = self.shader(stage) else { return diagnosis };
+        match shader.source.scan().tokens.iter().find(|token| token.text == word) {
+            Some(token) => diagnosis.quote(shader.source.quote(&shader.label, token.span(), message), &shader.source),
+            None => diagnosis,
+        }
     }
 
     /// Quotes the declaration of a global variable or a block, if a shader of the last link has one of this name.

@@ -1,9 +1,10 @@
 //! One uniform of a program: its value, who set it, and what is wrong with it.
 
-use super::{GlslType, Matrix, Number, Program, products, vector_text};
+use super::{GlslType, Matrix, Number, Perspective, Program, products, vector_text};
 use crate::history::Part;
 use crate::{Diagnosis, Past, Subject, Variable};
 use glwhy_gl::Func;
+use glwhy_glsl::ShaderStage;
 use std::fmt;
 
 /// An active uniform outside any block. Prints as its name in backticks.
@@ -42,6 +43,11 @@ impl<'a> Program<'a> {
     /// The matrix uniforms that are not arrays, with their values.
     pub fn matrices(&self) -> impl Iterator<Item = (Uniform<'_, 'a>, Matrix)> {
         self.all_uniforms().filter(|it| it.variable.size == 1).filter_map(|it| Some((it, it.matrix()?)))
+    }
+
+    /// The matrices that are plain perspective projections.
+    pub fn lenses(&self) -> impl Iterator<Item = (Uniform<'_, 'a>, Perspective)> {
+        self.matrices().filter(|it| it.1.is_finite()).filter_map(|(it, matrix)| Some((it, matrix.perspective()?)))
     }
 
     /// The uniform at a location, and which of its elements that is.
@@ -88,6 +94,31 @@ impl<'p, 'a> Uniform<'p, 'a> {
         self.element(0)
     }
 
+    /// The unit of each element of a sampler or image.
+    pub fn units(self) -> impl Iterator<Item = u32> {
+        (0..self.variable.size).filter_map(move |element| Some(self.program.int(self.location_of(element)?)? as u32))
+    }
+
+    /// Whether a shader declares it with this item in `layout(...)`.
+    pub fn has_layout(&self, key: &str) -> bool {
+        let mut scans = self.program.scans_with(key);
+        scans.any(|scan| scan.variable(self.root_name()).is_some_and(|it| it.qualifiers.has_layout(key)))
+    }
+
+    /// Whether the vertex shader is sure to multiply every position by it.
+    pub fn scales_position(&self) -> bool {
+        let shader = self.program.shader(ShaderStage::Vertex).filter(|it| it.source.text().contains(self.name()));
+        shader.is_some_and(|shader| super::scales_position(&shader.source.scan(), self.name()))
+    }
+
+    /// A quick test, with no scan, of whether the vertex shader multiplies by it last.
+    pub fn may_follow_a_vector(&self) -> bool {
+        let text = self.program.shader(ShaderStage::Vertex).map_or("", |shader| shader.source.text());
+        text.match_indices(self.name()).any(|(at, name)| {
+            text[..at].trim_end().ends_with('*') && text[at + name.len()..].trim_start().starts_with([';', ')'])
+        })
+    }
+
     /// Such as `(1, 0.5, 0)`.
     pub fn value_text(&self) -> Option<String> {
         match (self.matrix(), self.values()?.as_slice()) {
@@ -111,8 +142,12 @@ impl<'p, 'a> Uniform<'p, 'a> {
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
         let has_initialiser = || {
-            let mut shaders = self.program.shaders().iter().filter(|it| it.source.text().contains(self.root_name()));
-            shaders.any(|it| it.source.scan().variable(self.root_name()).is_some_and(|it| it.initializer.is_some()))
+            // A look at the text spares most shaders the scan.
+            let name = self.root_name();
+            let may_have =
+                |text: &str| text.split(';').any(|it| ["uniform", name, "="].iter().all(|word| it.contains(word)));
+            let mut shaders = self.program.shaders().iter().filter(|it| may_have(it.source.text()));
+            shaders.any(|it| it.source.scan().variable(name).is_some_and(|it| it.initializer.is_some()))
         };
         self.program.view().history.is_complete
             && !self.program.shaders().is_empty()
@@ -166,7 +201,7 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// Findings that blame this uniform's value fold under the first.
     pub fn subject(&self) -> Subject {
-        Subject::Topic("uniform", u64::from(self.program.name) << 32 | u64::from(self.variable.location as u32))
+        self.program.uniform_subject(self.variable.location)
     }
 
     /// Makes a diagnosis about this uniform, and adds its declaration and the call that set it.

@@ -26,7 +26,8 @@ rule! {
     /// > OpenGL ES binds only immutable textures as images, and texture 1 is not one
     "bad-image-binding": Error,
     OnFailure(&[Family::BindImageTexture], &[GL_INVALID_OPERATION], mutable),
-    OnFailure(&[Family::BindImageTexture], REFUSED, format),
+    OnFailure(&[Family::BindImageTexture], REFUSED, |failure| format(failure, failure.call.uint("format")?)),
+    OnFailure(&[Family::BindImageTextures], &[GL_INVALID_OPERATION], one_of_many),
 }
 
 fn mutable(failure: &Failure) -> Option<Diagnosis> {
@@ -38,9 +39,24 @@ fn mutable(failure: &Failure) -> Option<Diagnosis> {
     )
 }
 
-fn format(failure: &Failure) -> Option<Diagnosis> {
-    let format = Format::of(failure.call.uint("format")?)?;
-    let is_in_es = format.base == GL_RGBA || (format.base == GL_RED && format.bits == 32 && format.encoding != Encoding::Unorm);
+/// `glBindImageTextures` takes each format from the texture's level 0.
+fn one_of_many(failure: &Failure) -> Option<Diagnosis> {
+    let count = usize::try_from(failure.call.int("count")?).ok()?.min(256);
+    failure.uints_at(failure.call.pointer("textures")?, count)?.into_iter().filter(|&it| it != 0).find_map(|name| {
+        let texture = failure.texture(name).filter(|it| it.target != GL_TEXTURE_BUFFER)?;
+        let image = texture.image(texture.first_face(), 0)?;
+        if image.is_empty() {
+            let diagnosis = Diagnosis::new(format!("{texture} has no level 0 to bind as an image"));
+            return Some(diagnosis.about(Subject::Storage(ObjectKind::Texture, name)).help("allocate it first"));
+        }
+        Some(format(failure, image.internal_format)?.note(format!("that is the format of {texture}")))
+    })
+}
+
+fn format(failure: &Failure, format: u32) -> Option<Diagnosis> {
+    let format = Format::of(format)?;
+    let is_in_es =
+        format.base == GL_RGBA || (format.base == GL_RED && format.bits == 32 && format.encoding != Encoding::Unorm);
     let reason = match format.base {
         _ if !format.is_sized() => "is unsized",
         _ if !format.is_colour() => "is not a colour format",

@@ -1,0 +1,58 @@
+use crate::rules::prelude::*;
+use glwhy_glsl::ShaderStage;
+
+rule! {
+    /// A tessellation shader reads more vertices than each patch has.
+    ///
+    /// A patch has 3 vertices until `glPatchParameteri` says otherwise, whatever the shaders declare. What is read
+    /// beyond them is undefined.
+    ///
+    /// ## Fix
+    /// Call `glPatchParameteri(GL_PATCH_VERTICES, n)` before the draw.
+    ///
+    /// ## Example
+    /// ```diff core45
+    ///  float corners[] = {-1, -1, 1, -1, -1, 1, 1, 1};
+    ///  triangle();
+    ///  glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+    ///  use_with(GL_TESS_EVALUATION_SHADER, "#version 450\n layout(quads) in; out vec2 uv; void main() {"
+    ///           "uv = gl_TessCoord.xy; gl_Position = mix(gl_in[0].gl_Position, gl_in[3].gl_Position, uv.xyxx); }");
+    /// +glPatchParameteri(GL_PATCH_VERTICES, 4);
+    ///  glDrawArrays(GL_PATCHES, 0, 4);
+    /// ```
+    /// > the tessellation evaluation shader reads 4 vertices of each patch, but GL_PATCH_VERTICES is 3
+    "patch-smaller-than-shader-reads": Warning,
+    OnDraw(check),
+}
+
+fn check(draw: &Draw) -> Option<Diagnosis> {
+    draw.call.uint("mode").filter(|&mode| mode == GL_PATCHES)?;
+    let size = draw.int(GL_PATCH_VERTICES)?;
+    let stages = [ShaderStage::TessControl, ShaderStage::TessEvaluation];
+    let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
+    let shader = program.shader(stage)?;
+    let scan = shader.source.scan();
+    let is_input = |name: &str| name == "gl_in" || scan.inputs().any(|input| input.name.text == name);
+    let statements = crate::state::certain_statements(&scan);
+    let reads = statements.iter().flat_map(|statement| statement.windows(4)).filter_map(|tokens| {
+        let count = match [tokens[1].text, tokens[2].text, tokens[3].text] {
+            _ if !is_input(tokens[0].text) => return None,
+            ["[", "gl_InvocationID", "]"] => program.parameter(GL_TESS_CONTROL_OUTPUT_VERTICES)?,
+            ["[", index, "]"] => index.parse::<i32>().ok()?.checked_add(1)?,
+            _ => return None,
+        };
+        Some((count, tokens[0].offset..tokens[3].end()))
+    });
+    let (count, span) = reads.max_by_key(|read| read.0).filter(|read| read.0 > size)?;
+    let set = draw.history.last(Family::PatchParameter);
+    Some(
+        Diagnosis::new(format!(
+            "the {stage} shader reads {count} vertices of each patch, but GL_PATCH_VERTICES is {size}"
+        ))
+        .note_if((set.is_none() && draw.history.is_complete).then_some("glPatchParameteri was never called"))
+        .related(set.filter(|past| past.call().uint("pname") == Some(GL_PATCH_VERTICES)), "set here")
+        .quote(shader.source.quote(&shader.label, span, "read here"), &shader.source)
+        .about(Subject::Object(ObjectKind::Program, program.name))
+        .help(format!("call glPatchParameteri(GL_PATCH_VERTICES, {count}) before the draw")),
+    )
+}

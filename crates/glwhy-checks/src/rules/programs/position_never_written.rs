@@ -1,0 +1,54 @@
+use crate::rules::prelude::*;
+use glwhy_glsl::ShaderStage;
+
+rule! {
+    /// The last shader before the rasteriser never writes `gl_Position`, or a geometry shader never emits a vertex.
+    ///
+    /// Such a shader compiles and links, because transform feedback needs no position. A draw with it has nowhere to
+    /// put its vertices. A geometry or tessellation shader must write `gl_Position` itself: the vertex shader's is not
+    /// passed on.
+    ///
+    /// ## Fix
+    /// Assign `gl_Position`. In a geometry shader, do so before each `EmitVertex()`.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  triangle();
+    /// -use("#version 330\n in vec4 position; out vec2 uv; void main() { uv = position.xy; }", FRAGMENT);
+    /// +use("#version 330\n in vec4 position; out vec2 uv; void main() { uv = position.xy; gl_Position = position; }", FRAGMENT);
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > never writes `gl_Position`
+    "position-never-written": Error,
+    OnDraw(check),
+}
+
+fn check(draw: &Draw) -> Option<Diagnosis> {
+    let stages = [ShaderStage::Geometry, ShaderStage::TessEvaluation, ShaderStage::Vertex];
+    let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
+    let shaders: Vec<_> = program.shaders().iter().filter(|it| it.source.stage() == Some(stage)).collect();
+    let lacks = |word: &str| {
+        // A line that starts with the word spares most shaders the scan.
+        let mut lines = shaders.iter().flat_map(|it| it.source.text().lines());
+        !lines.any(|line| line.trim_start().starts_with(word))
+            && !shaders.iter().any(|it| it.source.scan().is_used(word) || it.source.text().contains("##"))
+    };
+    let fault = if stage == ShaderStage::Geometry && lacks("EmitVertex") && lacks("EmitStreamVertex") {
+        ("never calls `EmitVertex`, so it makes no vertices", "call EmitVertex() after each vertex's outputs are set")
+    } else if lacks("gl_Position") {
+        ("never writes `gl_Position`, so its vertices have no defined place", "assign gl_Position in that shader")
+    } else {
+        return None;
+    };
+    let has_other_output = program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS).is_some_and(|count| count != 0)
+        || shaders
+            .iter()
+            .any(|it| ["buffer", "image", "atomic", "#include"].iter().any(|word| it.source.text().contains(word)));
+    if has_other_output || draw.is_enabled(GL_RASTERIZER_DISCARD) || !program.is_linked()? {
+        return None;
+    }
+    let diagnosis = Diagnosis::new(format!("the {stage} shader of {program} {}", fault.0))
+        .about(Subject::Object(ObjectKind::Program, program.name))
+        .help(fault.1);
+    Some(program.quote_word(diagnosis, stage, "main", "in this function"))
+}

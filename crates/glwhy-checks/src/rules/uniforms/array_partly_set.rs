@@ -1,0 +1,63 @@
+use crate::rules::prelude::*;
+use crate::state::{Uniform, elements_certainly_read};
+
+rule! {
+    /// A uniform array is set with a `count` of 1, and the shader reads the elements after the first.
+    ///
+    /// `count` is the number of elements to set. The others stay zero. Where the shader's own limit or index is not a
+    /// constant, or some other count is given, the rest may be unused on purpose, and nothing is reported.
+    ///
+    /// ## Fix
+    /// Pass the number of elements as `count`.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  triangle();
+    ///  GLuint made = use(VERTEX, "#version 330\n uniform float weights[3]; out vec4 colour; void main() {"
+    ///                            "colour = vec4(0); for (int i = 0; i < 3; i++) colour += weights[i]; }");
+    /// -glUniform1fv(glGetUniformLocation(made, "weights"), 1, (float[]){0.25, 0.5, 0.25});
+    /// +glUniform1fv(glGetUniformLocation(made, "weights"), 3, (float[]){0.25, 0.5, 0.25});
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > only the first element of `weights` is set, because `count` is 1, but the shader reads 3
+    "array-partly-set": Warning,
+    OnDraw(check),
+    OnDispatch(check),
+}
+
+fn check(draw: &Draw) -> Option<Diagnosis> {
+    draw.find_in_programs(|program| {
+        let mut arrays = program.all_uniforms().filter(|it| it.variable.size > 1 && it.glsl_type.opaque.is_none());
+        arrays.find_map(|uniform| {
+            let call = uniform.set_by()?.call();
+            call.int("count")
+                .filter(|&count| count == 1 && call.int("location") == Some(uniform.variable.location.into()))?;
+            let is_zero = |element| uniform.element(element).is_some_and(|values| values.iter().all(|&it| it == 0.0));
+            if is_zero(0) || !(1..uniform.variable.size.min(16)).all(is_zero) {
+                return None;
+            }
+            let read = Some(elements_read(draw, &uniform).min(uniform.variable.size)).filter(|&read| read > 1)?;
+            let message = format!(
+                "only the first element of {uniform} is set, because `count` is 1, but the shader reads {read}"
+            );
+            let diagnosis = Diagnosis::new(message)
+                .note("the other elements are zero")
+                .help("pass the number of elements as `count`");
+            Some(uniform.blame(diagnosis).provisional())
+        })
+    })
+}
+
+fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
+    // Lights that are left at zero add nothing, which is a usual way to switch them off.
+    let is_light = uniform.name().to_lowercase().contains("light");
+    let read = uniform.program.scans_with(uniform.name()).map(|scan| {
+        let by_instance = [uniform.name(), "[", "gl_InstanceID", "]"];
+        match scan.tokens.windows(4).any(|it| it.iter().map(|token| token.text).eq(by_instance)) {
+            true => draw.call.uint("instancecount").unwrap_or(1),
+            false if is_light => 0,
+            false => elements_certainly_read(&scan, uniform.name()),
+        }
+    });
+    read.max().unwrap_or(0)
+}

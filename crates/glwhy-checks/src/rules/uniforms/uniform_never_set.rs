@@ -1,0 +1,73 @@
+use crate::rules::prelude::*;
+use crate::state::{Number, Program, Uniform, certain_statements};
+
+rule! {
+    /// A shader reads a uniform that no call has set.
+    ///
+    /// It is then zero, which many programs rely on, so this alone is a note. It is a warning where zero cannot be
+    /// meant: in a matrix that every position is multiplied by, or in a number that the shader divides by.
+    ///
+    /// ## Fix
+    /// Set the uniform after `glUseProgram` and before the draw. Each program has its own values.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  triangle();
+    ///  GLuint made = use(TRANSFORMED, FRAGMENT);
+    /// +set_matrix(made, "transform", (float[]){1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0,  0, 0, 0, 1});
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > `transform` was never set, so it is all zeros, and every position is multiplied by it
+    ///
+    /// ```diff core33
+    ///  triangle();
+    ///  GLuint made = use(VERTEX, "#version 330\n uniform vec2 resolution; out vec4 colour;"
+    ///                            "void main() { colour = vec4(gl_FragCoord.xy / resolution, 1, 1); }");
+    /// +glUniform2f(glGetUniformLocation(made, "resolution"), SIZE, SIZE);
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > `resolution` was never set, so it is zero, and the shader divides by it
+    "uniform-never-set": Warning,
+    OnDraw(|draw| draw.find_in_programs(check)),
+    OnDispatch(|draw| draw.find_in_programs(check)),
+}
+
+/// Each uniform costs a scan of the shaders, and a large shader may have hundreds that it does not need.
+const MOST_JUDGED: usize = 8;
+
+fn check(program: &Program) -> Option<Diagnosis> {
+    let mut unset: Vec<_> =
+        program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.set_by().is_none()).collect();
+    unset.sort_by_key(|uniform| std::cmp::Reverse(uniform.glsl_type.components()));
+    unset.truncate(MOST_JUDGED);
+    unset.retain(Uniform::is_never_set);
+    let Some((uniform, harm)) = unset.iter().find_map(|uniform| Some((uniform, harm(uniform)?))) else {
+        let message = format!("{program} runs with {} never set, and so zero", listed(&unset, "and"));
+        return (!unset.is_empty()).then(|| Diagnosis::new(message).severity(Severity::Note).provisional());
+    };
+    let lookup = program.lookup_at(uniform.variable.location);
+    let diagnosis = Diagnosis::new(format!("{uniform} was never set, so it is {harm}"))
+        .note(format!("no glUniform* call has given it a value since {program} was linked"))
+        .related(lookup.map(|it| &it.past), "its location was looked up here")
+        .about(Subject::Object(ObjectKind::Program, program.name))
+        .help(format!("set {uniform} after glUseProgram and before the draw"));
+    Some(uniform.blame(diagnosis).provisional())
+}
+
+fn harm(uniform: &Uniform) -> Option<&'static str> {
+    if uniform.is_array() || uniform.glsl_type.number != Number::Float {
+        return None;
+    } else if uniform.glsl_type.columns > 1 {
+        return uniform.scales_position().then_some("all zeros, and every position is multiplied by it");
+    }
+    let divides = |scan: glwhy_glsl::Scan| {
+        let statements = certain_statements(&scan);
+        let mut pairs = statements.iter().flat_map(|statement| statement.windows(2));
+        pairs.any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == uniform.name())
+    };
+    // What is computed before a branch may be used only inside it.
+    let is_straight = |scan: &glwhy_glsl::Scan| !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
+    let is_size = ["resolution", "size"].iter().any(|word| uniform.name().to_lowercase().contains(word));
+    let mut scans = uniform.program.scans_with(uniform.name()).filter(|scan| is_size || is_straight(scan));
+    scans.any(divides).then_some("zero, and the shader divides by it")
+}

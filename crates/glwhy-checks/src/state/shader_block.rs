@@ -1,0 +1,300 @@
+//! A program's uniform blocks, storage blocks and atomic counters, and the buffers behind them.
+
+use super::flow::group_length;
+use super::{
+    Access, Buffer, GlslType, Number, Program, certain_statements, is_certainly_used, is_invocation_id, root_name,
+};
+use crate::history::{Part, Setting};
+use crate::{Diagnosis, Interface, Past, Subject, Variable, View};
+use glwhy_gl::consts::*;
+use glwhy_gl::{Family, Func};
+use std::fmt;
+use std::ops::Range;
+
+/// Prints as ``uniform block `Light` ``.
+#[derive(Clone, Copy)]
+pub struct ShaderBlock<'p, 'a> {
+    pub program: &'p Program<'a>,
+    variable: &'p Variable,
+    /// `GL_UNIFORM_BUFFER`, `GL_SHADER_STORAGE_BUFFER` or `GL_ATOMIC_COUNTER_BUFFER`.
+    pub target: u32,
+    pub binding: u32,
+    /// In bytes, with one element of an array that has no size.
+    pub size: u64,
+}
+
+/// What is bound at an indexed binding point.
+#[derive(Clone)]
+pub struct BoundRange<'a> {
+    pub buffer: Buffer<'a>,
+    /// Cut to the buffer's size.
+    pub bytes: Range<u64>,
+    pub bound_by: Option<&'a Past>,
+}
+
+/// One member of a block, as the driver laid it out.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Empty in a storage block.
+    pub name: String,
+    pub glsl_type: GlslType,
+    pub offset: u64,
+    /// 0 for an array that has no size.
+    pub elements: u64,
+    pub array_stride: u64,
+    pub matrix_stride: u64,
+    pub is_row_major: bool,
+}
+
+impl Member {
+    /// The bytes that hold each vector, column or scalar.
+    pub fn pieces(&self) -> impl Iterator<Item = Range<u64>> {
+        let GlslType { number, columns, rows, .. } = self.glsl_type;
+        let (vectors, length) = if self.is_row_major && columns > 1 { (rows, columns) } else { (columns, rows) };
+        let bytes = u64::from(length) * if number == Number::Double { 8 } else { 4 };
+        let elements = (0..self.elements.clamp(1, 4096)).map(|element| self.offset + element * self.array_stride);
+        let starts = elements.flat_map(move |at| (0..u64::from(vectors)).map(move |it| at + it * self.matrix_stride));
+        starts.map(move |start| start..start + bytes)
+    }
+
+    pub fn end(&self) -> u64 {
+        self.pieces().last().map_or(self.offset, |piece| piece.end)
+    }
+
+    /// Its size with no padding, as in a C struct.
+    pub fn packed_size(&self) -> u64 {
+        self.pieces().map(|piece| piece.end - piece.start).sum()
+    }
+}
+
+/// The first padding among members in order of offset, in words.
+pub fn first_padding(members: &[Member]) -> Option<String> {
+    let mut packed = 0;
+    members.iter().find_map(|member| {
+        let (offset, size) = (member.offset, member.packed_size());
+        let name = member.name.trim_end_matches("[0]");
+        let name = if name.is_empty() { member.glsl_type.with_article() } else { format!("`{name}`") };
+        if offset != packed {
+            return Some(format!(
+                "the block's layout puts {name} at byte {offset}; without padding it would be at {packed}"
+            ));
+        }
+        packed += size;
+        let (part, stride) =
+            if member.matrix_stride > 0 { ("column", member.matrix_stride) } else { ("element", member.array_stride) };
+        (member.end() != packed).then(|| format!("the block's layout pads each {part} of {name} to {stride} bytes"))
+    })
+}
+
+impl<'a> View<'a> {
+    pub fn bound_range(&self, target: u32, index: u32) -> Option<BoundRange<'a>> {
+        let [binding, start, size] = range_names(target);
+        let buffer = self.buffer(self.indexed(binding, index)? as u32)?;
+        let ask = |name| Some(self.ask(Func::GetInteger64i_v, &[name, index])?.long());
+        let (start, size, whole) = (ask(start).unwrap_or(0), ask(size).unwrap_or(0), buffer.size()?);
+        let end = if size == 0 { whole } else { start.saturating_add(size).min(whole) };
+        let bound_by = self.history.set(Setting::IndexedBuffer(target, index));
+        Some(BoundRange { buffer, bytes: start.min(end)..end, bound_by })
+    }
+}
+
+impl BoundRange<'_> {
+    pub fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+}
+
+fn range_names(target: u32) -> [u32; 3] {
+    match target {
+        GL_UNIFORM_BUFFER => [GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE],
+        GL_ATOMIC_COUNTER_BUFFER => {
+            [GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE]
+        }
+        _ => [GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE],
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn blocks(&self) -> impl Iterator<Item = ShaderBlock<'_, 'a>> {
+        let kinds = [(Interface::UniformBlock, GL_UNIFORM_BUFFER), (Interface::StorageBlock, GL_SHADER_STORAGE_BUFFER)];
+        let blocks = kinds.into_iter().flat_map(move |(interface, target)| {
+            self.variables(interface).iter().map(move |variable| ShaderBlock {
+                program: self,
+                variable,
+                target,
+                binding: variable.location as u32,
+                size: variable.size.into(),
+            })
+        });
+        let counters =
+            self.variables(Interface::Uniform).iter().filter(|it| it.glsl_type == GL_UNSIGNED_INT_ATOMIC_COUNTER);
+        blocks.chain(counters.filter_map(|variable| {
+            let ask = |interface, index, property| self.resource(interface, index, property);
+            let buffer = ask(GL_UNIFORM, variable.index, GL_ATOMIC_COUNTER_BUFFER_INDEX)?;
+            let binding = ask(GL_ATOMIC_COUNTER_BUFFER, buffer, GL_BUFFER_BINDING)?;
+            let size = u64::from(ask(GL_UNIFORM, variable.index, GL_OFFSET)?) + 4 * u64::from(variable.size);
+            Some(ShaderBlock { program: self, variable, target: GL_ATOMIC_COUNTER_BUFFER, binding, size })
+        }))
+    }
+
+    fn resource(&self, interface: u32, index: u32, property: u32) -> Option<u32> {
+        Some(self.view().ask(Func::GetProgramResourceiv, &[self.name, interface, index, property])?.uint())
+    }
+}
+
+impl<'p, 'a> ShaderBlock<'p, 'a> {
+    pub fn name(&self) -> &'p str {
+        root_name(&self.variable.name)
+    }
+
+    /// Whether it is one element of an array, of which a shader may use only some.
+    pub fn is_element(&self) -> bool {
+        self.variable.name.ends_with(']')
+    }
+
+    pub fn is(&self, other: &ShaderBlock) -> bool {
+        (self.target, self.variable.index) == (other.target, other.variable.index)
+    }
+
+    /// `None` where no buffer is bound.
+    pub fn range(&self) -> Option<BoundRange<'a>> {
+        self.program.view().bound_range(self.target, self.binding)
+    }
+
+    pub fn has_no_buffer(&self) -> bool {
+        self.program.view().indexed(range_names(self.target)[0], self.binding) == Some(0)
+    }
+
+    /// The ranges of the same target that were bound at points which no block of the program reads.
+    pub fn spare_ranges(&self) -> Vec<(u32, BoundRange<'a>)> {
+        let view = self.program.view();
+        let is_read = |point| self.program.blocks().any(|it| (it.target, it.binding) == (self.target, point));
+        let points = view.history.settings.keys().filter_map(|setting| match *setting {
+            Setting::IndexedBuffer(target, point) if target == self.target && !is_read(point) => Some(point),
+            _ => None,
+        });
+        let mut spare: Vec<_> =
+            points.filter_map(|point| Some((point, view.bound_range(self.target, point)?))).collect();
+        spare.sort_by_key(|(point, range)| (range.size().abs_diff(self.size), *point));
+        spare
+    }
+
+    /// Drivers call a `std140` block active even if nothing uses it, so this reads the shaders.
+    pub fn access(&self) -> Access {
+        let of = if self.target == GL_ATOMIC_COUNTER_BUFFER { Access::of_opaque } else { Access::of_block };
+        self.program.scans_with(self.name()).fold(Access::default(), |all, scan| all | of(&scan, self.name()))
+    }
+
+    pub fn is_certainly_used(&self) -> bool {
+        self.program.scans_with(self.name()).any(|scan| match scan.block(self.name()) {
+            Some(glwhy_glsl::Block { instance: Some(instance), .. }) => is_certainly_used(&scan, instance.text),
+            Some(block) => block.members.iter().any(|member| is_certainly_used(&scan, member.name.text)),
+            None => is_certainly_used(&scan, self.name()),
+        })
+    }
+
+    /// The call that gave it its binding point. For a storage block, the last such call on any block of the program.
+    pub fn binding_set_by(&self) -> Option<&'a Past> {
+        let object = self.program.history()?;
+        match self.target {
+            GL_UNIFORM_BUFFER => object.part(Part::UniformBlockBinding(self.variable.index)),
+            _ => object.last(Family::ShaderStorageBlockBinding),
+        }
+    }
+
+    /// Whether it is certain that neither a call nor the shader chose its binding point.
+    pub fn has_default_binding(&self) -> bool {
+        let declares_binding =
+            |scan: glwhy_glsl::Scan| scan.block(self.name()).is_none_or(|it| it.qualifiers.has_layout("binding"));
+        self.binding == 0
+            && self.program.view().history.is_complete
+            && self.binding_set_by().is_none()
+            && self.program.scans_with(self.name()).map(declares_binding).max() == Some(false)
+    }
+
+    /// In order of offset.
+    pub fn members(&self) -> Vec<Member> {
+        let (program, view) = (self.program, self.program.view());
+        let member = |name: &str, [glsl_type, elements, offset, array_stride, matrix_stride, row_major]: [u32; 6]| {
+            let [elements, offset, array_stride, matrix_stride] =
+                [elements, offset, array_stride, matrix_stride].map(u64::from);
+            let (name, glsl_type, is_row_major) = (name.to_owned(), GlslType::of(glsl_type)?, row_major != 0);
+            Some(Member { name, glsl_type, offset, elements, array_stride, matrix_stride, is_row_major })
+        };
+        let of_uniform = |uniform: &Variable| {
+            let ask = |name| Some(view.ask(Func::GetActiveUniformsiv, &[program.name, uniform.index, name])?.uint());
+            ask(GL_UNIFORM_BLOCK_INDEX).filter(|&index| index == self.variable.index)?;
+            let strides = [ask(GL_UNIFORM_ARRAY_STRIDE)?, ask(GL_UNIFORM_MATRIX_STRIDE)?];
+            let (offset, row_major) = (ask(GL_UNIFORM_OFFSET)?, ask(GL_UNIFORM_IS_ROW_MAJOR)?);
+            member(&uniform.name, [uniform.glsl_type, uniform.size, offset, strides[0], strides[1], row_major])
+        };
+        let of_stored = |index: u32| {
+            let ask = |property| program.resource(GL_BUFFER_VARIABLE, index, property);
+            ask(GL_BLOCK_INDEX).filter(|&index| index == self.variable.index)?;
+            let properties = [GL_TYPE, GL_ARRAY_SIZE, GL_OFFSET, GL_ARRAY_STRIDE, GL_MATRIX_STRIDE, GL_IS_ROW_MAJOR];
+            let mut member = member("", properties.map(|property| ask(property).unwrap_or(0)))?;
+            // A member of an unsized array of structs repeats as the array does.
+            if ask(GL_TOP_LEVEL_ARRAY_SIZE) == Some(0) && member.elements == 1 {
+                (member.elements, member.array_stride) = (0, ask(GL_TOP_LEVEL_ARRAY_STRIDE)?.into());
+            }
+            Some(member)
+        };
+        let mut members: Vec<_> = match self.target {
+            GL_UNIFORM_BUFFER => program
+                .variables(Interface::Uniform)
+                .iter()
+                .filter(|it| it.location < 0)
+                .filter_map(of_uniform)
+                .collect(),
+            GL_SHADER_STORAGE_BUFFER => {
+                let count =
+                    view.ask(Func::GetProgramInterfaceiv, &[program.name, GL_BUFFER_VARIABLE, GL_ACTIVE_RESOURCES]);
+                (0..count.map_or(0, |it| it.uint())).filter_map(of_stored).collect()
+            }
+            _ => Vec::new(),
+        };
+        members.sort_by_key(|member| member.offset);
+        members
+    }
+
+    /// How many elements of its array with no size the bound range has room for.
+    pub fn elements(&self) -> Option<u64> {
+        let members = (self.target == GL_SHADER_STORAGE_BUFFER).then(|| self.members())?;
+        let repeated = members.iter().filter(|member| member.elements == 0 && member.array_stride > 0);
+        let last = repeated.max_by_key(|member| member.end())?;
+        Some(self.range()?.size().checked_sub(last.end()).map_or(0, |rest| rest / last.array_stride + 1))
+    }
+
+    /// The name of its array with no size, if the index is `gl_GlobalInvocationID.x`: at a use that is sure to run, or
+    /// else at every use.
+    pub fn array_indexed_by_invocation(&self, at_certain_use: bool) -> Option<String> {
+        let scan = self.program.scans_with(self.name()).next()?;
+        let array = scan.block(self.name())?.members.last().filter(|it| it.array == Some(""))?.name;
+        let statements = if at_certain_use { certain_statements(&scan) } else { vec![&scan.tokens[..]] };
+        let mut indices = statements.iter().flat_map(|tokens| {
+            let starts = (1..tokens.len()).filter(|&at| tokens[at].text == "[" && tokens[at - 1].text == array.text);
+            starts
+                .filter(|&at| tokens[at - 1] != array)
+                .map(|at| tokens.get(at + 1..at + group_length(&tokens[at..]) - 1))
+        });
+        let is_id = |index: Option<&[glwhy_glsl::Token]>| index.is_some_and(|index| is_invocation_id(&scan, index));
+        (if at_certain_use { indices.any(is_id) } else { indices.all(is_id) }).then(|| array.text.to_owned())
+    }
+
+    /// Makes a diagnosis about this block, and adds its declaration.
+    pub fn blame(&self, diagnosis: Diagnosis) -> Diagnosis {
+        let diagnosis = diagnosis.about(Subject::Topic("block bindings", self.program.name.into()));
+        self.program.quote(diagnosis, self.name(), "declared here")
+    }
+}
+
+impl fmt::Display for ShaderBlock<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let kind = match self.target {
+            GL_UNIFORM_BUFFER => "uniform block",
+            GL_SHADER_STORAGE_BUFFER => "storage block",
+            _ => "atomic counter",
+        };
+        write!(f, "{kind} `{}`", self.variable.name)
+    }
+}
