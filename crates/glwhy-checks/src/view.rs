@@ -164,7 +164,7 @@ impl<'a> Draw<'a> {
 
     /// What each active sampler, or each enabled unit of fixed function, reads.
     pub fn textures(&self) -> &[Sampled<'a>] {
-        self.textures.get_or_init(|| self.view.sampled_textures(self.program()))
+        self.textures.get_or_init(|| self.view.sampled_textures(&self.call, self.program()))
     }
 
     /// The enabled arrays of `attributes` that read a buffer. Empty if the draw draws nothing.

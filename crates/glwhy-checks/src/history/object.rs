@@ -16,6 +16,8 @@ pub enum Part {
     Parameter(u32),
     /// A texture's `glTexImage*` or its like, by target (the face, for a cube map) and level.
     Image(u32, u32),
+    /// The last call that gave a texture's level contents, or attached it for drawing.
+    Filled(u32),
     /// A framebuffer's attachment point.
     Attachment(u32),
     /// The last clear of a framebuffer that had this one of `GL_COLOR_BUFFER_BIT` and its two companions.

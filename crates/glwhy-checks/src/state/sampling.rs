@@ -2,7 +2,7 @@
 
 use super::{GlslType, Image, Incomplete, Opaque, Program, Texture};
 use crate::history::{Part, Setting};
-use crate::{Past, Scope, View};
+use crate::{Call, Past, Scope, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Api, Func, ObjectKind};
 use std::cell::OnceCell;
@@ -39,28 +39,13 @@ pub const FIXED_TARGETS: [u32; 5] =
     [GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE, GL_TEXTURE_2D, GL_TEXTURE_1D];
 
 impl<'a> View<'a> {
-    /// What the samplers of `program` read; with no program, those of the pipeline or of fixed function.
-    pub fn sampled_textures(&self, program: Option<&Program<'a>>) -> Vec<Sampled<'a>> {
-        if let Some(program) = program {
-            return self.sampled_by(program);
+    /// What the samplers of a draw's or dispatch's programs read, or else what fixed function does.
+    pub fn sampled_textures(&self, call: &Call, program: Option<&Program<'a>>) -> Vec<Sampled<'a>> {
+        match (program, program.is_none().then(|| self.pipeline()).flatten()) {
+            (Some(program), _) => self.sampled_by(program),
+            (None, Some(_)) => self.programs_run_by(call).iter().flat_map(|it| self.sampled_by(it)).collect(),
+            (None, None) => self.sampled_by_fixed_function(),
         }
-        match self.pipeline_stage_programs() {
-            names if names.is_empty() => self.sampled_by_fixed_function(),
-            names => {
-                names.iter().filter_map(|&it| self.program_named(it)).flat_map(|it| self.sampled_by(&it)).collect()
-            }
-        }
-    }
-
-    fn pipeline_stage_programs(&self) -> Vec<u32> {
-        let bound = || self.uint(GL_PROGRAM_PIPELINE_BINDING).filter(|&name| name != 0);
-        let Some(pipeline) = self.driver.has(Func::BindProgramPipeline).then(bound).flatten() else {
-            return Vec::new();
-        };
-        let ask = |stage| Some(self.ask(Func::GetProgramPipelineiv, &[pipeline, stage])?.uint());
-        let mut names: Vec<u32> = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER].into_iter().filter_map(ask).collect();
-        names.dedup();
-        names
     }
 
     fn sampled_by(&self, program: &Program<'a>) -> Vec<Sampled<'a>> {

@@ -1,6 +1,8 @@
 //! Textures, samplers and pixel transfers.
 
 pub(super) mod arguments;
+mod rows;
+pub(super) mod samplers;
 
 rules! {
     bad_texture_unit,
@@ -27,4 +29,22 @@ rules! {
     bad_image_copy,
     bad_buffer_texture_range,
     bad_image_binding,
+    texture_name_as_unit,
+    sampler_left_on_unit_zero,
+    texture_on_wrong_unit,
+    texture_on_wrong_target,
+    sampler_has_no_texture,
+    texture_has_no_image,
+    mipmaps_missing,
+    cube_map_incomplete,
+    filter_not_allowed,
+    shadow_sampler_mismatch,
+    sampler_format_mismatch,
+    texture_never_filled,
+    mipmaps_out_of_date,
+    pixel_memory_too_small,
+    rows_not_aligned,
+    row_length_left_set,
+    pixels_unlike_format,
+    pixel_values_out_of_range,
 }

@@ -1,0 +1,70 @@
+use super::samplers::{incomplete, judge};
+use crate::rules::prelude::*;
+use crate::state::{Incomplete, Reading, Sampled};
+
+rule! {
+    /// A draw samples a texture that has no image at its base level.
+    ///
+    /// The upload is missing, went to another texture because this one was not bound, had a size of zero because the
+    /// file failed to load, or was made at another level. A texture that gets its image within about two seconds is not
+    /// reported.
+    ///
+    /// ## Fix
+    /// Bind the texture, then upload level 0. Check that the image was loaded.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  GLuint texture, white = 0xFFFFFFFF;
+    ///  glGenTextures(1, &texture);
+    /// +glBindTexture(GL_TEXTURE_2D, texture);
+    ///  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &white);
+    ///  glBindTexture(GL_TEXTURE_2D, texture);
+    ///  use_textured();
+    ///  triangle();
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > `picture` reads black: texture 1 has no image at level 0
+    "texture-has-no-image": Warning,
+    OnDraw(|draw| judge(draw, Reading::Likely, check)),
+    OnDispatch(|draw| judge(draw, Reading::Likely, check)),
+}
+
+fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
+    let Incomplete::NoImage { level } = sampled.flaw()? else { return None };
+    let (texture, diagnosis) = (sampled.texture, incomplete(sampled)?);
+    let history = texture.history()?;
+    let diagnosis = diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
+    let Some(made) = texture.image_made_at(texture.first_face(), level) else {
+        return Some(match misdirected_upload(draw, sampled) {
+            Some((other, upload)) => diagnosis
+                .note(format!("an upload came after glGenTextures but before {texture} was bound, so it went to {other}"))
+                .related(upload, format!("this goes to {other}"))
+                .help("call glBindTexture between glGenTextures and the upload"),
+            None => diagnosis.related(history.born.as_ref(), "the texture was made here").help("upload an image to it"),
+        });
+    };
+    let number = |name| made.call().int(name).unwrap_or(1);
+    Some(match (number("width"), number("height"), made.call().int("level")) {
+        (width, height, _) if width == 0 || height == 0 => diagnosis
+            .note(format!("its upload had the size {width} x {height}"))
+            .related(made, format!("uploaded as {width} x {height} here"))
+            .help("check that the image was loaded before its size is used"),
+        (.., Some(given)) if given != level.into() => diagnosis
+            .related(made, format!("this upload goes to level {given}"))
+            .help(format!("pass {level} as `level`: it is the index of one mipmap, not their number")),
+        _ => diagnosis.related(made, "allocated here").help("upload an image to the base level"),
+    })
+}
+
+/// An upload to another texture that came between the making of this one's name and its first binding.
+fn misdirected_upload<'a>(draw: &Draw<'a>, sampled: &Sampled) -> Option<(String, &'a Past)> {
+    let own = sampled.texture.history()?;
+    let (made, born) = (own.made.as_ref()?, own.born.as_ref()?);
+    let others = draw.view.objects.visible(draw.history.context).filter(|(kind, ..)| *kind == ObjectKind::Texture);
+    let uploads = others.filter_map(|(_, name, object)| {
+        let is_older = name == 0 || object.born.as_ref().is_some_and(|its| made.is_after(its));
+        Some((name, object.allocated.as_ref().filter(|it| is_older && it.is_after(made) && born.is_after(it))?))
+    });
+    let (other, upload) = uploads.min_by_key(|(_, upload)| upload.order)?;
+    Some((if other == 0 { "the default texture".to_owned() } else { draw.title(ObjectKind::Texture, other) }, upload))
+}
