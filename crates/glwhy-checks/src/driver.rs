@@ -116,6 +116,11 @@ pub trait Driver {
     /// no safe way to try.
     fn memory(&self, address: u64, length: usize) -> Option<Vec<u8>>;
 
+    /// The width and height of the surface that framebuffer 0 stands for.
+    fn window_size(&self) -> Option<[u32; 2]> {
+        None
+    }
+
     /// Where a context that does not share this name with the current one made a live object of that name.
     fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Past>;
 }

@@ -173,6 +173,27 @@ impl<'a> Framebuffer<'a> {
         self.view.attached_image(&self.attachment(point)?)?.format()
     }
 
+    /// The width and height that can be drawn into: for an object, what all attachments cover.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        if self.is_window() {
+            return self.view.driver.window_size();
+        }
+        let images: Vec<Image> =
+            self.attachments().iter().map(|it| self.view.attached_image(it)).collect::<Option<_>>()?;
+        Some([images.iter().map(|it| it.width).min()?, images.iter().map(|it| it.height).min()?])
+    }
+
+    /// Whether writes to a colour attachment, or for the window to its colour buffer, can be encoded as sRGB.
+    pub fn is_srgb(&self, point: u32) -> Option<bool> {
+        if !self.is_window() {
+            return Some(self.format_at(point)?.is_srgb());
+        }
+        let points: &[u32] = if self.view.profile().is_es() { &[GL_BACK] } else { &[GL_BACK_LEFT, GL_FRONT_LEFT] };
+        let mut encodings =
+            points.iter().map(|&it| self.attachment_parameter(it, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING));
+        Some(encodings.find_map(|encoding| encoding)? == GL_SRGB)
+    }
+
     /// 0 without multisampling.
     pub fn samples(&self) -> Option<u32> {
         Some(self.int(GL_SAMPLES)? as u32)

@@ -84,7 +84,8 @@ mod tests {
     use glwhy_glsl::{ShaderStage, Source};
 
     fn reading_of(body: &str) -> Reading {
-        let source = Source::from_text(ShaderStage::Fragment, &format!("uniform sampler2D s; void main() {{ {body} }}"));
+        let source =
+            Source::from_text(ShaderStage::Fragment, &format!("uniform sampler2D s; void main() {{ {body} }}"));
         reading_in(&source.scan(), "s")
     }
 

@@ -72,6 +72,7 @@ fn missing_part(it: &Incomplete, attached: &Attached) -> Option<(String, &'stati
     let first = texture.image(texture.first_face(), base).filter(|_| at.level != base && !texture.is_immutable())?;
     let is_missing = |&level: &u32| texture.image(texture.first_face(), level).is_some_and(|image| image.is_empty());
     let missing = (base..=max.min(base + first.level_count(texture.target) - 1)).find(is_missing)?;
-    let lack = format!("is attached at level {}, which needs a whole mipmap chain, but has no level {missing}", at.level);
+    let lack =
+        format!("is attached at level {}, which needs a whole mipmap chain, but has no level {missing}", at.level);
     Some((lack, "allocate every level, or lower GL_TEXTURE_MAX_LEVEL"))
 }

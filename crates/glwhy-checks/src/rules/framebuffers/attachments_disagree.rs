@@ -46,7 +46,11 @@ type Aspect = fn(&Incomplete, &Attached) -> Option<String>;
 const ASPECTS: [(u32, Aspect, &str); 5] = [
     (GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, samples, "allocate every attachment with the same number of samples"),
     (GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, locations, "pass GL_TRUE as `fixedsamplelocations` for every texture"),
-    (GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, layering, "attach whole layered textures everywhere, or one layer of each"),
+    (
+        GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS,
+        layering,
+        "attach whole layered textures everywhere, or one layer of each",
+    ),
     (GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, target, "use one kind of texture for all layered attachments"),
     (GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS, size, "give every attachment the same size, and resize them together"),
 ];

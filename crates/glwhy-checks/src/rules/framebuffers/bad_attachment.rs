@@ -83,7 +83,10 @@ fn point(failure: &Failure) -> Option<Diagnosis> {
         };
         Some(
             Diagnosis::new(format!("{framebuffer} has no {}: there it is called {}", name(point), name(meant)))
-                .related(failure.history.set(Setting::DrawFramebuffer).filter(|_| call.uint("target").is_some()), "bound here")
+                .related(
+                    failure.history.set(Setting::DrawFramebuffer).filter(|_| call.uint("target").is_some()),
+                    "bound here",
+                )
                 .help(format!("pass {}, or bind the framebuffer that is meant", name(meant))),
         )
     })
@@ -100,7 +103,9 @@ fn texture(failure: &Failure) -> Option<Diagnosis> {
         Func::FramebufferTexture1D => texture.target != GL_TEXTURE_1D,
         Func::FramebufferTexture2D => !is_flat && !is_cube,
         Func::FramebufferTexture3D => texture.target != GL_TEXTURE_3D,
-        _ => layer.is_some() && (is_flat || texture.target == GL_TEXTURE_1D || (is_cube && !failure.profile().gl(4, 5))),
+        _ => {
+            layer.is_some() && (is_flat || texture.target == GL_TEXTURE_1D || (is_cube && !failure.profile().gl(4, 5)))
+        }
     };
     if is_unfit {
         let right = if is_flat || is_cube { "glFramebufferTexture2D" } else { "glFramebufferTextureLayer" };

@@ -30,7 +30,7 @@ rule! {
     /// -glBlitNamedFramebuffer(smooth, 0, 0, 0, 32, 32, 0, 0, 64, 64, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     /// +glBlitNamedFramebuffer(smooth, 0, 0, 0, 32, 32, 0, 0, 32, 32, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     /// ```
-    /// > framebuffer 1 is multisampled, so the blit cannot scale, but its rectangles differ in size: 32 x 32 and 64 x 64
+    /// > the blit cannot scale, but its rectangles differ in size: 32 x 32 and 64 x 64
     ///
     /// ```diff core45
     ///  GLuint depth, scene = render_target(64, 64);
@@ -63,7 +63,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     };
     let images = [blit.source, blit.target].map(|end| end.attached(point));
     Some(images.iter().flatten().fold(Diagnosis::new(message).help(help), |diagnosis, attached| {
-        diagnosis.related(attached.allocated_at, format!("{} was allocated here, as {}", attached.title, attached.image))
+        diagnosis
+            .related(attached.allocated_at, format!("{} was allocated here, as {}", attached.title, attached.image))
     }))
 }
 
@@ -78,7 +79,9 @@ fn samples(blit: &Blit, is_es: bool) -> Fault {
     } else if from + to > 0 && blit.from.size() != blit.to.size() && matches!(blit.filter, GL_NEAREST | GL_LINEAR) {
         let sizes = format!("{} and {}", blit.from.size_text(), blit.to.size_text());
         (
-            format!("{multisampled} is multisampled, so the blit cannot scale, but its rectangles differ in size: {sizes}"),
+            format!(
+                "{multisampled} is multisampled, so the blit cannot scale, but its rectangles differ in size: {sizes}"
+            ),
             "resolve into a framebuffer of the same size, then scale with a second blit",
         )
     } else if is_es && from > 0 && blit.from != blit.to {
@@ -111,7 +114,8 @@ fn colour(blit: &Blit, is_es: bool) -> Fault {
         }
         let from = from.filter(|_| is_es && source.samples() > Some(0))?;
         let to = to.filter(|to| to.sized() != from.sized())?;
-        let message = format!("OpenGL ES resolves only between equal formats, but {source} is {from} and {target} is {to}");
+        let message =
+            format!("OpenGL ES resolves only between equal formats, but {source} is {from} and {target} is {to}");
         Some((message, "give both the same format"))
     })
 }
@@ -126,11 +130,12 @@ fn depth(blit: &Blit) -> Fault {
     let words = |(depth, is_float, stencil)| {
         format!("{depth} bits of {}depth and {stencil} of stencil", if is_float { "floating-point " } else { "" })
     };
-    (differ(from.0, to.0) || differ(from.2, to.2) || from.1 != to.1 || (from.2 != to.2 && from.0 != 0 && to.0 != 0)).then(|| {
-        let formats = format!("{} has {}, and {} has {}", blit.source, words(from), blit.target, words(to));
-        let message = format!("a blit needs depth and stencil formats that match, but {formats}");
-        (message, "allocate both with one format; a window's is usually GL_DEPTH24_STENCIL8")
-    })
+    (differ(from.0, to.0) || differ(from.2, to.2) || from.1 != to.1 || (from.2 != to.2 && from.0 != 0 && to.0 != 0))
+        .then(|| {
+            let formats = format!("{} has {}, and {} has {}", blit.source, words(from), blit.target, words(to));
+            let message = format!("a blit needs depth and stencil formats that match, but {formats}");
+            (message, "allocate both with one format; a window's is usually GL_DEPTH24_STENCIL8")
+        })
 }
 
 fn onto_itself(blit: &Blit) -> Fault {

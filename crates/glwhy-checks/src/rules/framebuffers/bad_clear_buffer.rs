@@ -58,5 +58,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         _ if index == 0 => return None,
         _ => format!("{index}, but for {} it must be 0", name(buffer)),
     };
-    Some(Diagnosis::new(format!("`drawbuffer` is {reason}")).help("pass the buffer's place in the list of glDrawBuffers"))
+    Some(
+        Diagnosis::new(format!("`drawbuffer` is {reason}"))
+            .help("pass the buffer's place in the list of glDrawBuffers"),
+    )
 }

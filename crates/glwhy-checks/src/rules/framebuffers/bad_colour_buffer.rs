@@ -66,7 +66,10 @@ fn foreign(failure: &Failure, framebuffer: &Framebuffer, buffer: u32) -> Option<
     let lacks = format!("{function} acts on {framebuffer}, which has no {shown}");
     let is_off = |setting| failure.int(setting) == Some(0);
     let (message, help) = match (framebuffer.is_window(), buffer) {
-        (_, GL_DEPTH_ATTACHMENT | GL_STENCIL_ATTACHMENT | GL_DEPTH_STENCIL_ATTACHMENT | GL_DEPTH | GL_DEPTH_COMPONENT) => (
+        (
+            _,
+            GL_DEPTH_ATTACHMENT | GL_STENCIL_ATTACHMENT | GL_DEPTH_STENCIL_ATTACHMENT | GL_DEPTH | GL_DEPTH_COMPONENT,
+        ) => (
             format!("{function} chooses colour buffers, and {shown} is not one"),
             "leave it out: depth and stencil are used without being chosen",
         ),

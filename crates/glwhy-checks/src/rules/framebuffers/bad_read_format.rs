@@ -77,11 +77,15 @@ fn depth(failure: &Failure, framebuffer: &Framebuffer, wanted: u32) -> Option<Di
 fn colour(failure: &Failure, framebuffer: &Framebuffer, wanted: u32) -> Option<Diagnosis> {
     let point = framebuffer.read_buffer()?;
     if point == GL_NONE || (!framebuffer.is_window() && framebuffer.attachment(point).is_none()) {
-        let state = if point == GL_NONE { "GL_NONE".to_owned() } else { format!("{}, where nothing is attached", name(point)) };
+        let state =
+            if point == GL_NONE { "GL_NONE".to_owned() } else { format!("{}, where nothing is attached", name(point)) };
         return Some(
-            Diagnosis::new(format!("{} reads colour, but the read buffer of {framebuffer} is {state}", failure.call.name()))
-                .related(framebuffer.history().and_then(|it| it.last(Family::ReadBuffer)), "chosen here")
-                .help("choose a colour attachment with glReadBuffer, or bind another framebuffer"),
+            Diagnosis::new(format!(
+                "{} reads colour, but the read buffer of {framebuffer} is {state}",
+                failure.call.name()
+            ))
+            .related(framebuffer.history().and_then(|it| it.last(Family::ReadBuffer)), "chosen here")
+            .help("choose a colour attachment with glReadBuffer, or bind another framebuffer"),
         );
     }
     let attached = framebuffer.attached(point);
@@ -98,7 +102,8 @@ fn colour(failure: &Failure, framebuffer: &Framebuffer, wanted: u32) -> Option<D
     } else {
         let has_alpha = |format| matches!(format, GL_RGBA | GL_RGBA_INTEGER | GL_ALPHA | GL_LUMINANCE_ALPHA);
         let lacks = channel_count(wanted)? > channel_count(own.base)? || (has_alpha(wanted) && !has_alpha(own.base));
-        let message = format!("{source} is {own}, and OpenGL ES cannot copy it as {}, which has other channels", name(wanted));
+        let message =
+            format!("{source} is {own}, and OpenGL ES cannot copy it as {}, which has other channels", name(wanted));
         lacks.then(|| Diagnosis::new(message).help("give the texture no channel that the framebuffer lacks"))?
     };
     Some(diagnosis.related(attached.and_then(|it| it.allocated_at), format!("made as {own} here")))

@@ -67,7 +67,8 @@ fn unattached(it: &Incomplete, role: &str, buffers: Vec<u32>) -> Option<Diagnosi
 }
 
 fn separate_depth_and_stencil(it: &Incomplete) -> Option<Diagnosis> {
-    let (depth, stencil) = (it.framebuffer.attached(GL_DEPTH_ATTACHMENT)?, it.framebuffer.attached(GL_STENCIL_ATTACHMENT)?);
+    let (depth, stencil) =
+        (it.framebuffer.attached(GL_DEPTH_ATTACHMENT)?, it.framebuffer.attached(GL_STENCIL_ATTACHMENT)?);
     let reason = format!("depth and stencil are two separate images, {} and {}", depth.title, stencil.title);
     let diagnosis = it.because(reason).help("attach one GL_DEPTH24_STENCIL8 image to GL_DEPTH_STENCIL_ATTACHMENT");
     (depth.title != stencil.title).then(|| blame(blame(diagnosis, &stencil), &depth))

@@ -2,6 +2,7 @@
 
 mod blit;
 mod incomplete;
+mod outputs;
 
 rules! {
     framebuffer_has_no_attachment,
@@ -16,4 +17,17 @@ rules! {
     bad_clear_buffer,
     bad_blit,
     bad_read_format,
+    feedback_loop,
+    output_not_in_draw_buffers,
+    draw_buffer_not_written,
+    output_format_mismatch,
+    clear_format_mismatch,
+    depth_test_without_depth_buffer,
+    stencil_test_without_stencil_buffer,
+    viewport_of_other_target,
+    attachment_sizes_differ,
+    srgb_converted_twice,
+    srgb_not_encoded,
+    blit_copies_nothing,
+    read_outside_framebuffer,
 }

@@ -30,7 +30,8 @@ rule! {
     OnFailure(&[Family::RenderbufferStorage, Family::GetRenderbufferParameter], &[GL_INVALID_OPERATION], renderbuffer),
 }
 
-const ATTACHING: &[Family] = &[Family::FramebufferTexture, Family::FramebufferRenderbuffer, Family::FramebufferParameter];
+const ATTACHING: &[Family] =
+    &[Family::FramebufferTexture, Family::FramebufferRenderbuffer, Family::FramebufferParameter];
 
 fn framebuffer(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;

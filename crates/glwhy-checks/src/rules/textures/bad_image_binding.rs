@@ -9,7 +9,7 @@ rule! {
     /// texture to have immutable storage.
     ///
     /// ## Fix
-    /// Allocate the texture with `glTexStorage*`, in a format such as `GL_RGBA8` or `GL_RGBA32F`, and bind it with that.
+    /// Allocate the texture with `glTexStorage*`, in a format such as `GL_RGBA8`, and bind it with that format.
     ///
     /// ## Example
     /// ```diff core45

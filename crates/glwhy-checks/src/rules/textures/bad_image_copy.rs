@@ -50,7 +50,8 @@ fn end<'a>(failure: &Failure<'a>, prefix: &'static str) -> Option<End<'a>> {
         return Some(End { prefix, title, level, image, made, flaw: None });
     }
     let texture = failure.texture(object)?;
-    let (mut image, made) = (texture.image(texture.first_face(), level)?, texture.image_made_at(texture.first_face(), level));
+    let (mut image, made) =
+        (texture.image(texture.first_face(), level)?, texture.image_made_at(texture.first_face(), level));
     if texture.target == GL_TEXTURE_CUBE_MAP && !image.is_empty() {
         image.depth = 6;
     }
@@ -70,7 +71,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     } else {
         (unlike(&ends[0], &ends[1])?, "use glBlitFramebuffer, which converts and resolves")
     };
-    let point = |diagnosis: Diagnosis, end: &End| diagnosis.related(end.made, format!("{} was allocated here", end.title));
+    let point =
+        |diagnosis: Diagnosis, end: &End| diagnosis.related(end.made, format!("{} was allocated here", end.title));
     Some(ends.iter().fold(Diagnosis::new(message).help(help), point))
 }
 
@@ -93,11 +95,15 @@ fn outside(failure: &Failure, end: &End, source: &End) -> Option<String> {
 fn unlike(from: &End, to: &End) -> Option<String> {
     if from.image.samples != to.image.samples {
         let samples = counted(from.image.samples, "sample");
-        return Some(format!("{} has {samples} and {} has {}, but a copy needs as many", from.title, to.title, to.image.samples));
+        return Some(format!(
+            "{} has {samples} and {} has {}, but a copy needs as many",
+            from.title, to.title, to.image.samples
+        ));
     }
     let (one, other) = (from.image.format()?, to.image.format()?);
     let bits = |format: Format| format.block.map_or(format.bits, |block| block.bytes * 8);
     let is_alike = one.is_colour() && other.is_colour() && bits(one) == bits(other);
-    (one != other && !is_alike)
-        .then(|| format!("{} is {one} and {} is {other}, and a copy does not convert between them", from.title, to.title))
+    (one != other && !is_alike).then(|| {
+        format!("{} is {one} and {} is {other}, and a copy does not convert between them", from.title, to.title)
+    })
 }

@@ -93,7 +93,9 @@ fn unfit(failure: &Failure, format: Format) -> Option<(String, String)> {
     } else if target == GL_TEXTURE_BUFFER && (is_unbufferable || format.is_srgb()) {
         let help = "choose a colour format with one, two or four channels, such as GL_RGBA32F";
         (format!("a buffer texture cannot have the format {format}"), help.to_owned())
-    } else if (target == GL_TEXTURE_3D && !format.is_colour()) || (format.block.is_some() && !takes_blocks(target, format)) {
+    } else if (target == GL_TEXTURE_3D && !format.is_colour())
+        || (format.block.is_some() && !takes_blocks(target, format))
+    {
         (format!("{} cannot have the format {format}", kind_of(target)), "use a 2D or 2D array texture".to_owned())
     } else if family == CompressedTexImage && format.block.is_none() {
         let message = format!("{function} needs a compressed format, and {format} is not one");

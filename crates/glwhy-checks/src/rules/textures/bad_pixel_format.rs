@@ -67,7 +67,8 @@ fn no_pixel_format(failure: &Failure, format: u32, kind: u32) -> Option<(String,
 
 fn unpaired(format: u32, channels: u64, kind: u32) -> Option<(String, String)> {
     let (shown, type_name) = (name(format), name(kind));
-    let is_float = matches!(kind, GL_FLOAT | GL_HALF_FLOAT | GL_UNSIGNED_INT_10F_11F_11F_REV | GL_UNSIGNED_INT_5_9_9_9_REV);
+    let is_float =
+        matches!(kind, GL_FLOAT | GL_HALF_FLOAT | GL_UNSIGNED_INT_10F_11F_11F_REV | GL_UNSIGNED_INT_5_9_9_9_REV);
     let is_depth_stencil = format == GL_DEPTH_STENCIL;
     Some(match PixelType::of(kind)?.packs {
         Some(2) if is_depth_stencil => return None,

@@ -77,13 +77,15 @@ fn misshapen(failure: &Failure, image: Image, target: u32) -> Option<Diagnosis> 
         let message = format!("the {side} is 0, but {} needs at least 1", call.name());
         (message, "check that the size is known by now, and that the image was loaded")
     } else if matches!(target, GL_TEXTURE_CUBE_MAP | GL_TEXTURE_CUBE_MAP_ARRAY) && image.width != image.height {
-        let message = format!("the faces of a cube map must be square, but the size is {} x {}", image.width, image.height);
+        let message =
+            format!("the faces of a cube map must be square, but the size is {} x {}", image.width, image.height);
         (message, "crop or scale the faces to one square size")
     } else if target == GL_TEXTURE_CUBE_MAP_ARRAY && !image.depth.is_multiple_of(6) {
         let message = format!("the depth of a cube map array counts faces, and {} is not a multiple of 6", image.depth);
         (message, "pass six times the number of cube maps")
     } else if failure.is_limited_to_powers_of_two() && call.int("level") > Some(0) && !image.is_power_of_two() {
-        let message = format!("in OpenGL ES 2.0 a mipmap's sides must be powers of two, but the size is {}", image.size());
+        let message =
+            format!("in OpenGL ES 2.0 a mipmap's sides must be powers of two, but the size is {}", image.size());
         (message, "scale the image to a power of two, or do without mipmaps")
     } else {
         return None;

@@ -45,7 +45,8 @@ fn enumerated(failure: &Failure) -> Option<Diagnosis> {
     let limit = if is_client { GL_MAX_TEXTURE_COORDS } else { GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS };
     let diagnosis = match value.checked_sub(GL_TEXTURE0) {
         _ if value < failure.uint(limit)? => {
-            let meant = if value < 32 { name(GL_TEXTURE0 + value).to_string() } else { format!("GL_TEXTURE0 + {value}") };
+            let meant =
+                if value < 32 { name(GL_TEXTURE0 + value).to_string() } else { format!("GL_TEXTURE0 + {value}") };
             Diagnosis::new(format!(
                 "{function} is given the plain number {value}, but it takes an enumerant: unit {value} is {meant}"
             ))
@@ -65,7 +66,8 @@ fn enumerated(failure: &Failure) -> Option<Diagnosis> {
 fn numbered(failure: &Failure) -> Option<Diagnosis> {
     let (function, first) = (failure.call.name(), failure.call.uint("unit|first")?);
     if let Some(unit @ ..32) = first.checked_sub(GL_TEXTURE0) {
-        let message = format!("{function} is given the enumerant {}, but it takes the plain number {unit}", name(first));
+        let message =
+            format!("{function} is given the enumerant {}, but it takes the plain number {unit}", name(first));
         return Some(Diagnosis::new(message).help(format!("pass {unit}")));
     }
     let is_image = matches!(failure.call.family(), Family::BindImageTexture | Family::BindImageTextures);

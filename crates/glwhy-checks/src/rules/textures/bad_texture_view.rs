@@ -65,7 +65,8 @@ fn unfit(failure: &Failure) -> Option<Diagnosis> {
     let (own, asked) = (original.image(original.first_face(), 0)?.format()?, Format::of(call.uint("internalformat")?)?);
     let is_alike = own.is_colour() && asked.is_colour() && (own.bits, own.block) == (asked.bits, asked.block);
     let message = format!("{original} is {own}, and {asked} is not a format of the same class");
-    (own != asked && !is_alike).then(|| about(&original, message, "choose a colour format with as many bits to a pixel"))
+    (own != asked && !is_alike)
+        .then(|| about(&original, message, "choose a colour format with as many bits to a pixel"))
 }
 
 fn out_of_range(failure: &Failure) -> Option<Diagnosis> {
@@ -84,6 +85,7 @@ fn out_of_range(failure: &Failure) -> Option<Diagnosis> {
         GL_TEXTURE_1D_ARRAY | GL_TEXTURE_2D_ARRAY | GL_TEXTURE_2D_MULTISAMPLE_ARRAY => None,
         _ => (layers != 1).then_some("1"),
     };
-    let misfit = |needed| format!("`numlayers` is {layers}, of {left} that are left, but {} has {needed}", kind_of(target));
+    let misfit =
+        |needed| format!("`numlayers` is {layers}, of {left} that are left, but {} has {needed}", kind_of(target));
     Some(about(&original, late_start.or(needed.map(misfit))?, "view only levels and layers that the original has"))
 }

@@ -55,7 +55,8 @@ fn unready(texture: &Texture, images: &[Image], base: u32) -> Option<String> {
         return Some(format!("it has no image at level {base} yet"));
     };
     let (face, image) = texture.faces().zip(images).find(|(_, image)| !image.matches(first))?;
-    let fault = if image.is_empty() { "has no image yet".to_owned() } else { format!("is {image}, but the first is {first}") };
+    let fault =
+        if image.is_empty() { "has no image yet".to_owned() } else { format!("is {image}, but the first is {first}") };
     Some(format!("the cube map's face {} {fault}", name(face)))
 }
 

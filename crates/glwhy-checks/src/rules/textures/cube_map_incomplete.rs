@@ -37,7 +37,10 @@ fn check(_: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     Some(
         incomplete(sampled)?
             .note_if((present < 6).then(|| format!("{present} of its 6 faces have an image")))
-            .related(texture.image_made_at(face, base), if present < 6 { "faces are uploaded here" } else { "uploaded here" })
+            .related(
+                texture.image_made_at(face, base),
+                if present < 6 { "faces are uploaded here" } else { "uploaded here" },
+            )
             .help("upload all six faces, with one size and one internal format"),
     )
 }

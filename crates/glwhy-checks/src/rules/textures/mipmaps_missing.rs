@@ -85,7 +85,10 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .help("halve each side from level to level, rounding down but not below 1, and keep the format")
     } else if level > base + 1 {
         diagnosis
-            .note(format!("it has levels {base} to {}, and needs them to {last}, as GL_TEXTURE_MAX_LEVEL is {max}", level - 1))
+            .note(format!(
+                "it has levels {base} to {}, and needs them to {last}, as GL_TEXTURE_MAX_LEVEL is {max}",
+                level - 1
+            ))
             .help(format!("set GL_TEXTURE_MAX_LEVEL to {}, or upload the other levels", level - 1))
     } else if sampled.sampler != 0 {
         let unit = sampled.unit;

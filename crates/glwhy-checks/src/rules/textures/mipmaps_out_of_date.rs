@@ -49,7 +49,10 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let history = texture.history().filter(|_| is_fully_seen(draw))?;
     let (filled, generated) = (history.part(Part::Filled(0))?, history.last(Family::GenerateMipmap));
     let is_automatic = history.part(Part::Parameter(GL_GENERATE_MIPMAP)).is_some();
-    if is_automatic || history.part(Part::Filled(1)).is_some() || !needs_mipmaps(sampled.parameter(GL_TEXTURE_MIN_FILTER)?) {
+    if is_automatic
+        || history.part(Part::Filled(1)).is_some()
+        || !needs_mipmaps(sampled.parameter(GL_TEXTURE_MIN_FILTER)?)
+    {
         return None;
     }
     // What was attached to a framebuffer gets its pixels each time that is cleared and drawn into.
@@ -57,7 +60,11 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let changed = if is_attached { last_clear(draw, texture.name)? } else { filled };
     let (image, (base, max)) = (sampled.image()?, texture.level_range());
     let has_levels = base == 0 && max > 0 && image.level_count(texture.target) > 1;
-    if generated.is_some_and(|it| !changed.is_after(it)) || !has_levels || sampled.flaw().is_some() || picks_level(draw, sampled) {
+    if generated.is_some_and(|it| !changed.is_after(it))
+        || !has_levels
+        || sampled.flaw().is_some()
+        || picks_level(draw, sampled)
+    {
         return None;
     }
     let message = match generated {

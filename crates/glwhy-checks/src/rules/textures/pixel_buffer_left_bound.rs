@@ -32,9 +32,12 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let target = Direction::of(call.family())?.buffer;
     let shown = name(target);
     Some(
-        Diagnosis::new(format!("{buffer} is still bound to {shown}, so {} takes its pointer as an offset", call.name()))
-            .note(format!("{address:#x} is an address in the program; the buffer holds {}", counted(size, "byte")))
-            .related(failure.history.set(Setting::Buffer(target)), "bound here")
-            .help(format!("call glBindBuffer({shown}, 0) first")),
+        Diagnosis::new(format!(
+            "{buffer} is still bound to {shown}, so {} takes its pointer as an offset",
+            call.name()
+        ))
+        .note(format!("{address:#x} is an address in the program; the buffer holds {}", counted(size, "byte")))
+        .related(failure.history.set(Setting::Buffer(target)), "bound here")
+        .help(format!("call glBindBuffer({shown}, 0) first")),
     )
 }

@@ -31,7 +31,7 @@ rule! {
     /// ```
     /// > glTexSubImage2D is given NULL for its pixels, and no buffer is bound to GL_PIXEL_UNPACK_BUFFER
     "pixel-memory-too-small": Error,
-    BeforeCall(FAMILIES, check),
+    OnSuccess(FAMILIES, |success| check(success, &success.call)),
 }
 
 const FAMILIES: &[Family] = &[
@@ -60,9 +60,12 @@ fn check(view: &View, call: &Call) -> Option<Diagnosis> {
     if address < FIRST_ADDRESS {
         let (target, shown) = (transfer.direction.buffer, call.show(call.position("pixels|data")?));
         return Some(
-            Diagnosis::new(format!("{function} is given {shown} for its pixels, and no buffer is bound to {}", name(target)))
-                .related(view.history.set(Setting::Buffer(target)), "the last binding there")
-                .help("check that the image was loaded or the memory allocated; an offset needs its buffer bound"),
+            Diagnosis::new(format!(
+                "{function} is given {shown} for its pixels, and no buffer is bound to {}",
+                name(target)
+            ))
+            .related(view.history.set(Setting::Buffer(target)), "the last binding there")
+            .help("check that the image was loaded or the memory allocated; an offset needs its buffer bound"),
         );
     }
     let shortage = small_block(view, &transfer).or_else(|| {
@@ -71,16 +74,15 @@ fn check(view: &View, call: &Call) -> Option<Diagnosis> {
     })?;
     let message = format!("{function} {} {needed} bytes, but {shortage}", transfer.direction.verb);
     let alignment = name(transfer.direction.alignment);
-    Some(
-        explain_size(Diagnosis::new(message), &transfer)
-            .about(Subject::Topic("pixel data", address))
-            .help(format!("pass the size, `format` and `type` that the memory has; for unpadded rows set {alignment} to 1")),
-    )
+    Some(explain_size(Diagnosis::new(message), &transfer).about(Subject::Topic("pixel data", address)).help(format!(
+        "pass the size, `format` and `type` that the memory has; for unpadded rows set {alignment} to 1"
+    )))
 }
 
 /// How many bytes can be read, if that is fewer than `needed`.
 fn mapped_length(view: &View, address: u64, needed: u64) -> Option<u64> {
-    let is_readable = |offset: u64| view.driver.memory(address.saturating_add(offset), 1).is_none_or(|it| !it.is_empty());
+    let is_readable =
+        |offset: u64| view.driver.memory(address.saturating_add(offset), 1).is_none_or(|it| !it.is_empty());
     if is_readable(needed - 1) {
         return None;
     }
@@ -92,7 +94,9 @@ fn mapped_length(view: &View, address: u64, needed: u64) -> Option<u64> {
 /// just what this image would need in a smaller layout.
 fn small_block(view: &View, transfer: &Transfer) -> Option<String> {
     const IS_MAPPED: u64 = 2;
-    if !cfg!(all(target_env = "gnu", target_os = "linux", target_pointer_width = "64")) || !transfer.address.is_multiple_of(16) {
+    if !cfg!(all(target_env = "gnu", target_os = "linux", target_pointer_width = "64"))
+        || !transfer.address.is_multiple_of(16)
+    {
         return None;
     }
     let header = u64::from_ne_bytes(view.driver.memory(transfer.address - 8, 8)?.try_into().ok()?);
@@ -112,6 +116,10 @@ fn small_block(view: &View, transfer: &Transfer) -> Option<String> {
         *each > 0 && asked <= chunk - overhead && chunk - overhead - asked < unit + 16
     };
     let each = sizes.into_iter().find(is_its_size).filter(|_| is_live())?;
-    let layout = if each == layout.pixel_bytes { "rows with no gaps".to_owned() } else { format!("{} a pixel", counted(each, "byte")) };
+    let layout = if each == layout.pixel_bytes {
+        "rows with no gaps".to_owned()
+    } else {
+        format!("{} a pixel", counted(each, "byte"))
+    };
     Some(format!("its pointer is to a block of about {}, the size for {layout}", pixels * each))
 }

@@ -35,7 +35,8 @@ rule! {
 fn check(success: &Success) -> Option<Diagnosis> {
     let kind = success.call.uint("type").filter(|&it| matches!(it, GL_FLOAT | GL_BYTE | GL_INT | GL_UNSIGNED_INT))?;
     // A scale and bias may bring the values into range.
-    let (_, format, bytes) = colour_upload(success).filter(|_| success.history.last(Family::PixelTransfer).is_none())?;
+    let (_, format, bytes) =
+        colour_upload(success).filter(|_| success.history.last(Family::PixelTransfer).is_none())?;
     let (message, help) = match kind {
         GL_FLOAT => {
             let values = floats(&bytes);
@@ -43,9 +44,13 @@ fn check(success: &Success) -> Option<Diagnosis> {
             if lost * 4 < values.len().max(1) || values.iter().any(|&value| is_absurd(value)) {
                 return None;
             }
-            let (least, most) = values.iter().fold((f32::MAX, f32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
+            let (least, most) =
+                values.iter().fold((f32::MAX, f32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
             (
-                format!("the data holds floats from {least} to {most}, but the internal format {format} clamps them to between 0 and 1"),
+                format!(
+                    "the data holds floats from {least} to {most}, \
+                     but the internal format {format} clamps them to between 0 and 1"
+                ),
                 "use a floating-point internal format, such as GL_RGBA32F, or scale the data",
             )
         }
@@ -58,7 +63,10 @@ fn check(success: &Success) -> Option<Diagnosis> {
             let words = bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word));
             let most = words.max().filter(|most| (1..0x1_0000).contains(most))?;
             (
-                format!("`type` is {}, whose whole range maps to 1 in {format}, so values up to {most} all become 0", name(kind)),
+                format!(
+                    "`type` is {}, whose whole range maps to 1 in {format}, so values up to {most} all become 0",
+                    name(kind)
+                ),
                 "use bytes and GL_UNSIGNED_BYTE for colours, or an integer format such as GL_R32UI for numbers",
             )
         }

@@ -66,7 +66,9 @@ fn check(success: &Success) -> Option<Diagnosis> {
     let channels = channel_count(transfer.format)? as usize;
     // Data with smaller pixels than were said ends early.
     let (message, help) = match transfer.pixel_type {
-        GL_UNSIGNED_BYTE => floats_as_bytes(&bytes, channels).or_else(|| period(&bytes[..bytes.len() / 4 * 3], &transfer))?,
+        GL_UNSIGNED_BYTE => {
+            floats_as_bytes(&bytes, channels).or_else(|| period(&bytes[..bytes.len() / 4 * 3], &transfer))?
+        }
         GL_FLOAT => bytes_as_floats(&bytes[..bytes.len() / 4])?,
         _ => return None,
     };
@@ -112,7 +114,10 @@ fn bytes_as_floats(bytes: &[u8]) -> Option<(String, String)> {
     let values = floats(bytes);
     let absurd: Vec<f32> = values.iter().copied().filter(|&value| is_absurd(value)).collect();
     (values.len() >= 4 && absurd.len() * 3 > values.len()).then(|| {
-        let message = format!("`type` is GL_FLOAT, but the data does not hold floats: it reads as values such as {:e}", absurd[0]);
+        let message = format!(
+            "`type` is GL_FLOAT, but the data does not hold floats: it reads as values such as {:e}",
+            absurd[0]
+        );
         (message, "pass the type of the array, such as GL_UNSIGNED_BYTE".to_owned())
     })
 }

@@ -24,13 +24,15 @@ rule! {
 
 /// Says how a box at `offsets`, which `names` names, sticks out of `image`.
 pub(super) fn overhang(names: [&str; 3], offsets: [i64; 3], size: Image, image: Image, level: u32) -> Option<String> {
-    let sides = [("width", size.width, image.width), ("height", size.height, image.height), ("depth", size.depth, image.depth)];
+    let sides =
+        [("width", size.width, image.width), ("height", size.height, image.height), ("depth", size.depth, image.depth)];
     sides.into_iter().zip(names.into_iter().zip(offsets)).find_map(|((side, length, room), (axis, offset))| {
         let end = offset + i64::from(length);
         match offset {
             ..0 => Some(format!("{axis} is {offset}, which lies outside it")),
-            _ => (end > room.into())
-                .then(|| format!("{axis} {offset} + {side} {length} = {end}, but the {side} of level {level} is {room}")),
+            _ => (end > room.into()).then(|| {
+                format!("{axis} {offset} + {side} {length} = {end}, but the {side} of level {level} is {room}")
+            }),
         }
     })
 }

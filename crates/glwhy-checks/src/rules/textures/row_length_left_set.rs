@@ -36,12 +36,17 @@ rule! {
 const UPLOADS: &[Family] = &[Family::TexImage, Family::TexSubImage, Family::DrawPixels];
 
 fn check(success: &Success) -> Option<Diagnosis> {
-    success.history.set(Setting::PixelStore(GL_UNPACK_ROW_LENGTH)).or(success.history.set(Setting::PixelStore(GL_UNPACK_SKIP_PIXELS)))?;
+    success
+        .history
+        .set(Setting::PixelStore(GL_UNPACK_ROW_LENGTH))
+        .or(success.history.set(Setting::PixelStore(GL_UNPACK_SKIP_PIXELS)))?;
     let transfer = success.transfer_of(&success.call).filter(|it| it.address != 0 || it.buffer.is_some())?;
     let (layout, function) = (transfer.layout, success.call.name());
     let (width, length, skipped) = (layout.width, layout.row_length, layout.skipped[0]);
     let is_from_other_image = |setting| {
-        let (Some(set), Some(last)) = (transfer.stored_at(setting), success.history.last_of(UPLOADS)) else { return false };
+        let (Some(set), Some(last)) = (transfer.stored_at(setting), success.history.last_of(UPLOADS)) else {
+            return false;
+        };
         let distance = last.call().pointer("pixels").map(|address| address.abs_diff(transfer.address));
         let is_like = ["width", "height"].iter().all(|side| last.call().int(side) == success.call.int(side));
         last.is_after(set) && distance != Some(0) && !is_like
@@ -49,11 +54,18 @@ fn check(success: &Success) -> Option<Diagnosis> {
     let (setting, message) = if layout.height < 2 || width == 0 {
         return None;
     } else if length != 0 && length < width {
-        (GL_UNPACK_ROW_LENGTH, format!("is {length}, but {function} takes {width} pixels from each row, so the rows overlap"))
+        (
+            GL_UNPACK_ROW_LENGTH,
+            format!("is {length}, but {function} takes {width} pixels from each row, so the rows overlap"),
+        )
     } else if skipped != 0 && skipped + width > length.max(width) && is_from_other_image(GL_UNPACK_SKIP_PIXELS) {
         (GL_UNPACK_SKIP_PIXELS, format!("is still {skipped} from an earlier upload, so each row runs on into the next"))
-    } else if length > width && is_from_other_image(GL_UNPACK_ROW_LENGTH) && Rows::of(&transfer)?.is_smoother_tight(3.0) {
-        (GL_UNPACK_ROW_LENGTH, format!("is still {length} from an earlier upload, but the rows of this image are {width} pixels long"))
+    } else if length > width && is_from_other_image(GL_UNPACK_ROW_LENGTH) && Rows::of(&transfer)?.is_smoother_tight(3.0)
+    {
+        (
+            GL_UNPACK_ROW_LENGTH,
+            format!("is still {length} from an earlier upload, but the rows of this image are {width} pixels long"),
+        )
     } else {
         return None;
     };

@@ -28,7 +28,9 @@ impl Rows {
     /// How unlike their neighbours the rows are at a stride. Two rows apart counts too, for fine chequers.
     fn roughness(&self, stride: usize) -> f64 {
         let row = |at: usize| &self.bytes[at * stride..][..self.row_bytes];
-        let apart = |step: usize| (step..self.count).map(|at| distance(row(at - step), row(at))).sum::<f64>() / (self.count - step) as f64;
+        let apart = |step: usize| {
+            (step..self.count).map(|at| distance(row(at - step), row(at))).sum::<f64>() / (self.count - step) as f64
+        };
         if self.count > 2 { apart(1).min(apart(2)) } else { apart(1) }
     }
 
@@ -43,7 +45,8 @@ impl Rows {
 
     /// The bytes between rows, which GL steps over.
     pub fn gaps(&self) -> impl Iterator<Item = u8> {
-        (0..self.count - 1).flat_map(|row| (self.row_bytes..self.stride).map(move |at| self.bytes[row * self.stride + at]))
+        (0..self.count - 1)
+            .flat_map(move |row| (self.row_bytes..self.stride).map(move |at| self.bytes[row * self.stride + at]))
     }
 }
 

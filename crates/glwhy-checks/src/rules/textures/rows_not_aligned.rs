@@ -22,7 +22,7 @@ rule! {
     /// +glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     ///  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 5, 5, 0, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     /// ```
-    /// > the picture is skewed: its rows are 15 bytes long, but with GL_UNPACK_ALIGNMENT at 4 glTexImage2D reads one every 16
+    /// > its rows are 15 bytes long, but with GL_UNPACK_ALIGNMENT at 4 glTexImage2D reads one every 16
     ///
     /// ```diff core33
     ///  GLubyte pixels[100];
@@ -54,7 +54,8 @@ fn upload(success: &Success) -> Option<Diagnosis> {
         false if set.is_some() => rows.is_smoother_tight(2.0),
         false => !rows.is_smoother_as_read(1.25),
     };
-    let (function, alignment, row, stride) = (success.call.name(), layout.alignment, layout.row_bytes(), layout.stride());
+    let (function, alignment, row, stride) =
+        (success.call.name(), layout.alignment, layout.row_bytes(), layout.stride());
     let pixels = format!("{} of {}", counted(layout.width, "pixel"), counted(layout.pixel_bytes, "byte"));
     is_tight.then(|| {
         Diagnosis::new(format!(
@@ -70,7 +71,8 @@ fn upload(success: &Success) -> Option<Diagnosis> {
 }
 
 fn read_back(success: &Success) -> Option<Diagnosis> {
-    let transfer = padded(success).filter(|it| success.history.is_complete && it.stored_at(GL_PACK_ALIGNMENT).is_none())?;
+    let transfer =
+        padded(success).filter(|it| success.history.is_complete && it.stored_at(GL_PACK_ALIGNMENT).is_none())?;
     let (function, layout) = (success.call.name(), transfer.layout);
     // The wrong setting, with no upload to use it, was meant for this call.
     let last_upload = success.history.last_of(&[Family::TexImage, Family::TexSubImage, Family::DrawPixels]);

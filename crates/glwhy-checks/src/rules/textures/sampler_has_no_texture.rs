@@ -78,6 +78,8 @@ fn empty(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         .related(sampled.unit_set_at(), format!("{reader} set to {unit} here"))
         .about(Subject::Call(Family::ActiveTexture))
         .about(Subject::Call(Family::BindTexture))
-        .help(format!("call glActiveTexture(GL_TEXTURE0 + {unit}) and glBindTexture({target}, texture) before the draw"));
+        .help(format!(
+            "call glActiveTexture(GL_TEXTURE0 + {unit}) and glBindTexture({target}, texture) before the draw"
+        ));
     Some(if may_be_optional { diagnosis.severity(Severity::Note) } else { diagnosis })
 }

@@ -43,23 +43,29 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     if !shares && !finds_nothing(sampled) {
         return None;
     }
-    let waiting = unread(draw, |_, bound_to| bound_to == target).into_iter().min_by_key(|it| {
-        (previous_draw(draw).is_some_and(|previous| previous.is_after(it.bound_at)), it.unit)
-    })?;
+    let waiting = unread(draw, |_, bound_to| bound_to == target)
+        .into_iter()
+        .min_by_key(|it| (previous_draw(draw).is_some_and(|previous| previous.is_after(it.bound_at)), it.unit))?;
     let program = draw.program_named(uniform.program)?;
     let root = root_name(&uniform.name);
-    let names_binding = |scan: glwhy_glsl::Scan| scan.variable(root).is_some_and(|it| it.qualifiers.has_layout("binding"));
+    let names_binding =
+        |scan: glwhy_glsl::Scan| scan.variable(root).is_some_and(|it| it.qualifiers.has_layout("binding"));
     if program.shaders().iter().any(|shader| names_binding(shader.source.scan())) {
         return None;
     }
     let (reader, texture, unit) = (sampled.reader(), waiting.texture, waiting.unit);
     let there = if shares { format!("as {} does", owner.reader()) } else { "which has no texture".to_owned() };
     Some(
-        Diagnosis::new(format!("{reader} is never set, so it reads unit 0, {there}, and nothing reads {texture} on unit {unit}"))
-            .related(waiting.bound_at, format!("{texture} is bound to unit {unit} here"))
-            .related(draw.history.set(Setting::ActiveUnit).filter(|_| draw.active_unit() == unit), "that unit was made active here")
-            .about(Subject::Setup(ObjectKind::Program, uniform.program))
-            .help(format!("call glUniform1i(location, {unit}) for {reader}, while {program} is in use"))
-            .provisional(),
+        Diagnosis::new(format!(
+            "{reader} is never set, so it reads unit 0, {there}, and nothing reads {texture} on unit {unit}"
+        ))
+        .related(waiting.bound_at, format!("{texture} is bound to unit {unit} here"))
+        .related(
+            draw.history.set(Setting::ActiveUnit).filter(|_| draw.active_unit() == unit),
+            "that unit was made active here",
+        )
+        .about(Subject::Setup(ObjectKind::Program, uniform.program))
+        .help(format!("call glUniform1i(location, {unit}) for {reader}, while {program} is in use"))
+        .provisional(),
     )
 }

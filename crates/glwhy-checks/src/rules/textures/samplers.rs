@@ -48,7 +48,9 @@ pub fn subject_of(sampled: &Sampled) -> Subject {
 /// Starts the finding on an incomplete texture: the effect, then the cause.
 pub fn incomplete(sampled: &Sampled) -> Option<Diagnosis> {
     let effect = match &sampled.uniform {
-        Some(uniform) if uniform.glsl_type.number == crate::state::Number::Float => format!("`{}` reads black", uniform.name),
+        Some(uniform) if uniform.glsl_type.number == crate::state::Number::Float => {
+            format!("`{}` reads black", uniform.name)
+        }
         Some(uniform) => format!("`{}` reads nothing", uniform.name),
         None => "the draw is not textured".to_owned(),
     };
@@ -66,7 +68,9 @@ pub fn with_parameter(diagnosis: Diagnosis, sampled: &Sampled, draw: &Draw, para
     let (shown, owner) = (name(parameter), sampled.parameter_owner());
     let diagnosis = match sampled.parameter_set_at(parameter) {
         Some(set) => diagnosis.related(set, format!("{shown} was set here")),
-        None if draw.history.is_complete => diagnosis.note(format!("{shown} was never set on {owner}: this is its default")),
+        None if draw.history.is_complete => {
+            diagnosis.note(format!("{shown} was never set on {owner}: this is its default"))
+        }
         None => diagnosis,
     };
     if sampled.sampler == 0 {

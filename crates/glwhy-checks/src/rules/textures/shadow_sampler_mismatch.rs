@@ -49,8 +49,10 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let (reader, texture, format) = (sampled.reader(), sampled.texture, sampled.image()?.format()?);
     let made = texture.image_made_at(texture.first_face(), 0);
     if !format.has_depth() {
-        let message = format!("{reader} is a {kind}, but {texture} is {format} and holds no depth, so the result is undefined");
-        let diagnosis = Diagnosis::new(message).related(made, "allocated here").related(sampled.bound_at(), "bound here");
+        let message =
+            format!("{reader} is a {kind}, but {texture} is {format} and holds no depth, so the result is undefined");
+        let diagnosis =
+            Diagnosis::new(message).related(made, "allocated here").related(sampled.bound_at(), "bound here");
         // A stand-in texture is often bound while shadows are off.
         let severity = || if sampled.reading() == Reading::Perhaps { Severity::Note } else { Severity::Error };
         return shadow.then(|| diagnosis.help("bind a depth texture to its unit").severity(severity()));
@@ -58,10 +60,12 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     if shadow == (sampled.parameter(GL_TEXTURE_COMPARE_MODE)? != GL_NONE) {
         return None;
     }
-    let [is, needed] = if shadow { ["GL_NONE", "GL_COMPARE_REF_TO_TEXTURE"] } else { ["GL_COMPARE_REF_TO_TEXTURE", "GL_NONE"] };
+    let [is, needed] =
+        if shadow { ["GL_NONE", "GL_COMPARE_REF_TO_TEXTURE"] } else { ["GL_COMPARE_REF_TO_TEXTURE", "GL_NONE"] };
     let (plain, owner) = (if shadow { "" } else { ", not a shadow sampler" }, sampled.parameter_owner());
-    let message =
-        format!("{reader} is a {kind}{plain}, but the GL_TEXTURE_COMPARE_MODE of {owner} is {is}, so the result is undefined");
+    let message = format!(
+        "{reader} is a {kind}{plain}, but the GL_TEXTURE_COMPARE_MODE of {owner} is {is}, so the result is undefined"
+    );
     let diagnosis = with_parameter(Diagnosis::new(message), sampled, draw, GL_TEXTURE_COMPARE_MODE)
         .related(made, format!("{texture} was allocated here"))
         .help(format!("set GL_TEXTURE_COMPARE_MODE to {needed}, or change the sampler's type"));

@@ -33,11 +33,14 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let Incomplete::NoImage { level } = sampled.flaw()? else { return None };
     let (texture, diagnosis) = (sampled.texture, incomplete(sampled)?);
     let history = texture.history()?;
-    let diagnosis = diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
+    let diagnosis =
+        diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
     let Some(made) = texture.image_made_at(texture.first_face(), level) else {
         return Some(match misdirected_upload(draw, sampled) {
             Some((other, upload)) => diagnosis
-                .note(format!("an upload came after glGenTextures but before {texture} was bound, so it went to {other}"))
+                .note(format!(
+                    "an upload came after glGenTextures but before {texture} was bound, so it went to {other}"
+                ))
                 .related(upload, format!("this goes to {other}"))
                 .help("call glBindTexture between glGenTextures and the upload"),
             None => diagnosis.related(history.born.as_ref(), "the texture was made here").help("upload an image to it"),

@@ -19,9 +19,11 @@ rule! {
     /// ```
     /// > texture 1 has no storage at level 0, and glTexSubImage2D does not allocate any
     "texture-has-no-storage": Error,
-    OnFailure(REGION_CALLS, &[GL_INVALID_OPERATION, GL_INVALID_VALUE], check),
-    OnFailure(&[Family::ClearTexImage, Family::GetCompressedTexImage], &[GL_INVALID_OPERATION, GL_INVALID_VALUE], check),
+    OnFailure(REGION_CALLS, ERRORS, check),
+    OnFailure(&[Family::ClearTexImage, Family::GetCompressedTexImage], ERRORS, check),
 }
+
+const ERRORS: &[u32] = &[GL_INVALID_OPERATION, GL_INVALID_VALUE];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
@@ -30,7 +32,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let of_face = if face == texture.target { String::new() } else { format!(" of {}", name(face)) };
     let levels = (0..level).take_while(|&below| texture.image(face, below).is_some_and(|it| !it.is_empty())).count();
     let born = texture.history().and_then(|it| it.born.as_ref()).filter(|_| made.is_none());
-    let message = format!("{texture} has no storage at level {level}{of_face}, and {} does not allocate any", call.name());
+    let message =
+        format!("{texture} has no storage at level {level}{of_face}, and {} does not allocate any", call.name());
     Some(
         Diagnosis::new(message)
             .note_if((levels > 0).then(|| format!("it has {}, counted from 0", counted(levels, "level"))))

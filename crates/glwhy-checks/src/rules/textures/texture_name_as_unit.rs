@@ -37,7 +37,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let (reader, texture, unit) = (sampled.reader(), meant.texture, meant.unit);
     Some(
         Diagnosis::new(format!(
-            "{reader} is set to {value}, the name of {texture}, rather than to its unit, {unit}: unit {value} has no texture"
+            "{reader} is set to {value}, the name of {texture}, rather than to its unit, {unit}: \
+             unit {value} has no texture"
         ))
         .related(set, format!("{reader} set to {value} here"))
         .related(meant.bound_at, format!("{texture} is bound to unit {unit} here"))

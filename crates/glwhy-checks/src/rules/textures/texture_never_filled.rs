@@ -47,11 +47,13 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         _ => return None,
     };
     Some(
-        Diagnosis::new(format!("{reader} samples {texture}, which was never given pixels, so its contents are undefined"))
-            .related(allocated, cause)
-            .about(Subject::Setup(ObjectKind::Texture, texture.name))
-            .about(Subject::Storage(ObjectKind::Texture, texture.name))
-            .help(help)
-            .provisional(),
+        Diagnosis::new(format!(
+            "{reader} samples {texture}, which was never given pixels, so its contents are undefined"
+        ))
+        .related(allocated, cause)
+        .about(Subject::Setup(ObjectKind::Texture, texture.name))
+        .about(Subject::Storage(ObjectKind::Texture, texture.name))
+        .help(help)
+        .provisional(),
     )
 }

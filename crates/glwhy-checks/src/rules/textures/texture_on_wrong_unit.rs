@@ -48,14 +48,16 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         && sampled.bound_at().is_none_or(|own| stray.bound_at.is_after(own));
     // In fixed function an enabled unit with no texture is a common way to draw untextured.
     let is_meant = sampled.uniform.is_none() && sampled.bound_at().is_some() && is_empty;
-    let has_own_rule = || texture_name_as_unit::check(draw, sampled).or_else(|| sampler_left_on_unit_zero::check(draw, sampled));
+    let has_own_rule =
+        || texture_name_as_unit::check(draw, sampled).or_else(|| sampler_left_on_unit_zero::check(draw, sampled));
     if !is_for_this_draw || is_meant || stray.texture.name == sampled.texture.name || has_own_rule().is_some() {
         return None;
     }
     let (reader, unit, texture, other) = (sampled.reader(), sampled.unit, stray.texture, stray.unit);
     let there = if is_empty { "has no texture".to_owned() } else { format!("still has {}", sampled.texture) };
     let is_by_active_unit = stray.bound_at.func == Func::BindTexture;
-    let how = if is_by_active_unit { format!("while unit {other} was the active one") } else { format!("to unit {other}") };
+    let how =
+        if is_by_active_unit { format!("while unit {other} was the active one") } else { format!("to unit {other}") };
     let switched = draw.history.set(Setting::ActiveUnit).filter(|it| is_by_active_unit && stray.bound_at.is_after(it));
     Some(
         Diagnosis::new(format!("{reader} reads unit {unit}, which {there}: {texture} was bound {how}"))
@@ -63,7 +65,9 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .related(stray.bound_at, format!("{texture} goes to unit {other}, which this draw does not read"))
             .related(sampled.unit_set_at(), format!("{reader} set to {unit} here"))
             .about(Subject::Call(Family::ActiveTexture))
-            .help(format!("bind the texture after glActiveTexture(GL_TEXTURE0 + {unit}), or set the sampler to {other}"))
+            .help(format!(
+                "bind the texture after glActiveTexture(GL_TEXTURE0 + {unit}), or set the sampler to {other}"
+            ))
             .provisional(),
     )
 }

@@ -40,11 +40,16 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         }
         let (kind, own) = (kind_of(texture.target), name(texture.target));
         let wants_face = texture.target == GL_TEXTURE_CUBE_MAP && call.uint("textarget").is_some();
-        let right = if wants_face { "a face, such as GL_TEXTURE_CUBE_MAP_POSITIVE_X".to_owned() } else { own.to_string() };
+        let right =
+            if wants_face { "a face, such as GL_TEXTURE_CUBE_MAP_POSITIVE_X".to_owned() } else { own.to_string() };
         Some(
-            Diagnosis::new(format!("{texture} was made as {kind}, so {} cannot take it as {}", call.name(), name(given)))
-                .related(texture.history()?.born.as_ref(), format!("its target became {own} here"))
-                .help(format!("pass {right}, or check that this is the texture that was meant")),
+            Diagnosis::new(format!(
+                "{texture} was made as {kind}, so {} cannot take it as {}",
+                call.name(),
+                name(given)
+            ))
+            .related(texture.history()?.born.as_ref(), format!("its target became {own} here"))
+            .help(format!("pass {right}, or check that this is the texture that was meant")),
         )
     })
 }

@@ -56,7 +56,12 @@ fn served(call: &Call) -> Option<Vec<u32>> {
         (GenerateMipmap, _) => mipmapped,
         (GetTexImage | GetTexSubImage | GetCompressedTexImage, _) => [&mipmapped[..], &[GL_TEXTURE_RECTANGLE]].concat(),
         (
-            family @ (TexImage | TexStorage | CompressedTexImage | CopyTexImage | TexSubImage | CompressedTexSubImage
+            family @ (TexImage
+            | TexStorage
+            | CompressedTexImage
+            | CopyTexImage
+            | TexSubImage
+            | CompressedTexSubImage
             | CopyTexSubImage),
             count,
         ) => {
@@ -66,7 +71,9 @@ fn served(call: &Call) -> Option<Vec<u32>> {
                 _ => vec![GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP_ARRAY],
             };
             // Direct state access fills a cube map as six layers.
-            targets.extend((count == if is_direct && family != TexStorage { 3 } else { 2 }).then_some(GL_TEXTURE_CUBE_MAP));
+            targets.extend(
+                (count == if is_direct && family != TexStorage { 3 } else { 2 }).then_some(GL_TEXTURE_CUBE_MAP),
+            );
             targets
         }
         _ => return None,
@@ -77,7 +84,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     use Family::*;
     let (call, function) = (&failure.call, failure.call.name());
     let given = call.uint("textarget|target");
-    let takes_whole = matches!(call.family(), BindTexture | TexParameter | GetTexParameter | GenerateMipmap | TexStorage);
+    let takes_whole =
+        matches!(call.family(), BindTexture | TexParameter | GetTexParameter | GenerateMipmap | TexStorage);
     let takes_face = matches!(call.family(), GetTexImage | GetTexLevelParameter | GetCompressedTexImage)
         || (dimensions(call) == 2 && !takes_whole && served(call).is_some_and(|it| it.contains(&GL_TEXTURE_2D)))
         || call.func() == Func::FramebufferTexture2D;
@@ -94,7 +102,9 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             Diagnosis::new(format!("{function} is given the unit {} where it takes a target", name(unit)))
                 .help("choose the unit with glActiveTexture, then pass a target such as GL_TEXTURE_2D"),
         ),
-        Some(number @ 1..GL_TEXTURE_1D) if (takes_whole || takes_face) && call.object(ObjectKind::Texture).is_none() => {
+        Some(number @ 1..GL_TEXTURE_1D)
+            if (takes_whole || takes_face) && call.object(ObjectKind::Texture).is_none() =>
+        {
             let texture = failure.texture(number)?;
             let message = format!("{function} is given {number}, the name of {texture}, where it takes a target");
             Some(Diagnosis::new(message).help(format!("bind the texture, then pass {}", name(texture.target))))
