@@ -114,4 +114,9 @@ impl Diagnosis {
         self.provisional = true;
         self
     }
+
+    /// A provisional finding where there is evidence of a mistake, and else a note, which needs no second look.
+    pub fn provisional_or_note(self, has_evidence: bool) -> Self {
+        if has_evidence { self.provisional() } else { self.severity(Severity::Note) }
+    }
 }

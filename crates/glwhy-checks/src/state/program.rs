@@ -141,9 +141,12 @@ impl<'a> Program<'a> {
         self.view.object(ObjectKind::Program, self.name)
     }
 
-    /// The shaders of the last link. Empty where history lacks them, as for a program binary.
+    /// The shaders of the last link. Empty where history lacks their text, as for a program binary or SPIR-V.
     pub fn shaders(&self) -> &'a [Linked] {
-        self.history().and_then(|object| object.program.as_ref()).map_or(&[], |program| &program.shaders)
+        let program = self.history().and_then(|object| object.program.as_ref());
+        program
+            .filter(|it| it.shaders.iter().all(|shader| !shader.source.text().is_empty()))
+            .map_or(&[], |it| &it.shaders)
     }
 
     pub fn shader(&self, stage: ShaderStage) -> Option<&'a Linked> {

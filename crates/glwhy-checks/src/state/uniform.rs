@@ -3,7 +3,7 @@
 use super::{GlslType, Matrix, Number, Perspective, Program, products, vector_text};
 use crate::history::Part;
 use crate::{Diagnosis, Past, Subject, Variable};
-use glwhy_gl::Func;
+use glwhy_gl::{Family, Func};
 use glwhy_glsl::ShaderStage;
 use std::fmt;
 
@@ -139,6 +139,11 @@ impl<'p, 'a> Uniform<'p, 'a> {
         locations.filter_map(|location| object.part(Part::Uniform(location))).max_by_key(|past| past.order)
     }
 
+    /// Whether no call has set it or looked it up.
+    pub fn is_neglected(&self) -> bool {
+        self.set_by().is_none() && self.program.lookup_at(self.variable.location).is_none()
+    }
+
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
         let has_initialiser = || {
@@ -206,7 +211,14 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// Makes a diagnosis about this uniform, and adds its declaration and the call that set it.
     pub fn blame(&self, diagnosis: Diagnosis) -> Diagnosis {
-        let diagnosis = diagnosis.about(self.subject()).related(self.set_by(), format!("{self} set here"));
+        let mut diagnosis = diagnosis.about(self.subject()).related(self.set_by(), format!("{self} set here"));
+        if self.is_neglected() && diagnosis.site.is_none() {
+            let failed = self.program.lookups(Family::GetUniformLocation).filter(|it| it.value == -1);
+            if let Some(lookup) = failed.max_by_key(|it| it.past.order) {
+                let message = format!("`{}` was looked up here and not found (-1); {self} never was", lookup.name);
+                diagnosis = diagnosis.related(&lookup.past, message);
+            }
+        }
         self.program.quote(diagnosis, self.root_name(), "declared here")
     }
 }

@@ -22,7 +22,14 @@ rule! {
     /// > glDrawArrays needs a vertex shader, but program 1 has only a compute shader
     "draw-without-vertex-shader": Error,
     OnDraw(|draw| check(draw.program()?, &draw.call)),
-    OnFailure(super::DRAWS, &[GL_INVALID_OPERATION], |failure| check(&failure.current_program()?, &failure.call)),
+    OnFailure(super::DRAWS, &[GL_INVALID_OPERATION], check_refused),
+}
+
+/// Desktop GL refuses the draw only where a later stage waits for vertices.
+fn check_refused(failure: &Failure) -> Option<Diagnosis> {
+    let program = failure.current_program()?;
+    let is_waiting = program.stages().iter().any(|&stage| stage < ShaderStage::Fragment);
+    check(&program, &failure.call).filter(|_| is_waiting || failure.profile().is_es())
 }
 
 fn check(program: &Program, call: &Call) -> Option<Diagnosis> {

@@ -25,7 +25,7 @@ rule! {
     /// ```
     /// > program pipeline 1 cannot run: it has no program for the vertex stage
     "invalid-pipeline": Error,
-    OnFailure(super::DRAWS, &[GL_INVALID_OPERATION], |failure| check(failure)),
+    OnFailure(super::DRAWS, &[GL_INVALID_OPERATION], |failure| check(failure, failure.profile().is_es())),
     OnDraw(check_undefined),
 }
 
@@ -34,14 +34,14 @@ fn check_undefined(draw: &Draw) -> Option<Diagnosis> {
     if draw.program().is_some() || draw.pipeline().is_none() || draw.pipeline_program(ShaderStage::Vertex).is_some() {
         return None;
     }
-    check(draw)
+    check(draw, draw.profile().is_es() || draw.profile().is_core())
 }
 
-fn check(view: &View) -> Option<Diagnosis> {
+fn check(view: &View, needs_vertex_stage: bool) -> Option<Diagnosis> {
     let pipeline = view.pipeline().filter(|_| view.current_program().is_none())?;
     let stages = ShaderStage::ALL.into_iter().filter(|&stage| stage != ShaderStage::Compute);
     let stages: Vec<_> = stages.filter_map(|stage| Some((stage, view.pipeline_program(stage)?))).collect();
-    let reason = missing_stage(view, &stages).or_else(|| misused_program(&stages));
+    let reason = missing_stage(view, &stages, needs_vertex_stage).or_else(|| misused_program(&stages));
     let reason = reason.or_else(|| view.profile().is_es().then(|| unmatched_input(&stages))?)?;
     let last = view.object(ObjectKind::ProgramPipeline, pipeline).and_then(|it| it.last(Family::UseProgramStages));
     Some(
@@ -53,14 +53,12 @@ fn check(view: &View) -> Option<Diagnosis> {
     )
 }
 
-fn missing_stage(view: &View, stages: &[(ShaderStage, Program)]) -> Option<String> {
+fn missing_stage(view: &View, stages: &[(ShaderStage, Program)], needs_vertex_stage: bool) -> Option<String> {
     let has = |stage| stages.iter().any(|it| it.0 == stage);
     let has_later_geometry = stages.iter().any(|it| it.0 != ShaderStage::Fragment);
     let profile = view.profile();
-    let needed = [
-        (ShaderStage::Vertex, profile.is_es() || profile.is_core() || has_later_geometry),
-        (ShaderStage::Fragment, profile.is_es()),
-    ];
+    let needed =
+        [(ShaderStage::Vertex, needs_vertex_stage || has_later_geometry), (ShaderStage::Fragment, profile.is_es())];
     let (stage, _) = needed.into_iter().find(|&(stage, is_needed)| is_needed && !has(stage))?;
     Some(format!("it has no program for the {stage} stage"))
 }

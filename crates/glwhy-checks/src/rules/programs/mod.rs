@@ -22,6 +22,7 @@ rules! {
     unknown_stage_bits,
     program_lacks_stage,
     variable_index_out_of_range,
+    property_not_of_interface,
     bad_subroutine_choice,
     subroutines_not_chosen,
     draw_without_program,

@@ -25,7 +25,7 @@ rule! {
     OnDispatch(|draw| draw.find_in_programs(check)),
 }
 
-fn check(program: &Program) -> Option<Diagnosis> {
+pub(super) fn check(program: &Program) -> Option<Diagnosis> {
     let on_zero: Vec<_> = program.blocks().filter(|it| it.binding == 0 && !it.is_element()).collect();
     on_zero.iter().rev().filter(|block| block.binding_set_by().is_none()).find_map(|block| {
         let (range, spare) =

@@ -38,6 +38,9 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let empty = program.blocks().filter(|it| it.has_no_buffer() && !it.is_element() && !it.access().is_none());
     let (block, is_certain) = empty.map(|it| (it, it.is_certainly_used())).min_by_key(|it| !it.1)?;
     let (target, point) = (block.target, block.binding);
+    if point == 0 && super::block_left_on_binding_zero::check(program).is_some() {
+        return None;
+    }
     let mut diagnosis = Diagnosis::new(format!("{block} uses binding point {point}, where no buffer is bound"))
         .related(view.history.set(Setting::IndexedBuffer(target, point)), "that point was last set here")
         .about(Subject::Call(Family::BindBufferBase))
@@ -70,5 +73,5 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let binds_none =
         !view.history.settings.keys().any(|it| matches!(it, Setting::IndexedBuffer(of, _) if *of == target));
     let is_plain = is_certain || (general.is_some() && binds_none) || program.local_size().is_some() && spare.is_some();
-    Some(block.blame(diagnosis).severity(if is_plain { Severity::Error } else { Severity::Note }).provisional())
+    Some(block.blame(diagnosis).provisional_or_note(is_plain))
 }

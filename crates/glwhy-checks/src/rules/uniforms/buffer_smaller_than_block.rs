@@ -35,6 +35,9 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     if (cut.is_none() && block.target != GL_ATOMIC_COUNTER_BUFFER) || block.access().is_none() {
         return None;
     }
+    if block.binding == 0 && super::block_left_on_binding_zero::check(block.program).is_some() {
+        return None;
+    }
     let is_packed = size == members.iter().map(Member::packed_size).sum::<u64>();
     let is_plain = is_packed || cut.is_none_or(|member| is_needed(&block, member, size));
     let named = cut.map(|it| it.name.trim_end_matches("[0]")).filter(|name| !name.is_empty());
@@ -49,7 +52,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     .related(range.buffer.history().and_then(|it| it.allocated.as_ref()), "allocated here")
     .about(Subject::Storage(ObjectKind::Buffer, range.buffer.name))
     .help("make the data match the block's layout, padding included, and bind all of it");
-    Some(block.blame(diagnosis).severity(if is_plain { Severity::Error } else { Severity::Note }).provisional())
+    Some(block.blame(diagnosis).provisional_or_note(is_plain))
 }
 
 /// False for the later elements of an array, unless the shader is sure to read them.

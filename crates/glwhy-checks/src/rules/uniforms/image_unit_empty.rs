@@ -51,5 +51,5 @@ fn check(program: &Program) -> Option<Diagnosis> {
     }
     let is_plain = program.images().count() == 1 && program.local_size().is_some()
         || program.scans_with(image.name()).any(|scan| is_certainly_used(&scan, image.name()));
-    Some(image.blame(diagnosis).severity(if is_plain { Severity::Warning } else { Severity::Note }).provisional())
+    Some(image.blame(diagnosis).provisional_or_note(is_plain))
 }

@@ -33,8 +33,8 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
     if failed.is_empty() {
         return None;
     }
-    let is_neglected = |it: &Uniform| it.set_by().is_none() && program.lookup_at(it.variable.location).is_none();
-    let neglected: Vec<_> = program.all_uniforms().filter(is_neglected).collect();
+
+    let neglected: Vec<_> = program.all_uniforms().filter(Uniform::is_neglected).collect();
     failed.sort_by_key(|lookup| lookup.past.order);
     let mut pairs = failed.iter().flat_map(|lookup| neglected.iter().map(move |uniform| (*lookup, *uniform)));
     let is_undeclared = |lookup: &Lookup| {

@@ -39,7 +39,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
         .note(format!("{values} {}", uniform.value_text()?))
         .note_if(matrix.as_ref().and_then(origin))
         .help("look for a division by zero where the value is computed, such as normalising a vector of no length");
-    Some(uniform.blame(diagnosis).severity(if is_read { Severity::Warning } else { Severity::Note }).provisional())
+    Some(uniform.blame(diagnosis).provisional_or_note(is_read))
 }
 
 fn fault(uniform: &Uniform) -> Option<&'static str> {
