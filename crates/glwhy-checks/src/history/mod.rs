@@ -45,7 +45,7 @@ pub enum Setting {
 }
 
 /// The last call that set a [`Setting`].
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Assignment {
     pub past: Option<Past>,
     /// For the layer: the bound name, which holds while `epoch` is the layer's own.
@@ -54,7 +54,7 @@ pub struct Assignment {
 }
 
 /// The past of one context. That of its objects is in [`Objects`].
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct History {
     /// Tells this context from the process's others. Never 0.
     pub context: u32,
@@ -81,7 +81,7 @@ pub struct History {
 }
 
 impl History {
-    /// The last call of a family. Per-vertex calls are recorded only the first time in each frame.
+    /// The last call of a family.
     pub fn last(&self, family: Family) -> Option<&Past> {
         self.last.get(family as usize)?.as_ref()
     }

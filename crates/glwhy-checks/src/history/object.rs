@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Something of one object that a call sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
-    /// The last call of this family that acted on the object.
+    /// The last call of this family that acted on the object. For uniforms there is only [`Part::Uniform`].
     Call(Family),
     /// A texture's or sampler's parameter.
     Parameter(u32),
@@ -45,6 +45,7 @@ pub struct Object {
     pub born: Option<Past>,
     /// The target of `born`, or a shader's type.
     pub target: u32,
+    /// Binding a deleted name, where that is allowed, makes a new object and moves this to [`Object::last`].
     pub deleted: Option<Past>,
     pub label: Option<String>,
     /// The last call that gave it storage.

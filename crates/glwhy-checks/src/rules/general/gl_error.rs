@@ -26,3 +26,12 @@ pub fn diagnosis(call: &Call, error: u32) -> Diagnosis {
         .note("glwhy has no rule that explains this failure")
         .help(error.first_check())
 }
+
+/// For an error from a call that did not pass through glwhy. `previous` is the last that did.
+pub fn of_unseen_call(error: u32, previous: Option<&Past>) -> Diagnosis {
+    let error = ErrorCode(error);
+    Diagnosis::new(format!("a call that glwhy does not see failed with {error}: {}", error.meaning()))
+        .note("it is a function that the registry lacks, or one that was linked past a wrapped loader")
+        .related(previous, "it came after this call")
+        .help(error.first_check())
+}

@@ -1,0 +1,133 @@
+//! Decides which draws to look at, and runs the rules on them: look hard once, then trust.
+
+use crate::context::Context;
+use crate::intercept::Live;
+use crate::record;
+use crate::reporter::{self, Origin};
+use glwhy_checks::{Check, Draw};
+use glwhy_gl::Family;
+use glwhy_report::events::{ObservationId, SiteId};
+use rustc_hash::FxHashMap;
+
+/// Draws that a context tells apart. Past this it starts afresh.
+const MAX_KEYS: usize = 16_384;
+/// Every one of a key's first draws is looked at. After that, each interval is `GROWTH` times the one before.
+const ALWAYS_LOOKED_AT: u64 = 4;
+const GROWTH: u64 = 4;
+const LONGEST_INTERVAL: u64 = 16_381;
+/// A context may take this many looks, and one more for each `CALLS_PER_LOOK` calls and for each frame.
+const FREE_LOOKS: u64 = 1500;
+const CALLS_PER_LOOK: u64 = 10_000;
+
+/// A draw's call site and what is bound.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub site: SiteId,
+    pub program: u32,
+    pub vertex_array: u32,
+    pub framebuffer: u32,
+    pub textures: u64,
+}
+
+#[derive(Default)]
+struct Record {
+    draws: u64,
+    next_look: u64,
+    last_look_frame: u64,
+    /// Provisional findings. While there are any, the key is looked at once a frame.
+    held: Vec<ObservationId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Draws {
+    records: FxHashMap<Key, Record>,
+    looks: u64,
+    /// The draw in progress, and what was found in it, each with whether it is provisional.
+    pending: Option<(Key, Vec<(ObservationId, bool)>)>,
+}
+
+impl Draws {
+    #[inline(always)]
+    pub fn has_pending(&self) -> bool {
+        self.pending.is_some()
+    }
+}
+
+#[inline(always)]
+pub(crate) fn before(context: &mut Context, live: &Live) {
+    if context.bracket.is_active() || matches!(live.call.family(), Family::NewList | Family::EndList) {
+        return;
+    }
+    let bound = record::bound(context);
+    let key = Key {
+        site: live.visit.site,
+        program: bound.program,
+        vertex_array: bound.vertex_array,
+        framebuffer: bound.draw_framebuffer,
+        textures: bound.textures,
+    };
+    let (draws, frame) = (&mut context.draws, context.history.frame);
+    if let Some(record) = draws.records.get_mut(&key) {
+        record.draws += 1;
+        if record.draws < record.next_look && (record.held.is_empty() || record.last_look_frame == frame) {
+            return;
+        }
+    }
+    if draws.looks < FREE_LOOKS + context.history.order / CALLS_PER_LOOK + frame {
+        look(context, live, key);
+    }
+}
+
+/// What is found is only held: the draw may yet fail and have its error explained, or crash and leave just this.
+#[cold]
+fn look(context: &mut Context, live: &Live, key: Key) {
+    let draws = &mut context.draws;
+    if draws.records.len() >= MAX_KEYS {
+        draws.records.retain(|_, record| !record.held.is_empty());
+    }
+    draws.looks += 1;
+    let record = draws.records.entry(key).or_insert(Record { draws: 1, ..Record::default() });
+    let interval = if record.draws < ALWAYS_LOOKED_AT { 1 } else { record.draws * (GROWTH - 1) + 1 };
+    (record.next_look, record.last_look_frame) = (record.draws + interval.min(LONGEST_INTERVAL), context.history.frame);
+
+    let origin = Origin { call: Some(&live.call), site: key.site, acted_on: None };
+    let is_dispatch = live.call.family() == Family::DispatchCompute;
+    let found = context.view(|view, claims| {
+        let draw = Draw::new(view, live.call);
+        let found = reporter::checks().iter().filter_map(|(rule, check, fuse)| {
+            let look = match check {
+                Check::OnDraw(look) if !is_dispatch => look,
+                Check::OnDispatch(look) if is_dispatch => look,
+                _ => return None,
+            };
+            let mut diagnosis = fuse.run(|| look(&draw))??;
+            let is_provisional = std::mem::replace(&mut diagnosis.provisional, true);
+            let subjects = diagnosis.subjects.clone();
+            let id = reporter::report(view, claims, rule, diagnosis, origin)?;
+            for subject in subjects.into_iter().filter(|_| !is_provisional) {
+                if claims.root(view, subject).is_none() {
+                    claims.claim(view.history, subject, id);
+                }
+            }
+            Some((id, is_provisional))
+        });
+        found.collect()
+    });
+    context.draws.pending = Some((key, found));
+}
+
+/// Settles what [`look`] found, once the draw has run: for `glBegin`, at `glEnd`.
+#[cold]
+pub(crate) fn after(context: &mut Context, succeeded: bool) {
+    let Some((key, found)) = context.draws.pending.take() else { return };
+    for &(id, is_provisional) in &found {
+        if !succeeded {
+            reporter::withdraw(id);
+        } else if !is_provisional {
+            reporter::confirm(id);
+        }
+    }
+    if let Some(record) = context.draws.records.get_mut(&key) {
+        reporter::settle(&mut record.held, found.into_iter().map(|(id, _)| id).collect());
+    }
+}

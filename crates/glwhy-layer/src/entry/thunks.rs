@@ -1,0 +1,259 @@
+//! Wrappers for x86-64 Linux: a pool of identical thunks and one trampoline.
+//!
+//! Every GL argument is a scalar, so saving the argument registers captures any call. Each pair of a function and a
+//! real address gets its own thunk, so the program reaches exactly the function that it asked for, even with two GL
+//! libraries loaded.
+
+use super::{Caller, Forward};
+use crate::guard::lock;
+use crate::intercept::intercept;
+use crate::plan::Plan;
+use glwhy_gl::registry::{FUNCTION_COUNT, FUNCTIONS};
+use glwhy_gl::{Func, Kind};
+use rustc_hash::FxHashMap;
+use std::arch::naked_asm;
+use std::mem::transmute;
+use std::ptr::null_mut;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+/// Enough for every function of four libraries. Past this, functions are not wrapped.
+const POOL_SIZE: usize = 4 * FUNCTION_COUNT;
+const THUNK_BYTES: usize = 16;
+
+// The trampoline's frame, in words: the integer registers, the float registers, rbp, the return address, and then
+// the arguments that the caller left on the stack.
+const INTEGER_REGISTERS: usize = 6;
+const FLOAT_REGISTERS: usize = 8;
+const RETURN_ADDRESS: usize = INTEGER_REGISTERS + FLOAT_REGISTERS + 1;
+const FIRST_STACK_WORD: usize = RETURN_ADDRESS + 1;
+const MAX_PARAMETERS: usize = 24;
+
+/// Gives the function that an exported symbol stands in for, by its registry index, or 0.
+pub type Resolver = extern "C" fn(u16) -> usize;
+
+struct Slot {
+    plan: Plan,
+    real: usize,
+    invoke: unsafe fn(usize, *const u64) -> u64,
+    /// Where in the frame each argument lies. Empty if they lie in order at its start.
+    places: Box<[u8]>,
+}
+
+/// The host's exported symbols, by registry index, and then the pool.
+static SLOTS: [AtomicPtr<Slot>; FUNCTION_COUNT + POOL_SIZE] = [const { AtomicPtr::new(null_mut()) }; _];
+static ASSIGNED: Mutex<Option<FxHashMap<(Func, usize), usize>>> = Mutex::new(None);
+
+#[cfg_attr(feature = "portable", allow(dead_code))]
+pub(super) fn wrapper_for(func: Func, real: usize) -> Option<usize> {
+    let first = pool as *const () as usize;
+    if (first..first + POOL_SIZE * THUNK_BYTES).contains(&real) {
+        return Some(real);
+    }
+    let mut assigned = lock(&ASSIGNED);
+    let assigned = assigned.get_or_insert_default();
+    let next = assigned.len();
+    if next == POOL_SIZE && !assigned.contains_key(&(func, real)) {
+        return None;
+    }
+    let thunk = *assigned.entry((func, real)).or_insert_with(|| {
+        fill(FUNCTION_COUNT + next, func, real);
+        next
+    });
+    Some(first + thunk * THUNK_BYTES)
+}
+
+fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
+    let (mut integers, mut floats) = (0..INTEGER_REGISTERS, INTEGER_REGISTERS..INTEGER_REGISTERS + FLOAT_REGISTERS);
+    let mut stack = FIRST_STACK_WORD..;
+    let places = func.info().params.iter().filter_map(|param| {
+        let register = if matches!(param.kind, Kind::F32 | Kind::F64) { floats.next() } else { integers.next() };
+        Some(register.or_else(|| stack.next())? as u8)
+    });
+    let mut places: Box<[u8]> = places.collect();
+    let mut invoke = match stack.start - FIRST_STACK_WORD {
+        _ if func.info().returns == Kind::F32 => invoke_for_float,
+        0 => invoke_with_stack::<0>,
+        1..=4 => invoke_with_stack::<4>,
+        _ => invoke_with_stack::<18>,
+    };
+    if places.iter().all(|&place| usize::from(place) < INTEGER_REGISTERS) {
+        (places, invoke) = (Box::default(), invoke_with_integers);
+    }
+    let slot = Box::into_raw(Box::new(Slot { plan: Plan::new(func), real, invoke, places }));
+    SLOTS[index].store(slot, Ordering::Release);
+    // SAFETY: slots are never freed.
+    unsafe { &*slot }
+}
+
+#[unsafe(naked)]
+extern "C" fn pool() {
+    naked_asm!(
+        ".set .Lslot, {first}",
+        ".rept {count}",
+        // `mov r11d, slot` and `jmp`, spelt out so that each thunk has the same size.
+        ".byte 0x41, 0xBB",
+        ".long .Lslot",
+        ".byte 0xE9",
+        ".long 2f - . - 4",
+        ".fill {padding}, 1, 0xCC",
+        ".set .Lslot, .Lslot + 1",
+        ".endr",
+        "2: jmp {trampoline}",
+        first = const FUNCTION_COUNT,
+        count = const POOL_SIZE,
+        padding = const THUNK_BYTES - 11,
+        trampoline = sym trampoline,
+    )
+}
+
+/// Jumped to with a GL call's registers and stack, and a slot's index in `r11d`.
+///
+/// # Safety
+/// Only a thunk or an exported symbol may jump here. An export gives its function's registry index, and a
+/// [`Resolver`] in `r10`.
+#[unsafe(naked)]
+pub unsafe extern "C" fn trampoline() {
+    naked_asm!(
+        ".cfi_startproc",
+        "push rbp",
+        ".cfi_def_cfa_offset 16",
+        ".cfi_offset rbp, -16",
+        "mov rbp, rsp",
+        ".cfi_def_cfa_register rbp",
+        "sub rsp, 112",
+        "mov [rsp], rdi",
+        "mov [rsp + 8], rsi",
+        "mov [rsp + 16], rdx",
+        "mov [rsp + 24], rcx",
+        "mov [rsp + 32], r8",
+        "mov [rsp + 40], r9",
+        "movq [rsp + 48], xmm0",
+        "movq [rsp + 56], xmm1",
+        "movq [rsp + 64], xmm2",
+        "movq [rsp + 72], xmm3",
+        "movq [rsp + 80], xmm4",
+        "movq [rsp + 88], xmm5",
+        "movq [rsp + 96], xmm6",
+        "movq [rsp + 104], xmm7",
+        "mov rdi, rsp",
+        "mov esi, r11d",
+        "mov rdx, r10",
+        "call {enter}",
+        "movq xmm0, rax",
+        "leave",
+        ".cfi_def_cfa rsp, 8",
+        "ret",
+        ".cfi_endproc",
+        enter = sym enter,
+    )
+}
+
+/// It may unwind because a C++ program may throw from its debug callback. glwhy's own panics stop before here.
+unsafe extern "C-unwind" fn enter(frame: *const u64, index: u32, resolver: usize) -> u64 {
+    // SAFETY: a slot is null or lives for ever.
+    let slot = unsafe { SLOTS[index as usize].load(Ordering::Acquire).as_ref() };
+    let Some(slot) = slot.or_else(|| first_use_of_export(index as usize, resolver)) else { return 0 };
+    let count = slot.plan.function.params.len();
+    let mut ordered = std::mem::MaybeUninit::<[u64; MAX_PARAMETERS]>::uninit();
+    // SAFETY: `places` and the return address lie in the trampoline's frame or the caller's arguments, no function
+    // has more than MAX_PARAMETERS, and the call is still in progress.
+    unsafe {
+        let ordered = ordered.as_mut_ptr().cast::<u64>();
+        for (at, &place) in slot.places.iter().enumerate() {
+            ordered.add(at).write(*frame.add(place.into()));
+        }
+        let words = std::slice::from_raw_parts(if slot.places.is_empty() { frame } else { ordered }, count);
+        let stack = frame.add(RETURN_ADDRESS);
+        let caller = Caller { return_address: *stack as usize, stack: stack as usize };
+        intercept(&slot.plan, words, caller, Forward { real: slot.real, arguments: frame, invoke: slot.invoke })
+    }
+}
+
+#[cold]
+fn first_use_of_export(index: usize, resolver: usize) -> Option<&'static Slot> {
+    let func = FUNCTIONS.get(index)?.func;
+    // SAFETY: only an export's slot can be empty, and an export passes a resolver.
+    let real = unsafe { transmute::<usize, Resolver>(resolver) }(func as u16);
+    (real != 0).then(|| fill(index, func, real))
+}
+
+/// Passed by value, so it lands where stack arguments do. Words past the real arguments are ignored by the callee.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct StackWords<const N: usize>([u64; N]);
+
+type AnyFunction<Stack, Result> =
+    unsafe extern "C-unwind" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64, Stack) -> Result;
+
+unsafe fn invoke_with_integers(real: usize, frame: *const u64) -> u64 {
+    // SAFETY: the callee reads only the registers that it has parameters for.
+    unsafe {
+        let [a, b, c, d, e, f] = *frame.cast::<[u64; INTEGER_REGISTERS]>();
+        transmute::<usize, unsafe extern "C-unwind" fn(u64, u64, u64, u64, u64, u64) -> u64>(real)(a, b, c, d, e, f)
+    }
+}
+
+unsafe fn invoke<const N: usize, Result>(real: usize, frame: *const u64) -> Result {
+    // SAFETY: as above. A caller that passes stack arguments has callers of its own, so N words are readable.
+    unsafe {
+        let [a, b, c, d, e, f] = *frame.cast::<[u64; INTEGER_REGISTERS]>();
+        let [g, h, i, j, k, l, m, n] = *frame.add(INTEGER_REGISTERS).cast::<[f64; FLOAT_REGISTERS]>();
+        let stack = *frame.add(FIRST_STACK_WORD).cast::<StackWords<N>>();
+        transmute::<usize, AnyFunction<StackWords<N>, Result>>(real)(a, b, c, d, e, f, g, h, i, j, k, l, m, n, stack)
+    }
+}
+
+unsafe fn invoke_with_stack<const N: usize>(real: usize, frame: *const u64) -> u64 {
+    // SAFETY: the caller's promise is the same.
+    unsafe { invoke::<N, u64>(real, frame) }
+}
+
+unsafe fn invoke_for_float(real: usize, frame: *const u64) -> u64 {
+    // SAFETY: the caller's promise is the same.
+    unsafe { invoke::<0, f64>(real, frame).to_bits() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_function_has_more_parameters_than_the_frame_allows() {
+        assert!(FUNCTIONS.iter().all(|function| function.params.len() <= MAX_PARAMETERS));
+    }
+
+    #[test]
+    fn arguments_and_results_pass_through_registers_and_stack() {
+        extern "C" fn map2d(t: u32, a: f64, b: f64, c: i32, d: i32, e: f64, f: f64, g: i32, h: i32, p: usize) -> u64 {
+            (f64::from(t + (c + d + g + h) as u32) + a + b + e + f) as u64 + p as u64
+        }
+        extern "C" fn image(
+            a: u32,
+            b: u32,
+            c: u32,
+            d: u32,
+            e: u32,
+            f: u32,
+            g: u32,
+            h: u32,
+            i: u32,
+            j: u32,
+            k: u32,
+        ) -> u64 {
+            [a, b, c, d, e, f, g, h, i, j, k].iter().fold(0, |digits, &digit| digits * 16 + u64::from(digit))
+        }
+        extern "C" fn length(_: u32, start: i32, count: i32) -> f32 {
+            start as f32 / count as f32
+        }
+        fn wrapped<F>(func: Func, real: F) -> F {
+            // SAFETY: F is a function pointer, and the wrapper has the signature of what it wraps.
+            unsafe { std::mem::transmute_copy(&wrapper_for(func, std::mem::transmute_copy(&real)).unwrap()) }
+        }
+        let map2d = wrapped(Func::Map2d, map2d as extern "C" fn(_, _, _, _, _, _, _, _, _, _) -> _);
+        assert_eq!(map2d(1, 2.0, 4.0, 8, 16, 32.0, 64.0, 128, 256, 512), 1023);
+        let image = wrapped(Func::TexSubImage3D, image as extern "C" fn(_, _, _, _, _, _, _, _, _, _, _) -> _);
+        assert_eq!(image(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 0x1234_5678_9AB);
+        assert_eq!(wrapped(Func::GetPathLengthNV, length as extern "C" fn(_, _, _) -> _)(0, 1, 4), 0.25);
+    }
+}

@@ -1,0 +1,57 @@
+//! What the layer needs from whoever embeds it.
+
+use glwhy_report::Frame;
+use glwhy_report::counters::Counters;
+use glwhy_report::events::Event;
+use glwhy_report::settings::Settings;
+use std::sync::OnceLock;
+
+pub trait Platform: Send + Sync {
+    /// Takes an event, on the thread that caused it. GL calls made in here are not watched.
+    fn send(&self, event: Event);
+
+    /// Called before a GL call on a thread for which the layer knows no context. If the window system knows one,
+    /// this tells [`made_current`](crate::contexts::made_current).
+    fn find_context(&self) {}
+
+    /// Whether [`find_context`](Self::find_context) finding nothing proves that no context is current.
+    fn knows_every_context(&self) -> bool {
+        false
+    }
+}
+
+/// Reads the call stack of an interpreter, whose native stack says nothing about the user's line.
+#[derive(Clone, Copy)]
+pub struct Interpreter {
+    /// Called at every GL call: a hash of the script's stack, or 0 where no script is running on this thread.
+    pub fingerprint: fn() -> u64,
+    /// Called for each new fingerprint: the frames, innermost first.
+    pub frames: fn() -> Vec<Frame>,
+}
+
+pub struct Host {
+    pub platform: Box<dyn Platform>,
+    pub counters: &'static Counters,
+    pub settings: Settings,
+    /// Whether all of the program's GL calls pass through the layer.
+    pub sees_every_call: bool,
+    pub interpreter: Option<Interpreter>,
+}
+
+static HOST: OnceLock<Host> = OnceLock::new();
+
+/// Sets the process's host, if it has none. Until then the layer's functions only pass calls on.
+pub fn install(host: impl FnOnce() -> Host) {
+    HOST.get_or_init(host);
+}
+
+#[inline]
+pub(crate) fn host() -> Option<&'static Host> {
+    HOST.get()
+}
+
+pub(crate) fn send(event: Event) {
+    if let Some(host) = host() {
+        host.platform.send(event);
+    }
+}

@@ -1,0 +1,222 @@
+//! The layer's debug callback. It stands in front of the program's, and of the program's message log.
+
+use crate::entry::Caller;
+use crate::guard::{Fuse, lock};
+use crate::{reporter, sites, thread};
+use glwhy_checks::Call;
+use glwhy_checks::rules::debug::gl_call_in_debug_callback;
+use glwhy_gl::consts::*;
+use glwhy_gl::debug::{Message, Severity, Source, Type, callback_text};
+use glwhy_report::events::SiteId;
+use std::collections::VecDeque;
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+
+/// The messages that are kept of one call.
+const MAX_HEARD: usize = 16;
+
+type Callback = unsafe extern "system-unwind" fn(u32, u32, u32, u32, i32, *const c_char, usize);
+
+pub(crate) struct Heard {
+    pub message: Message,
+    /// Where it came from, if that was not a call that the layer intercepted.
+    pub site: Option<SiteId>,
+}
+
+impl Heard {
+    pub fn is_error(&self) -> bool {
+        self.message.ty.0 == GL_DEBUG_TYPE_ERROR
+    }
+}
+
+/// Debug output as the program has set it, which is not how the driver has it.
+#[derive(Default)]
+pub(super) struct State {
+    /// Whether the layer has taken debug output over. If not, the callback only passes messages on.
+    pub is_own: bool,
+    pub callbacks_arrive: bool,
+    /// The function and its user pointer.
+    pub callback: Option<Callback>,
+    pub user: usize,
+    pub is_on: bool,
+    pub is_synchronous: bool,
+    pub log: VecDeque<Message>,
+    pub log_capacity: usize,
+    heard: Vec<Heard>,
+    /// Read from the driver's log for the program's callback.
+    mail: Vec<Message>,
+}
+
+impl State {
+    pub fn keep_for_program(&mut self, message: Message) {
+        if self.is_on && self.callback.is_none() && self.log.len() < self.log_capacity {
+            self.log.push_back(message);
+        }
+    }
+}
+
+/// A driver may call back late, on any thread, so a listener is never freed. A destroyed context's is used again.
+#[derive(Default)]
+pub(crate) struct Listener {
+    is_quiet: AtomicBool,
+    was_called_while_quiet: AtomicBool,
+    has_heard: AtomicBool,
+    has_mail: AtomicBool,
+    state: Mutex<State>,
+}
+
+static RETIRED: Mutex<VecDeque<&'static Listener>> = Mutex::new(VecDeque::new());
+
+impl Listener {
+    pub fn new() -> &'static Self {
+        /// Retired listeners wait behind this many others, long after any late call.
+        const RESTING: usize = 16;
+        let mut retired = lock(&RETIRED);
+        let Some(listener) = (retired.len() > RESTING).then(|| retired.pop_front()).flatten() else {
+            return Box::leak(Box::default());
+        };
+        *listener.state() = State::default();
+        listener.has_heard.store(false, Relaxed);
+        listener
+    }
+
+    pub fn retire(&'static self) {
+        lock(&RETIRED).push_back(self);
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    #[inline(always)]
+    pub fn has_heard(&self) -> bool {
+        self.has_heard.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn has_mail_for_program(&self) -> bool {
+        self.has_mail.load(Relaxed)
+    }
+
+    pub(super) fn set_quiet(&self, quiet: bool) {
+        self.is_quiet.store(quiet, Relaxed);
+    }
+
+    pub(super) fn as_callback(&'static self) -> (*const c_void, *mut c_void) {
+        (callback as *const c_void, std::ptr::from_ref(self).cast_mut().cast())
+    }
+
+    /// Whether `send` makes the driver call back.
+    pub(super) fn arrives(&self, send: impl FnOnce()) -> bool {
+        self.was_called_while_quiet.store(false, Relaxed);
+        self.set_quiet(true);
+        send();
+        self.set_quiet(false);
+        self.was_called_while_quiet.load(Relaxed)
+    }
+
+    #[inline]
+    pub(super) fn take(&self) -> Vec<Heard> {
+        if !self.has_heard() {
+            return Vec::new();
+        }
+        let mut state = self.state();
+        self.has_heard.store(false, Relaxed);
+        std::mem::take(&mut state.heard)
+    }
+
+    fn hear(&self, state: &mut State, message: Message, site: Option<SiteId>) {
+        if state.is_on && state.callback.is_none() {
+            state.keep_for_program(message.clone());
+        }
+        let is_inserted = matches!(message.source.0, GL_DEBUG_SOURCE_APPLICATION | GL_DEBUG_SOURCE_THIRD_PARTY);
+        let heard = Heard { message, site };
+        if !is_inserted && state.heard.len() < MAX_HEARD * (1 + usize::from(heard.is_error())) {
+            state.heard.push(heard);
+            self.has_heard.store(true, Relaxed);
+        }
+    }
+
+    pub(super) fn hear_from_log(&self, message: Message) {
+        let mut state = self.state();
+        if state.is_on && state.callback.is_some() && state.callbacks_arrive {
+            state.mail.push(message.clone());
+            self.has_mail.store(true, Relaxed);
+        }
+        self.hear(&mut state, message, None);
+    }
+
+    pub(super) fn deliver(&self) {
+        self.has_mail.store(false, Relaxed);
+        let mut state = self.state();
+        let (mail, callback, user) = (std::mem::take(&mut state.mail), state.callback, state.user);
+        drop(state);
+        for (Message { source, ty, id, severity, text, .. }, callback) in
+            mail.into_iter().zip(callback.into_iter().cycle())
+        {
+            let (length, text) = (text.len() as i32, text + "\0");
+            // SAFETY: the program registered this callback, and the text is terminated.
+            as_program(|| unsafe { callback(source.0, ty.0, id, severity.0, length, text.as_ptr().cast(), user) });
+        }
+    }
+}
+
+fn as_program(work: impl FnOnce()) {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            thread::flags().in_program_callback.set(self.0);
+        }
+    }
+    let _restore = Restore(thread::flags().in_program_callback.replace(true));
+    crate::unobserved(|| {
+        thread::flags().in_program_callback.set(true);
+        work();
+    });
+}
+
+unsafe extern "system-unwind" fn callback(
+    source: u32,
+    ty: u32,
+    id: u32,
+    severity: u32,
+    length: i32,
+    text: *const c_char,
+    user: usize,
+) {
+    static FUSE: Fuse = Fuse::new("debug messages");
+    // SAFETY: the user pointer is the one from `as_callback`.
+    let listener = unsafe { &*(user as *const Listener) };
+    if listener.is_quiet.load(Relaxed) {
+        listener.was_called_while_quiet.store(true, Relaxed);
+        return;
+    }
+    let mut state = listener.state();
+    let (program, user) = (state.callback.filter(|_| state.is_on || !state.is_own), state.user);
+    if state.is_own {
+        FUSE.run(|| {
+            let is_stray = !thread::flags().is_inside() && ty == GL_DEBUG_TYPE_ERROR;
+            let here = Caller { return_address: 0, stack: std::ptr::from_ref(&user) as usize };
+            let site = is_stray.then(|| sites::walk_from(here));
+            // SAFETY: the driver's text is valid during the callback.
+            let text = unsafe { callback_text(length, text) };
+            listener.hear(&mut state, Message::new(Source(source), Type(ty), id, Severity(severity), text), site);
+        });
+    }
+    drop(state);
+    if let Some(program) = program {
+        // SAFETY: the program registered this callback, and gets the driver's own arguments.
+        as_program(|| unsafe { program(source, ty, id, severity, length, text, user) });
+    }
+}
+
+/// A GL call made while the layer handles another: by the driver, by the host, or by the program's callback.
+#[cold]
+pub(crate) fn nested_call(call: &Call, caller: Caller) {
+    if thread::flags().in_program_callback.replace(false) {
+        let mut diagnosis = gl_call_in_debug_callback::diagnosis(call);
+        diagnosis.finding.function = Some(call.name().to_owned());
+        reporter::report_alone(&gl_call_in_debug_callback::RULE, diagnosis, sites::walk_from(caller));
+    }
+}

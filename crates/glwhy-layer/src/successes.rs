@@ -1,0 +1,53 @@
+//! Runs the rules that look at calls which raised no error.
+
+use crate::context::Context;
+use crate::intercept::Live;
+use crate::record;
+use crate::reporter::{self, Origin};
+use glwhy_checks::{Check, Success};
+use glwhy_gl::Family;
+use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
+
+/// A site's first calls are all looked at, since one line in a loop often sets up many objects.
+const ALWAYS_LOOKED_AT: u64 = 32;
+/// A prime, so that the looks do not keep to one call of each frame.
+const LONGEST_INTERVAL: u64 = 8191;
+
+pub(crate) fn any_check_for(family: Family) -> bool {
+    /// `None` stands for every family.
+    static FAMILIES: LazyLock<FxHashSet<Option<Family>>> = LazyLock::new(|| {
+        let lists = reporter::checks().iter().filter_map(|(_, check, _)| match check {
+            Check::OnSuccess(families, _) => Some(*families),
+            _ => None,
+        });
+        lists.flat_map(|list| list.iter().copied().map(Some).chain(list.is_empty().then_some(None))).collect()
+    });
+    FAMILIES.contains(&Some(family)) || FAMILIES.contains(&None)
+}
+
+#[inline(always)]
+pub(crate) fn is_due(count: u64) -> bool {
+    count <= ALWAYS_LOOKED_AT || count.is_power_of_two() || count.is_multiple_of(LONGEST_INTERVAL)
+}
+
+#[cold]
+pub(crate) fn check(context: &mut Context, live: &Live) {
+    let (call, site) = (live.call, live.visit.site);
+    let origin = Origin { call: Some(&call), site, acted_on: record::acted_on(context, &call) };
+    let seen = context.view(|view, claims| {
+        let success = Success { view, call };
+        let found = reporter::checks().iter().filter_map(|(rule, check, fuse)| match check {
+            Check::OnSuccess(families, look) if families.is_empty() || families.contains(&call.family()) => {
+                reporter::report(view, claims, rule, fuse.run(|| look(&success))??, origin)
+            }
+            _ => None,
+        });
+        found.collect()
+    });
+    let mut held = context.held_by_site.remove(&site).unwrap_or_default();
+    reporter::settle(&mut held, seen);
+    if !held.is_empty() {
+        context.held_by_site.insert(site, held);
+    }
+}

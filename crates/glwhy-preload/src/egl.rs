@@ -1,0 +1,101 @@
+//! EGL.
+
+use crate::attributes::{Dialect, with_debug};
+use crate::dlsym::wrap;
+use crate::window_system::{WindowSystem, create, swap};
+use glwhy_layer::contexts::{self, Changes};
+use std::ffi::c_char;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub static EGL: WindowSystem =
+    WindowSystem { get_proc_address: c"eglGetProcAddress", get_current_context: c"eglGetCurrentContext" };
+const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0) };
+const HEIGHT: i32 = 0x3056;
+const WIDTH: i32 = 0x3057;
+const DRAW: i32 = 0x3059;
+
+/// Each live context with its display, since `eglTerminate` destroys them all.
+fn live_contexts() -> MutexGuard<'static, Vec<(usize, usize)>> {
+    static LIVE: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn destroy(is_gone: impl Fn(usize, usize) -> bool) {
+    let gone: Vec<_> = live_contexts().extract_if(.., |&mut (display, context)| is_gone(display, context)).collect();
+    gone.into_iter().for_each(|(_, context)| contexts::destroyed(context));
+}
+
+/// Every EGL call resets the error, so after one that failed the layer makes none.
+fn switch(anchor: usize, call: impl FnOnce() -> u32) -> u32 {
+    let succeeded = glwhy_layer::unobserved(call);
+    if succeeded != 0 {
+        EGL.update(anchor);
+    }
+    succeeded
+}
+
+fn size(anchor: usize, display: usize, surface: usize) -> Option<(u32, u32)> {
+    // SAFETY: these are EGL's signatures, and the surface is the live, current one.
+    unsafe {
+        sibling!(anchor, c"eglGetCurrentSurface"(DRAW => i32) -> usize)
+            .filter(|&current| current == surface && current != 0)?;
+        let side = |name| {
+            let mut value = 0;
+            let found = sibling!(anchor, c"eglQuerySurface"(display => usize, surface => usize, name => i32, &mut value => *mut u32) -> u32)?;
+            (found != 0).then_some(value)
+        };
+        Some((side(WIDTH)?, side(HEIGHT)?))
+    }
+}
+
+hooks! {
+    fn eglGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name));
+
+    fn eglCreateContext(display: usize, config: usize, share: usize, attributes: *const i32) -> usize = |real| {
+        let context = create(share, || {
+            let changed = with_debug(attributes, &DIALECT).map(|(list, changes)| (real(display, config, share, list.as_ptr()), changes));
+            changed.filter(|made| made.0 != 0).unwrap_or_else(|| (real(display, config, share, attributes), Changes::default()))
+        });
+        live_contexts().extend((context != 0).then_some((display, context)));
+        context
+    };
+
+    fn eglDestroyContext(display: usize, context: usize) -> u32 = |real| {
+        let succeeded = glwhy_layer::unobserved(|| real(display, context));
+        destroy(|_, live| succeeded != 0 && live == context);
+        succeeded
+    };
+
+    fn eglTerminate(display: usize) -> u32 = |real| {
+        let succeeded = glwhy_layer::unobserved(|| real(display));
+        destroy(|of, _| succeeded != 0 && of == display);
+        succeeded
+    };
+
+    fn eglMakeCurrent(display: usize, draw: usize, read: usize, context: usize) -> u32 = |real| {
+        switch(real as usize, || real(display, draw, read, context))
+    };
+
+    fn eglReleaseThread() -> u32 = |real| {
+        let succeeded = glwhy_layer::unobserved(|| real());
+        contexts::released();
+        succeeded
+    };
+
+    fn eglSwapBuffers(display: usize, surface: usize) -> u32 = |real| {
+        swap(|| size(real as usize, display, surface), || real(display, surface))
+    };
+
+    fn eglSwapBuffersWithDamageKHR(display: usize, surface: usize, boxes: *const i32, count: i32) -> u32 = |real| {
+        swap(|| size(real as usize, display, surface), || real(display, surface, boxes, count))
+    };
+
+    fn eglSwapBuffersWithDamageEXT(display: usize, surface: usize, boxes: *const i32, count: i32) -> u32 = |real| {
+        swap(|| size(real as usize, display, surface), || real(display, surface, boxes, count))
+    };
+
+    fn eglBindTexImage(display: usize, surface: usize, buffer: i32) -> u32 = |real| {
+        contexts::changed_from_outside();
+        real(display, surface, buffer)
+    };
+}

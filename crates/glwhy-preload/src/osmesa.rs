@@ -1,0 +1,32 @@
+//! OSMesa, which has a dispatch of its own and no swap.
+
+use crate::dlsym::wrap;
+use crate::window_system::{WindowSystem, create};
+use glwhy_layer::contexts::{self, Changes};
+use std::ffi::c_char;
+
+pub static OSMESA: WindowSystem =
+    WindowSystem { get_proc_address: c"OSMesaGetProcAddress", get_current_context: c"OSMesaGetCurrentContext" };
+
+hooks! {
+    fn OSMesaGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name));
+
+    fn OSMesaCreateContext(format: u32, share: usize) -> usize = |real| create(share, || (real(format, share), Changes::default()));
+
+    fn OSMesaCreateContextExt(format: u32, depth: i32, stencil: i32, accumulation: i32, share: usize) -> usize = |real| {
+        create(share, || (real(format, depth, stencil, accumulation, share), Changes::default()))
+    };
+
+    fn OSMesaCreateContextAttribs(attributes: *const i32, share: usize) -> usize = |real| {
+        create(share, || (real(attributes, share), Changes::default()))
+    };
+
+    fn OSMesaDestroyContext(context: usize) -> () = |real| {
+        contexts::destroyed(context);
+        OSMESA.switch(real as usize, || real(context));
+    };
+
+    fn OSMesaMakeCurrent(context: usize, buffer: usize, kind: u32, width: i32, height: i32) -> u8 = |real| {
+        OSMESA.switch(real as usize, || real(context, buffer, kind, width, height))
+    };
+}

@@ -1,0 +1,90 @@
+//! Makes this library the layer's host.
+
+use crate::run_files::RunFiles;
+use crate::{egl, glx, osmesa};
+use glwhy_layer::{Host, Platform};
+use glwhy_report::Severity;
+use glwhy_report::events::Event;
+use glwhy_report::settings::{RUN_FOLDER_VARIABLE, SETTINGS_FILE, Settings};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+struct Run {
+    settings: Settings,
+    files: RunFiles,
+}
+
+static RUN: OnceLock<Option<Run>> = OnceLock::new();
+
+fn run() -> Option<&'static Run> {
+    RUN.get()?.as_ref()
+}
+
+/// Called at each sign of GL. A process that shows none is left alone, and so is one that is not under the command.
+pub fn start() {
+    RUN.get_or_init(|| {
+        let folder = PathBuf::from(std::env::var_os(RUN_FOLDER_VARIABLE)?);
+        let settings: Settings = serde_json::from_slice(&std::fs::read(folder.join(SETTINGS_FILE)).ok()?).ok()?;
+        let files = RunFiles::create(folder).ok()?;
+        // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
+        std::panic::set_hook(Box::new(|_| ()));
+        // SAFETY: the handler is a plain function of this library, which is never unloaded.
+        unsafe { libc::pthread_atfork(None, None, Some(in_forked_child)) };
+        glwhy_layer::install(|| Host {
+            platform: Box::new(Preloaded),
+            counters: files.counters(),
+            settings: settings.clone(),
+            sees_every_call: true,
+            interpreter: None,
+        });
+        Some(Run { settings, files })
+    });
+}
+
+extern "C" fn in_forked_child() {
+    if let Some(run) = run() {
+        run.files.part_from_parent();
+    }
+}
+
+pub fn settings() -> Option<&'static Settings> {
+    run().map(|run| &run.settings)
+}
+
+pub fn has_shown_enough_frames() -> bool {
+    run().is_some_and(|run| run.settings.frames.is_some_and(|limit| run.files.counters().frames.load(Relaxed) >= limit))
+}
+
+struct Preloaded;
+
+impl Platform for Preloaded {
+    fn send(&self, event: Event) {
+        let Some(run) = run() else { return };
+        run.files.append(&event);
+        if let Event::Report(_, observation) = &event {
+            let finding = &observation.finding;
+            let is_asked_for =
+                |wanted: &String| *wanted == finding.rule || (wanted == "error" && finding.severity == Severity::Error);
+            if observation.root.is_none() && run.settings.break_on.iter().any(is_asked_for) && is_being_debugged() {
+                // SAFETY: the debugger takes the signal.
+                unsafe { libc::raise(libc::SIGTRAP) };
+            }
+        }
+    }
+
+    /// A context can become current unseen, as in a library that was loaded with `RTLD_DEEPBIND`.
+    fn find_context(&self) {
+        let _ = [&glx::GLX, &egl::EGL, &osmesa::OSMESA].iter().any(|system| system.update(0));
+    }
+
+    fn knows_every_context(&self) -> bool {
+        true
+    }
+}
+
+/// Without a debugger, SIGTRAP would end the program.
+fn is_being_debugged() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().filter_map(|line| line.strip_prefix("TracerPid:")).any(|id| id.trim() != "0")
+}

@@ -1,0 +1,67 @@
+//! What EGL, GLX and OSMesa have in common.
+
+use crate::{libraries, platform};
+use glwhy_layer::contexts::{self, Changes};
+use std::ffi::{CStr, c_char, c_void};
+
+/// The names of a window system's functions.
+pub struct WindowSystem {
+    pub get_proc_address: &'static CStr,
+    pub get_current_context: &'static CStr,
+}
+
+impl WindowSystem {
+    /// Tells the layer which context is current, as the library that holds `anchor` has it. True if one is.
+    pub fn update(&self, anchor: usize) -> bool {
+        let (current, loader) =
+            (libraries::beside(anchor, self.get_current_context), libraries::beside(anchor, self.get_proc_address));
+        if current == 0 || loader == 0 {
+            return false;
+        }
+        // SAFETY: these are the two functions named, and the context that one gives is current.
+        unsafe {
+            let context = std::mem::transmute::<usize, extern "C" fn() -> usize>(current)();
+            let loader = std::mem::transmute::<usize, extern "C" fn(*const c_char) -> *const c_void>(loader);
+            if context == 0 {
+                contexts::released();
+            } else {
+                contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
+                    // Before EGL 1.5, core functions need not be on offer there.
+                    missing if missing.is_null() && name == c"glGetString" => libraries::next(name) as *const c_void,
+                    found => found,
+                });
+            }
+            context != 0
+        }
+    }
+
+    /// Runs a call that may change the current context.
+    pub fn switch<R>(&self, anchor: usize, call: impl FnOnce() -> R) -> R {
+        let result = glwhy_layer::unobserved(call);
+        self.update(anchor);
+        result
+    }
+}
+
+/// Runs a call that makes a context.
+pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
+    let (context, changes) = glwhy_layer::unobserved(call);
+    if context != 0 {
+        contexts::created(context, (share != 0).then_some(share), changes);
+    }
+    context
+}
+
+/// Runs a swap, and ends the process after the last frame that the user asked for.
+pub fn swap<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) -> R {
+    glwhy_layer::end_frame(&size);
+    let result = glwhy_layer::unobserved(call);
+    if platform::has_shown_enough_frames() {
+        // SAFETY: no exit handler runs, since the program's threads and objects are in mid-frame.
+        unsafe {
+            libc::fflush(std::ptr::null_mut());
+            libc::_exit(0);
+        }
+    }
+    result
+}
