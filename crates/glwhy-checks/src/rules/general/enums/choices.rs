@@ -131,3 +131,52 @@ impl Choices {
         near.into_iter().next().filter(|_| is_clear)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glwhy_gl::Version;
+
+    fn profile(api: Api, major: u8, minor: u8, extensions: &[&str]) -> Profile {
+        Profile {
+            api,
+            version: Version(major, minor),
+            flags: 0,
+            version_text: String::new(),
+            glsl_version_text: String::new(),
+            vendor: String::new(),
+            renderer: String::new(),
+            extensions: extensions.iter().map(|&name| name.to_owned()).collect(),
+        }
+    }
+
+    fn choices(func: Func, position: usize) -> Choices {
+        Choices::of(&Call { function: func.info(), words: &[0; 16], result: 0 }, position).expect("an enum parameter")
+    }
+
+    #[test]
+    fn the_listing_follows_the_context() {
+        let types = choices(Func::DrawElements, 2);
+        let all = "GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT or GL_UNSIGNED_INT";
+        assert_eq!(types.listing(&profile(Api::Core, 3, 3, &[]), GL_INT).as_deref(), Some(all));
+        let faces = choices(Func::PolygonMode, 0);
+        assert_eq!(faces.listing(&profile(Api::Core, 3, 3, &[]), GL_FRONT).as_deref(), Some("GL_FRONT_AND_BACK"));
+    }
+
+    #[test]
+    fn a_core_context_lacks_what_was_removed_whatever_it_advertises() {
+        let core = profile(Api::Core, 4, 5, &["GL_ARB_point_sprite"]);
+        assert!(!choices(Func::Enable, 0).is_offered(&core, GL_POINT_SPRITE));
+        assert!(!choices(Func::DrawArrays, 0).is_offered(&core, GL_QUADS));
+        assert!(choices(Func::DrawArrays, 0).is_offered(&profile(Api::Compatibility, 2, 1, &[]), GL_QUADS));
+        assert!(choices(Func::Enable, 0).is_offered(&core, GL_CLIP_DISTANCE0));
+    }
+
+    #[test]
+    fn a_near_name_is_suggested_only_where_there_is_one() {
+        let core = profile(Api::Core, 3, 3, &[]);
+        assert_eq!(choices(Func::DrawArrays, 0).near(&core, GL_LINE).as_deref(), Some("GL_LINES"));
+        assert_eq!(choices(Func::DrawElements, 2).near(&core, GL_INT).as_deref(), Some("GL_UNSIGNED_INT"));
+        assert_eq!(choices(Func::CullFace, 0).near(&core, GL_CW), None);
+    }
+}
