@@ -20,11 +20,12 @@ rule! {
     /// > glPointSize is called between glBegin and glEnd, where only per-vertex calls are allowed
     ///
     /// ```diff compat21
-    ///  for (int i = 0; i < 2; i++) {
-    ///      glBegin(GL_POINTS);
-    ///      glVertex2f(0.0f, 0.0f);
-    /// +    glEnd();
-    ///  }
+    ///  glBegin(GL_POINTS);
+    ///  glVertex2f(0.0f, 0.0f);
+    /// +glEnd();
+    ///  glBegin(GL_POINTS);
+    ///  glVertex2f(0.5f, 0.0f);
+    ///  glEnd();
     /// ```
     /// > glBegin is called again before glEnd has closed the last one
     "call-inside-begin-end": Error,

@@ -6,8 +6,7 @@ rule! {
     /// The program listens to debug output, but its last filter turns off the messages that report GL errors, so its
     /// callback stays silent when a call fails. glwhy's own findings do not depend on the filter.
     ///
-    /// This is a note where the filter mutes everything or names the error type, which may be meant. It is a warning
-    /// where the program also makes a call that fails, and so misses a real error.
+    /// A program may want only its own messages, so this is a note.
     ///
     /// ## Fix
     /// Mute only what is noise, such as `GL_DEBUG_SEVERITY_NOTIFICATION`, or turn `GL_DEBUG_TYPE_ERROR` on again last.

@@ -10,6 +10,7 @@ rules! {
     object_of_other_context,
     name_never_made,
     bad_include_path,
+    deleted_name_reused,
     delete_ignored,
     object_leak,
     objects_left_alive,

@@ -191,3 +191,8 @@ pub fn deleter(kind: ObjectKind) -> String {
         .iter()
         .fold(maker(kind).name().to_owned(), |name, verb| name.replace(verb, "glDelete"))
 }
+
+/// As in "3 buffers".
+pub fn how_many(count: usize, kind: ObjectKind) -> String {
+    counted(count, &if kind == O::Query { "query/queries".to_owned() } else { kind.to_string() })
+}

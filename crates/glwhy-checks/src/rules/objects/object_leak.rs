@@ -1,4 +1,4 @@
-use super::names::deleter;
+use super::names::{deleter, how_many};
 use crate::history::Object;
 use crate::rules::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,24 +55,41 @@ fn check(view: &View) -> Vec<Diagnosis> {
     }
     let mut places: Vec<_> = places.into_iter().filter(|(_, (leaked, deleted))| *deleted < leaked.len() / 4).collect();
     places.sort_by_key(|(_, (leaked, _))| leaked.iter().map(|made| made.order).min());
-    places.into_iter().filter_map(|((kind, _), (leaked, _))| diagnosis(kind, &leaked, now)).collect()
+    let leaks: Vec<Leak> = places.into_iter().filter_map(|((kind, _), (made, _))| Leak::of(kind, &made, now)).collect();
+    // Objects that began to leak in the same frame are one mistake, such as a mesh's vertex array and its buffers.
+    leaks.chunk_by(|a, b| a.first_frame == b.first_frame).map(|together| diagnosis(together, now)).collect()
 }
 
-fn diagnosis(kind: ObjectKind, leaked: &[&Past], now: u64) -> Option<Diagnosis> {
-    let frames: FxHashSet<u64> = leaked.iter().map(|made| made.frame).collect();
-    let (first, latest) = (*frames.iter().min()?, leaked.iter().max_by_key(|made| made.order)?);
-    let span = now.saturating_sub(first) + 1;
-    if frames.len() < MIN_FRAMES || latest.frame + LIFETIME < now {
-        return None;
+/// What one place has left behind.
+struct Leak<'a> {
+    kind: ObjectKind,
+    count: usize,
+    frames: u64,
+    first_frame: u64,
+    latest: &'a Past,
+}
+
+impl<'a> Leak<'a> {
+    /// `None` unless it has gone on for long, and still does.
+    fn of(kind: ObjectKind, made: &[&'a Past], now: u64) -> Option<Self> {
+        let frames: FxHashSet<u64> = made.iter().map(|made| made.frame).collect();
+        let (first_frame, latest) = (*frames.iter().min()?, *made.iter().max_by_key(|made| made.order)?);
+        let leak = Self { kind, count: made.len(), frames: frames.len() as u64, first_frame, latest };
+        (frames.len() >= MIN_FRAMES && latest.frame + LIFETIME >= now).then_some(leak)
     }
-    let pace = if frames.len() as u64 + LIFETIME >= span { "every frame" } else { "frame after frame" };
-    let count = counted(leaked.len(), &kind.to_string().replace("query", "query/queries"));
-    Some(
-        Diagnosis::new(format!("this call leaks a {kind} in {pace}: they are never deleted, and never used again"))
-            .note(format!("it has left {count} behind in {span} frames"))
-            .at(latest)
-            .help(format!("make it once and reuse it, or call {} when it is no longer needed", deleter(kind)))
-            .about(Subject::Topic("leak", first))
-            .provisional(),
-    )
+}
+
+fn diagnosis(leaks: &[Leak], now: u64) -> Diagnosis {
+    let Leak { kind, count, frames, first_frame, latest } = leaks[0];
+    let span = now.saturating_sub(first_frame) + 1;
+    let pace = if frames + LIFETIME >= span { "every frame" } else { "frame after frame" };
+    let message = format!("this call leaks a {kind} in {pace}: they are never deleted, and never used again");
+    let diagnosis = Diagnosis::new(message)
+        .note(format!("it has left {} behind in {span} frames", how_many(count, kind)))
+        .at(latest)
+        .help(format!("make it once and reuse it, or call {} when it is no longer needed", deleter(kind)))
+        .provisional();
+    leaks[1..].iter().fold(diagnosis, |all, leak| {
+        all.related(leak.latest, format!("this has leaked {} along with them", how_many(leak.count, leak.kind)))
+    })
 }

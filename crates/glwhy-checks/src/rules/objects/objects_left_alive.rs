@@ -1,4 +1,4 @@
-use super::names::deleter;
+use super::names::{deleter, how_many};
 use crate::rules::prelude::*;
 use std::collections::BTreeMap;
 
@@ -34,8 +34,7 @@ fn check(view: &View) -> Vec<Diagnosis> {
     }
     alive.retain(|_, made| !made.is_empty());
     let Some(oldest) = alive.values().flatten().min_by_key(|made| made.order) else { return Vec::new() };
-    let count =
-        |(kind, made): (&ObjectKind, &Vec<_>)| counted(made.len(), &kind.to_string().replace("query", "query/queries"));
+    let count = |(&kind, made): (&ObjectKind, &Vec<_>)| how_many(made.len(), kind);
     vec![
         Diagnosis::new(format!("the context is destroyed with {} not deleted", listed(alive.iter().map(count), "and")))
             .label("the oldest was made here")
