@@ -1,4 +1,4 @@
-use super::incomplete::{CHECK, ERROR, Incomplete, asked, blame, refused};
+use super::incomplete::{CHECK, ERROR, Incomplete, blame, refused, tried};
 use crate::rules::prelude::*;
 use crate::state::Attached;
 
@@ -35,7 +35,7 @@ rule! {
     /// > renderbuffer 1 at GL_STENCIL_ATTACHMENT is GL_DEPTH_COMPONENT24, which has no stencil bits
     "attachment-format-not-renderable": Error,
     OnFailure(&[], ERROR, |failure| refused(failure, cause)),
-    OnSuccess(CHECK, |success| asked(success, cause)),
+    OnSuccess(CHECK, |success| tried(success, cause)),
 }
 
 fn cause(it: &Incomplete) -> Option<Diagnosis> {

@@ -1,4 +1,4 @@
-use super::incomplete::{CHECK, ERROR, Incomplete, asked, refused};
+use super::incomplete::{CHECK, ERROR, Incomplete, refused, tried};
 use crate::rules::prelude::*;
 
 rule! {
@@ -22,7 +22,7 @@ rule! {
     /// > framebuffer 1 is incomplete: nothing is attached to it
     "framebuffer-has-no-attachment": Error,
     OnFailure(&[], ERROR, |failure| refused(failure, cause)),
-    OnSuccess(CHECK, |success| asked(success, cause)),
+    OnSuccess(CHECK, |success| tried(success, cause)),
 }
 
 fn cause(it: &Incomplete) -> Option<Diagnosis> {

@@ -1,4 +1,4 @@
-use super::incomplete::{CHECK, ERROR, Incomplete, asked, blame, refused};
+use super::incomplete::{CHECK, ERROR, Incomplete, blame, refused, tried};
 use crate::rules::prelude::*;
 use crate::state::is_colour_attachment;
 
@@ -36,7 +36,7 @@ rule! {
     /// > framebuffer 0 does not exist: the context is current without a window or surface
     "framebuffer-incomplete": Error,
     OnFailure(&[], ERROR, |failure| refused(failure, cause)),
-    OnSuccess(CHECK, |success| asked(success, |it| other(it).filter(|_| !it.framebuffer.is_window()))),
+    OnSuccess(CHECK, |success| tried(success, |it| other(it).filter(|_| !it.framebuffer.is_window()))),
 }
 
 fn cause(it: &Incomplete) -> Option<Diagnosis> {

@@ -63,6 +63,11 @@ pub fn refused(failure: &Failure, cause: Cause) -> Option<Diagnosis> {
 pub fn asked(success: &Success, cause: Cause) -> Option<Diagnosis> {
     let status = Some(success.call.result as u32).filter(|&status| status != GL_FRAMEBUFFER_COMPLETE)?;
     let framebuffer = success.framebuffer_of(&success.call);
-    let diagnosis = Incomplete { view: success.view, framebuffer, status }.explain(cause)?;
-    Some(diagnosis.severity(Severity::Warning).provisional())
+    Incomplete { view: success.view, framebuffer, status }.explain(cause)
+}
+
+/// As [`asked`], for what programs try on purpose to learn what the driver takes. The layer withdraws the finding if
+/// the framebuffer is then deleted, checked again, or refused.
+pub fn tried(success: &Success, cause: Cause) -> Option<Diagnosis> {
+    Some(asked(success, cause)?.severity(Severity::Warning).provisional())
 }
