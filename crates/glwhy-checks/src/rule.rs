@@ -1,6 +1,6 @@
 //! What a rule is, and when it runs.
 
-use crate::{Diagnosis, Draw, Failure, Success, View};
+use crate::{Call, Diagnosis, Draw, Failure, Success, View};
 use glwhy_gl::Family;
 use glwhy_report::RuleInfo;
 
@@ -16,6 +16,9 @@ pub enum Check {
     /// Looks at a call of these families that raised no error: the first few from each call site, then ever fewer.
     /// History does not yet include the call.
     OnSuccess(&'static [Family], fn(&Success) -> Option<Diagnosis>),
+    /// Looks at a call of these families before the driver runs it, as often as `OnSuccess`. It is for what may crash
+    /// the program, and serves no draw, shader or debug function. What it finds is dropped if the call raises an error.
+    BeforeCall(&'static [Family], fn(&View, &Call) -> Option<Diagnosis>),
     /// Looks at a draw before the driver runs it: the first few from each call site with each set of bindings, then
     /// ever fewer. What it finds is dropped if the draw then raises an error.
     OnDraw(fn(&Draw) -> Option<Diagnosis>),

@@ -45,6 +45,8 @@ pub(crate) struct Context {
     pub frames: Frames,
     /// The provisional findings of the last look at each call site.
     pub held_by_site: FxHashMap<SiteId, Vec<ObservationId>>,
+    /// What was found in the call in progress before it ran.
+    pub previewed: Vec<ObservationId>,
     pub sees_every_call: bool,
     is_quiet: bool,
 }
@@ -75,6 +77,7 @@ impl Context {
             draws: Draws::default(),
             frames: Frames::default(),
             held_by_site: FxHashMap::default(),
+            previewed: Vec::new(),
             sees_every_call,
             is_quiet: false,
         });

@@ -99,6 +99,10 @@ fn failed(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[
 
 fn explain(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[Heard]) -> Option<ObservationId> {
     let acted_on = record::acted_on(context, call);
+    if code == GL_INVALID_FRAMEBUFFER_OPERATION {
+        let framebuffer = record::bound(context).draw_framebuffer;
+        crate::successes::withdraw_status(context, framebuffer);
+    }
     let open_begin = context.bracket.blamed_begin.take();
     context.view(|view, claims| {
         // The driver can be asked only after glEnd, so history is put back as it was at the call.

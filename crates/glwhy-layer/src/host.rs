@@ -14,6 +14,11 @@ pub trait Platform: Send + Sync {
     /// this tells [`made_current`](crate::contexts::made_current).
     fn find_context(&self) {}
 
+    /// The width and height of the surface that the current context draws to and reads from.
+    fn window_size(&self) -> Option<(u32, u32)> {
+        None
+    }
+
     /// Whether [`find_context`](Self::find_context) finding nothing proves that no context is current.
     fn knows_every_context(&self) -> bool {
         false

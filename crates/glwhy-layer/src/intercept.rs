@@ -5,7 +5,7 @@ use crate::entry::{Caller, Forward};
 use crate::guard::Fuse;
 use crate::plan::{Plan, Role};
 use crate::sites::Visit;
-use crate::{bracket, draws, errors, listen, no_context, record, shaders, successes, thread};
+use crate::{bracket, draws, errors, listen, no_context, previews, record, shaders, successes, thread};
 use glwhy_checks::Call;
 use glwhy_report::counters::ThreadCounters;
 use glwhy_report::events::SiteId;
@@ -97,6 +97,7 @@ fn before(context: &mut Context, live: &Live) -> Option<u64> {
     }
     match live.plan.role {
         Role::Draw | Role::Begin | Role::List => DRAWS.run(|| draws::before(context, live)).and(None),
+        Role::Previewed => SUCCESSES.run(|| previews::before(context, live)).and(None),
         Role::DebugState => STATE.run(|| listen::answer(context, live)).flatten(),
         _ => None,
     }
@@ -116,6 +117,9 @@ fn after(context: &mut Context, live: &mut Live) {
     };
     if context.draws.has_pending() && context.history.open_begin.is_none() {
         DRAWS.run(|| draws::after(context, succeeded));
+    }
+    if live.plan.role == Role::Previewed {
+        SUCCESSES.run(|| previews::after(context, succeeded));
     }
     if !succeeded {
         return;

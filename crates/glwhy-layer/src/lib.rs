@@ -19,6 +19,7 @@ mod listen;
 mod memory;
 mod no_context;
 mod plan;
+mod previews;
 mod query;
 mod record;
 mod reporter;

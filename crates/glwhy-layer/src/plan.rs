@@ -1,7 +1,7 @@
 //! What to do around each function, worked out once so that a call only follows it.
 
 use crate::record::Recorder;
-use crate::successes;
+use crate::{previews, successes};
 use glwhy_gl::{Family, Func, Function};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub(crate) enum Role {
     /// It may bear on a shader's source or status.
     Shader,
     ResetStatus,
+    /// A rule looks at it before it runs.
+    Previewed,
 }
 
 pub(crate) struct Plan {
@@ -44,6 +46,7 @@ impl Plan {
                 Role::Shader
             }
             GetGraphicsResetStatus => Role::ResetStatus,
+            family if previews::any_check_for(family) => Role::Previewed,
             _ => Role::Plain,
         };
         Self {

@@ -1,11 +1,12 @@
 //! Runs the rules that look at calls which raised no error.
 
 use crate::context::Context;
+use crate::guard::lock;
 use crate::intercept::Live;
 use crate::record;
 use crate::reporter::{self, Origin};
 use glwhy_checks::{Check, Success};
-use glwhy_gl::Family;
+use glwhy_gl::{Family, ObjectKind};
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
@@ -35,6 +36,9 @@ pub(crate) fn is_due(count: u64) -> bool {
 pub(crate) fn check(context: &mut Context, live: &Live) {
     let (call, site) = (live.call, live.visit.site);
     let origin = Origin { call: Some(&call), site, acted_on: record::acted_on(context, &call) };
+    if let (Family::CheckFramebufferStatus, Some((_, framebuffer))) = (call.family(), origin.acted_on) {
+        withdraw_status(context, framebuffer);
+    }
     let seen = context.view(|view, claims| {
         let success = Success { view, call };
         let found = reporter::checks().iter().filter_map(|(rule, check, fuse)| match check {
@@ -50,4 +54,14 @@ pub(crate) fn check(context: &mut Context, live: &Live) {
     if !held.is_empty() {
         context.held_by_site.insert(site, held);
     }
+}
+
+/// Takes back what is held about a framebuffer's last status check: the program was only trying it out, or a refused
+/// call now says the same.
+pub(crate) fn withdraw_status(context: &mut Context, framebuffer: u32) {
+    let shared = lock(&context.shared);
+    let object = shared.objects.get(context.history.context, ObjectKind::Framebuffer, framebuffer);
+    let site = object.and_then(|object| object.last(Family::CheckFramebufferStatus)).map(|past| past.site);
+    drop(shared);
+    site.and_then(|site| context.held_by_site.remove(&site)).into_iter().flatten().for_each(reporter::withdraw);
 }

@@ -8,11 +8,12 @@ use std::ffi::c_char;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub static EGL: WindowSystem =
-    WindowSystem { get_proc_address: c"eglGetProcAddress", get_current_context: c"eglGetCurrentContext" };
+    WindowSystem { get_proc_address: c"eglGetProcAddress", get_current_context: c"eglGetCurrentContext", current_size };
 const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0) };
 const HEIGHT: i32 = 0x3056;
 const WIDTH: i32 = 0x3057;
 const DRAW: i32 = 0x3059;
+const READ: i32 = 0x305A;
 
 /// Each live context with its display, since `eglTerminate` destroys them all.
 fn live_contexts() -> MutexGuard<'static, Vec<(usize, usize)>> {
@@ -46,6 +47,17 @@ fn size(anchor: usize, display: usize, surface: usize) -> Option<(u32, u32)> {
         };
         Some((side(WIDTH)?, side(HEIGHT)?))
     }
+}
+
+fn current_size(anchor: usize) -> Option<(u32, u32)> {
+    // SAFETY: these are EGL's signatures.
+    let (display, surface) = unsafe {
+        (
+            sibling!(anchor, c"eglGetCurrentDisplay"() -> usize)?,
+            sibling!(anchor, c"eglGetCurrentSurface"(READ => i32) -> usize)?,
+        )
+    };
+    size(anchor, display, surface)
 }
 
 hooks! {

@@ -8,8 +8,11 @@ use std::ffi::c_char;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
-pub static GLX: WindowSystem =
-    WindowSystem { get_proc_address: c"glXGetProcAddressARB", get_current_context: c"glXGetCurrentContext" };
+pub static GLX: WindowSystem = WindowSystem {
+    get_proc_address: c"glXGetProcAddressARB",
+    get_current_context: c"glXGetCurrentContext",
+    current_size,
+};
 const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
 
 type ErrorHandler = Option<unsafe extern "C" fn(usize, usize) -> i32>;
@@ -62,6 +65,17 @@ fn size(anchor: usize, display: usize, drawable: usize) -> Option<(u32, u32)> {
         };
         without_x_errors(anchor, display, || Some((side(WIDTH)?, side(HEIGHT)?)))?
     }
+}
+
+fn current_size(anchor: usize) -> Option<(u32, u32)> {
+    // SAFETY: these are GLX's signatures.
+    let (display, drawable) = unsafe {
+        (
+            sibling!(anchor, c"glXGetCurrentDisplay"() -> usize)?,
+            sibling!(anchor, c"glXGetCurrentReadDrawable"() -> usize)?,
+        )
+    };
+    size(anchor, display, drawable)
 }
 
 hooks! {

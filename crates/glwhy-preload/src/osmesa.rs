@@ -5,8 +5,11 @@ use crate::window_system::{WindowSystem, create};
 use glwhy_layer::contexts::{self, Changes};
 use std::ffi::c_char;
 
-pub static OSMESA: WindowSystem =
-    WindowSystem { get_proc_address: c"OSMesaGetProcAddress", get_current_context: c"OSMesaGetCurrentContext" };
+pub static OSMESA: WindowSystem = WindowSystem {
+    get_proc_address: c"OSMesaGetProcAddress",
+    get_current_context: c"OSMesaGetCurrentContext",
+    current_size: |_| None,
+};
 
 hooks! {
     fn OSMesaGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name));

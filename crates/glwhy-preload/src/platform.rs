@@ -78,6 +78,10 @@ impl Platform for Preloaded {
         let _ = [&glx::GLX, &egl::EGL, &osmesa::OSMESA].iter().any(|system| system.update(0));
     }
 
+    fn window_size(&self) -> Option<(u32, u32)> {
+        crate::window_system::current_size()
+    }
+
     fn knows_every_context(&self) -> bool {
         true
     }

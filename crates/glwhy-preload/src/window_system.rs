@@ -2,17 +2,36 @@
 
 use crate::{libraries, platform};
 use glwhy_layer::contexts::{self, Changes};
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
 
 /// The names of a window system's functions.
 pub struct WindowSystem {
     pub get_proc_address: &'static CStr,
     pub get_current_context: &'static CStr,
+    /// Asks the library that holds an anchor for the size of the current surface.
+    pub current_size: fn(usize) -> Option<Size>,
+}
+
+type Size = (u32, u32);
+
+thread_local! {
+    /// The window system of this thread's context, with its anchor.
+    static CURRENT: Cell<Option<(&'static WindowSystem, usize)>> = const { Cell::new(None) };
+    /// Asking can be a round trip, so the answer is kept until the next swap or change of context.
+    static SIZE: Cell<Option<Option<Size>>> = const { Cell::new(None) };
+}
+
+pub fn current_size() -> Option<Size> {
+    let (system, anchor) = CURRENT.get()?;
+    let size = SIZE.get().unwrap_or_else(|| (system.current_size)(anchor));
+    SIZE.set(Some(size));
+    size
 }
 
 impl WindowSystem {
     /// Tells the layer which context is current, as the library that holds `anchor` has it. True if one is.
-    pub fn update(&self, anchor: usize) -> bool {
+    pub fn update(&'static self, anchor: usize) -> bool {
         let (current, loader) =
             (libraries::beside(anchor, self.get_current_context), libraries::beside(anchor, self.get_proc_address));
         if current == 0 || loader == 0 {
@@ -25,6 +44,8 @@ impl WindowSystem {
             if context == 0 {
                 contexts::released();
             } else {
+                CURRENT.set(Some((self, anchor)));
+                SIZE.set(None);
                 contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
                     // Before EGL 1.5, core functions need not be on offer there.
                     missing if missing.is_null() && name == c"glGetString" => libraries::next(name) as *const c_void,
@@ -36,7 +57,7 @@ impl WindowSystem {
     }
 
     /// Runs a call that may change the current context.
-    pub fn switch<R>(&self, anchor: usize, call: impl FnOnce() -> R) -> R {
+    pub fn switch<R>(&'static self, anchor: usize, call: impl FnOnce() -> R) -> R {
         let result = glwhy_layer::unobserved(call);
         self.update(anchor);
         result
@@ -55,6 +76,7 @@ pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
 /// Runs a swap, and ends the process after the last frame that the user asked for.
 pub fn swap<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) -> R {
     glwhy_layer::end_frame(&size);
+    SIZE.set(None);
     let result = glwhy_layer::unobserved(call);
     if platform::has_shown_enough_frames() {
         // SAFETY: no exit handler runs, since the program's threads and objects are in mid-frame.

@@ -214,6 +214,10 @@ impl Driver for Query<'_> {
         memory::read(address, length)
     }
 
+    fn window_size(&self) -> Option<[u32; 2]> {
+        crate::host::host().filter(|_| self.can_ask)?.platform.window_size().map(Into::into)
+    }
+
     fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Past> {
         let in_own_group = self.objects.hidden_from(self.history.context, kind, name, true);
         in_own_group.and_then(|object| object.made.clone()).or_else(|| contexts::made_in_another_group(kind, name))

@@ -223,6 +223,9 @@ impl Action {
         }
         if fills(family) || (allocates(family) && (has_data || has_unpack_buffer)) {
             stamp.write(&mut object.filled);
+            if self.kind == ObjectKind::Texture {
+                stamp.put(&mut object.parts, Part::Filled(self.key.map_or(0, |at| stamp.uint(at))));
+            }
         }
         if self.kind == ObjectKind::Buffer && !can_read_buffers {
             copy_contents(object, &stamp.call, self.data);
@@ -274,6 +277,9 @@ fn involve_others(objects: &mut Objects, stamp: &Stamp, acted_on: (ObjectKind, u
         if !only_reads && object.filled.is_none() {
             object.filled = Some(stamp.past());
         }
+        if stamp.call.family() == Family::FramebufferTexture {
+            stamp.put(&mut object.parts, Part::Filled(stamp.call.uint("level").unwrap_or(0)));
+        }
     }
 }
 
@@ -299,7 +305,10 @@ fn copy_contents(object: &mut Object, call: &Call, data: Option<usize>) {
 
 fn copy_image(context: &mut Context, stamp: &Stamp) {
     let kind = if stamp.uint(7) == GL_RENDERBUFFER { ObjectKind::Renderbuffer } else { ObjectKind::Texture };
-    stamp.write(&mut lock(&context.shared).objects.entry(stamp.context, kind, stamp.uint(6)).filled);
+    let objects = &mut lock(&context.shared).objects;
+    let object = objects.entry(stamp.context, kind, stamp.uint(6));
+    stamp.write(&mut object.filled);
+    stamp.put(&mut object.parts, Part::Filled(stamp.uint(8)));
 }
 
 /// A vendor's function that the layer knows nothing of may have done anything to the objects that it touches.

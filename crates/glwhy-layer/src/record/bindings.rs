@@ -245,6 +245,12 @@ pub(super) fn recorder(family: Family) -> Option<fn(&mut Context, &Stamp)> {
         F::BindImageTexture => |context, stamp| {
             remember(context, Setting::Image(stamp.uint(0)), stamp.uint(1), Some(stamp));
             touch(context, stamp, (O::Texture, stamp.uint(1)), 0, stamp.uint(5) != GL_READ_ONLY);
+            // Level 0 is often bound for good, which says nothing about when it is written.
+            if stamp.uint(2) > 0 && stamp.uint(5) != GL_READ_ONLY {
+                let objects = &mut lock(&context.shared).objects;
+                let texture = objects.entry(stamp.context, O::Texture, stamp.uint(1));
+                stamp.put(&mut texture.parts, Part::Filled(stamp.uint(2)));
+            }
         },
         F::BindImageTextures => |context, stamp| {
             for (unit, name) in each(stamp, 0) {

@@ -58,6 +58,9 @@ pub(super) fn delete(context: &mut Context, stamp: &Stamp, kind: ObjectKind) {
         ObjectKind::DisplayList => &lists(stamp.uint(0), stamp.call.int_at(1))[..],
         _ => listed(stamp),
     };
+    if kind == ObjectKind::Framebuffer {
+        names.iter().for_each(|&name| crate::successes::withdraw_status(context, name));
+    }
     let mut shared = lock(&context.shared);
     for &name in names.iter().filter(|&&name| name != 0) {
         shared.objects.delete(stamp.context, kind, name, stamp.past());

@@ -25,7 +25,7 @@ rule! {
 
 fn of_textures(draw: &Draw) -> Option<Diagnosis> {
     draw.history.last(Family::DeleteTextures)?;
-    let sampled = draw.sampled_textures(draw.program());
+    let sampled = draw.textures();
     sampled.iter().find_map(|it| diagnosis(draw, ObjectKind::Texture, it.texture.name, Family::DeleteTextures))
 }
 
@@ -40,11 +40,13 @@ fn diagnosis(draw: &Draw, kind: ObjectKind, name: u32, deleter: Family) -> Optio
     let object = draw.object(kind, name).filter(|it| it.allocated.is_none() && draw.history.is_complete)?;
     let (deleted, title) = (object.last(deleter)?, draw.title(kind, name));
     Some(
-        Diagnosis::new(format!("this draw reads {title}, which was deleted: binding its name again made a new, empty {kind}"))
-            .related(deleted, "deleted here")
-            .related(&object.born, "bound again here")
-            .help("delete it only after its last use; if a destructor deleted it, look for a copy of its owner")
-            .about(Subject::Object(kind, name))
-            .about(Subject::Storage(kind, name)),
+        Diagnosis::new(format!(
+            "this draw reads {title}, which was deleted: binding its name again made a new, empty {kind}"
+        ))
+        .related(deleted, "deleted here")
+        .related(&object.born, "bound again here")
+        .help("delete it only after its last use; if a destructor deleted it, look for a copy of its owner")
+        .about(Subject::Object(kind, name))
+        .about(Subject::Storage(kind, name)),
     )
 }

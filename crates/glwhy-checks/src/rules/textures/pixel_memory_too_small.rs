@@ -31,7 +31,7 @@ rule! {
     /// ```
     /// > glTexSubImage2D is given NULL for its pixels, and no buffer is bound to GL_PIXEL_UNPACK_BUFFER
     "pixel-memory-too-small": Error,
-    OnSuccess(FAMILIES, |success| check(success, &success.call)),
+    BeforeCall(FAMILIES, check),
 }
 
 const FAMILIES: &[Family] = &[
