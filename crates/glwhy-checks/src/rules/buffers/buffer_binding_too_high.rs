@@ -39,7 +39,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(message).help(format!("use a binding point below {most}"));
     let lookups = [Family::GetUniformBlockIndex, Family::GetProgramResourceIndex, Family::GetUniformLocation];
     let failed = lookups.iter().find_map(|family| failure.history.failed_lookups.get(family));
-    Some(match failed.filter(|_| last == GL_INVALID_INDEX.into()) {
+    Some(match failed.filter(|_| last == i64::from(GL_INVALID_INDEX)) {
         Some((_, lookup)) => {
             diagnosis.related(&lookup.past, format!("`{}` was not found here, which gives that value", lookup.name))
         }

@@ -52,7 +52,7 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .note(format!("its upload had the size {width} x {height}"))
             .related(made, format!("uploaded as {width} x {height} here"))
             .help("check that the image was loaded before its size is used"),
-        (.., Some(given)) if given != level.into() => diagnosis
+        (.., Some(given)) if given != i64::from(level) => diagnosis
             .related(made, format!("this upload goes to level {given}"))
             .help(format!("pass {level} as `level`: it is the index of one mipmap, not their number")),
         _ => diagnosis.related(made, "allocated here").help("upload an image to the base level"),

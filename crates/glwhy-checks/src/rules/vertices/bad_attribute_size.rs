@@ -29,7 +29,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         Family::ColorPointer | Family::SecondaryColorPointer => (3, 4),
         _ => (1, 4),
     };
-    if size == GL_BGRA.into() {
+    if size == i64::from(GL_BGRA) {
         let takes_colours = !matches!(call.family(), Family::VertexPointer | Family::TexCoordPointer);
         let is_allowed = takes_colours && delivery(call) == Delivery::Float && !failure.profile().is_es();
         let message = format!("{} does not take GL_BGRA as a size in {}", call.name(), failure.profile());
