@@ -8,6 +8,7 @@ mod launch;
 mod outputs;
 mod policy;
 mod rules;
+mod sarif;
 mod stored;
 mod watch;
 

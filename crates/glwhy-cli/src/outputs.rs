@@ -1,8 +1,8 @@
 //! The files that a report is written to.
 
-use crate::rules;
+use crate::{rules, sarif};
 use anyhow::{Context, bail};
-use glwhy_report::{Report, html, sarif};
+use glwhy_report::{Report, html};
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::fd::AsFd;

@@ -6,12 +6,10 @@
 pub mod counters;
 pub mod events;
 mod finding;
-#[cfg(feature = "documents")]
+#[cfg(feature = "html")]
 pub mod html;
 mod report;
 mod rule;
-#[cfg(feature = "documents")]
-pub mod sarif;
 pub mod settings;
 #[cfg(feature = "text")]
 pub mod text;

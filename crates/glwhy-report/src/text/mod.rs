@@ -8,6 +8,7 @@ mod span;
 mod summary;
 
 pub use full::{call_line, finding};
+pub use quotes::notes;
 pub use short::one_line;
 pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, summary};
 

@@ -1,7 +1,9 @@
 //! A report as SARIF 2.1.0, which code scanning services and editors read.
+//!
+//! It is not in `glwhy-report` because `serde_json` there would change type inference in every crate of rules.
 
-use crate::text::{call_line, follow_on_line, quotes};
-use crate::{Finding, Frame, Report, RuleInfo};
+use glwhy_report::text::{call_line, follow_on_line, notes};
+use glwhy_report::{Finding, Frame, Report, RuleInfo};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -66,7 +68,7 @@ fn description(finding: &Finding) -> String {
             unfiled
                 .map(|quoted| format!("{}:{}: {}: {}", quoted.origin, quoted.line, quoted.message, quoted.text.trim())),
         )
-        .chain(quotes::notes(finding))
+        .chain(notes(finding))
         .chain(finding.follow_ons.iter().map(|follow_on| format!("leads to {}", follow_on_line(follow_on))))
         .chain(finding.help.iter().map(|help| format!("help: {help}")));
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
