@@ -114,6 +114,12 @@ unsafe fn take(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void) ->
         return None;
     }
     let context = match parked {
+        Some(stale) if crate::listen::is_displaced(&stale) => {
+            destroyed(handle);
+            stale.end();
+            // SAFETY: the caller's promise.
+            return unsafe { take(handle, loader) };
+        }
         Some(context) => context,
         // SAFETY: the caller's promise.
         None => Context::new(handle, unsafe { Gl::load(loader) }.ok()?, shared, changes, is_whole),

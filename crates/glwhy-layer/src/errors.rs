@@ -10,7 +10,7 @@ use glwhy_checks::rules::context::context_lost;
 use glwhy_checks::rules::general::gl_error;
 use glwhy_checks::{Call, Check, Diagnosis, Failure, Subject};
 use glwhy_gl::consts::*;
-use glwhy_gl::error::ErrorCode;
+use glwhy_gl::error::{ErrorCode, MAX_DRAIN};
 use glwhy_gl::{Family, Kind};
 use glwhy_report::events::{ObservationId, SiteId};
 use rustc_hash::{FxHashMap, FxHasher};
@@ -28,6 +28,8 @@ pub(crate) struct Errors {
     unread: VecDeque<u32>,
     repeats: FxHashMap<u64, (Option<ObservationId>, u64)>,
     pub is_lost: bool,
+    /// Whether the last drain never reached the end, so that an error says nothing about any one call.
+    is_endless: bool,
 }
 
 /// Drains the driver's flags, and keeps them for the program's own `glGetError`.
@@ -35,9 +37,14 @@ pub(crate) struct Errors {
 pub(crate) fn save_for_program(context: &mut Context) -> Vec<u32> {
     // SAFETY: the context is current, and callers know that no glBegin is open.
     let mut codes: Vec<u32> = unsafe { context.gl.drain_errors() }.map(|code| code.0).collect();
+    context.errors.is_endless = codes.len() == MAX_DRAIN && !codes.contains(&GL_CONTEXT_LOST);
     if !codes.is_empty() {
         codes.dedup();
         keep(context, &codes);
+    }
+    if context.errors.is_endless {
+        reporter::cut("errors while glGetError never returned GL_NO_ERROR; check that a context is current");
+        codes.clear();
     }
     codes
 }
@@ -177,7 +184,7 @@ pub(crate) fn program_asks(context: &mut Context, live: &Live) -> u64 {
     }
     if code != GL_NO_ERROR && !context.errors.is_lost {
         keep(context, &[code]);
-        if !crate::bracket::begin_had_failed(context, code) {
+        if !context.errors.is_endless && !crate::bracket::begin_had_failed(context, code) {
             let heard = listen::collect(context);
             report_strays(context, &[code], &heard);
         }

@@ -2,7 +2,7 @@
 
 use glwhy_report::Frame;
 use glwhy_report::counters::Counters;
-use glwhy_report::events::Event;
+use glwhy_report::events::{Event, ObservationId};
 use glwhy_report::settings::Settings;
 use std::sync::OnceLock;
 
@@ -10,8 +10,11 @@ pub trait Platform: Send + Sync {
     /// Takes an event, on the thread that caused it. GL calls made in here are not watched.
     fn send(&self, event: Event);
 
-    /// Called before a GL call on a thread for which the layer knows no context. If the window system knows one,
-    /// this tells [`made_current`](crate::contexts::made_current).
+    /// Called each time an observation is made, repeats included, on the thread that made it.
+    fn counted(&self, _id: ObservationId) {}
+
+    /// Called before a GL call on a thread for which the layer knows no context, or may know the wrong one because it
+    /// does not see every call. This tells [`contexts`](crate::contexts) what the window system knows.
     fn find_context(&self) {}
 
     /// The width and height of the surface that the current context draws to and reads from.

@@ -41,14 +41,17 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
         // SAFETY: the caller's promise.
         return unsafe { forward.run() };
     };
-    if inside.thread().is_some_and(|thread| thread.context.is_none()) {
-        STATE.run(|| no_context::search(&mut inside));
-    }
     // SAFETY: the caller's promise.
-    let Some(thread) = inside.thread() else { return unsafe { forward.run() } };
+    let Some(mut thread) = inside.thread() else { return unsafe { forward.run() } };
     let calls = thread.count_call();
     let visit = SITES.run(|| thread.sites.visit(caller, plan.function.func as u16, calls));
     let mut live = Live { plan, call, caller, visit: visit.unwrap_or(Visit { site: SiteId(0), count: 1 }), forward };
+    if thread.context.is_none() || thread.switches_untold || live.visit.count == 1 {
+        STATE.run(|| no_context::search(&mut inside, live.visit.count == 1));
+        // SAFETY: the caller's promise.
+        let Some(same) = inside.thread() else { return unsafe { forward.run() } };
+        thread = same;
+    }
     let Some(context) = &mut thread.context else {
         STATE.run(|| no_context::report(&live, thread.had_context));
         return live.run(thread.counters);

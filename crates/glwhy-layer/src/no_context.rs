@@ -1,16 +1,26 @@
-//! Calls on a thread for which the layer knows no context.
+//! Calls on a thread for which the layer knows no context, or may know the wrong one.
 
 use crate::host::host;
 use crate::intercept::Live;
 use crate::thread::Inside;
-use crate::{contexts, reporter};
+use crate::{contexts, listen, reporter};
 use glwhy_checks::rules::context::no_current_context::{RULE, Situation, diagnosis};
 use glwhy_gl::Family;
 use glwhy_report::Severity;
 
+/// Asks the host for the context. One that does not see every call is asked at each new call site too.
 #[cold]
-pub(crate) fn search(inside: &mut Inside) {
-    if let Some(host) = host() {
+pub(crate) fn search(inside: &mut Inside, is_new_site: bool) {
+    let held = |inside: &mut Inside| Some(inside.thread()?.context.as_ref()?.history.context);
+    let before = held(inside);
+    let Some(host) = host().filter(|host| before.is_none() || !host.sees_every_call) else { return };
+    inside.suspended(|| host.platform.find_context());
+    let after = held(inside);
+    let Some(thread) = inside.thread().filter(|_| before.is_some()) else { return };
+    thread.switches_untold |= after != before;
+    if let Some(stale) = thread.context.take_if(|context| is_new_site && listen::is_displaced(context)) {
+        contexts::destroyed(stale.handle);
+        contexts::park(Some(stale));
         inside.suspended(|| host.platform.find_context());
     }
 }

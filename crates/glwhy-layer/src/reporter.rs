@@ -198,6 +198,7 @@ impl Observations {
 pub(crate) fn count(id: ObservationId) {
     if let Some(host) = host() {
         host.counters.counts[id.0 as usize].fetch_add(1, Relaxed);
+        host.platform.counted(id);
     }
 }
 

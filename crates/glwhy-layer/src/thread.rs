@@ -25,6 +25,8 @@ pub(crate) struct Thread {
     pub sites: SiteCache,
     pub context: Option<Box<Context>>,
     pub had_context: bool,
+    /// Whether its context has changed without a word from the host, which must then be asked before each call.
+    pub switches_untold: bool,
 }
 
 /// Gives back the thread's context and counters when it ends.
@@ -104,6 +106,7 @@ impl Thread {
             sites: SiteCache::default(),
             context: None,
             had_context: false,
+            switches_untold: false,
         }))
     }
 

@@ -112,6 +112,18 @@ fn install_callback(context: &Context, on: bool) {
     unsafe { context.gl.DebugMessageCallback(function, user) };
 }
 
+/// Whether the layer's callback is gone from the current context, which only a host that does not see every call can
+/// miss: the program has made a new context with the old one's handle, or has set its own callback directly.
+pub(crate) fn is_displaced(context: &Context) -> bool {
+    let own = context.listener.as_callback().1;
+    let mut user = own;
+    if !context.sees_every_call && context.hearing.channel == Channel::Callback && context.can_ask() {
+        // SAFETY: the context is current, outside glBegin.
+        unsafe { context.gl.GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &mut user) };
+    }
+    user != own
+}
+
 /// What the driver has said since this was last asked.
 #[inline]
 pub(crate) fn collect(context: &mut Context) -> Vec<Heard> {

@@ -3,7 +3,7 @@
 //! The layer keeps output on and synchronous, and owns the callback. The program's two switches, its callback and its
 //! log are kept here instead. Its filters and groups go to the driver untouched.
 
-use super::{Channel, install_callback, set_hearing};
+use super::{Channel, Listener, install_callback, set_hearing};
 use crate::context::Context;
 use crate::intercept::Live;
 use glwhy_gl::consts::*;
@@ -15,7 +15,8 @@ use std::ptr::null_mut;
 /// Reads how the program has debug output, or would have it.
 pub(super) fn read(context: &mut Context, api: DebugApi) {
     let (gl, mut state) = (&context.gl, context.listener.state());
-    // SAFETY: the context is current and has this API, and each pointer is to one value of the right type.
+    // SAFETY: the context is current and has this API, and each pointer is to one value of the right type. The
+    // user pointer of the layer's own callback is a listener, and those are never freed.
     unsafe {
         let pointer = |name| {
             let mut value: *mut c_void = null_mut();
@@ -29,6 +30,15 @@ pub(super) fn read(context: &mut Context, api: DebugApi) {
         state.log_capacity = gl.integer(GL_MAX_DEBUG_LOGGED_MESSAGES).max(0) as usize;
         state.callback = std::mem::transmute::<usize, Option<_>>(pointer(GL_DEBUG_CALLBACK_FUNCTION));
         state.user = pointer(GL_DEBUG_CALLBACK_USER_PARAM);
+        let (own_function, own_user) = context.listener.as_callback();
+        if pointer(GL_DEBUG_CALLBACK_FUNCTION) == own_function as usize {
+            // The context came from a thread that did not tell, and that thread's listener knows the program's view.
+            let earlier = (state.user != own_user as usize).then(|| (*(state.user as *const Listener)).state());
+            (state.callback, state.user) = earlier.as_ref().map_or((None, 0), |it| (it.callback, it.user));
+            if let Some(earlier) = earlier.filter(|earlier| earlier.is_own) {
+                (state.is_on, state.is_synchronous) = (earlier.is_on, earlier.is_synchronous);
+            }
+        }
     }
 }
 
