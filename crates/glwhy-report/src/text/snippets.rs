@@ -36,6 +36,8 @@ fn can_share_snippet(one: &Quote, other: &Quote) -> bool {
 }
 
 fn snippet(mut quotes: Vec<Quote>) -> Element<'static> {
+    // The heading names the first primary line, which must stay the finding's own.
+    let lead = quotes[0].line;
     quotes.sort_by_key(|quote| quote.line);
     let (file, first) = (quotes[0].file.clone(), quotes[0].line);
     let (mut source, mut line, mut line_offset) = (quotes[0].text.clone(), first, 0);
@@ -46,7 +48,8 @@ fn snippet(mut quotes: Vec<Quote>) -> Element<'static> {
             (line, line_offset) = (quote.line, source.len());
             source.push_str(&quote.text);
         }
-        let kind = if quote.is_guilty { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let kind =
+            if quote.is_guilty && quote.line >= lead { AnnotationKind::Primary } else { AnnotationKind::Context };
         let annotation = kind.span(line_offset + quote.span.start..line_offset + quote.span.end);
         annotations.push(annotation.label(Some(quote.label).filter(|label| !label.is_empty())));
     }
