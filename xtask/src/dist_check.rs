@@ -32,7 +32,7 @@ pub fn run() -> Result<()> {
         reports_once(shell::command("xvfb-run").arg("-a").arg(&program), &place)?;
         reports_once(shell::command("xvfb-run").arg("-a").arg(root.join("bin/glwhy")).arg(&program), &place)?;
     }
-    links_through_pkg_config(&root, &scratch)?;
+    captures_through_pkg_config(&root, &scratch)?;
     println!("The archive works through CMake and pkg-config, shared and static.");
     Ok(())
 }
@@ -49,18 +49,19 @@ fn reports_once(command: &mut Command, place: &str) -> Result<()> {
     Ok(())
 }
 
-fn links_through_pkg_config(root: &Path, scratch: &Path) -> Result<()> {
-    let (source, program) = (scratch.join("version.c"), scratch.join("version"));
-    std::fs::write(&source, "#include <glwhy.h>\n#include <stdio.h>\nint main(void) { puts(glwhy_version()); }\n")?;
+fn captures_through_pkg_config(root: &Path, scratch: &Path) -> Result<()> {
+    let program = scratch.join("capture");
     for is_static in [false, true] {
         let mut query = shell::command("pkg-config");
         query.env("PKG_CONFIG_PATH", root.join("lib/pkgconfig")).args(["--cflags", "--libs", "glwhy"]);
         let flags = shell::read(query.args(is_static.then_some("--static")))?;
         let flags = if is_static { flags.replace("-lglwhy", "-l:libglwhy.a") } else { flags };
-        shell::run(shell::command("cc").arg(&source).arg("-o").arg(&program).args(flags.split_whitespace()))?;
+        let mut cc = shell::command("cc");
+        cc.args(["-g", "-O2", "crates/glwhy-c/tests/programs/capture.c", "-o"]).arg(&program);
+        shell::run(cc.args(flags.split_whitespace()).arg("-lEGL"))?;
         let library_path = (!is_static).then(|| ("LD_LIBRARY_PATH", root.join("lib")));
-        let version = shell::read(shell::command(&program).envs(library_path))?;
-        ensure!(version.trim() == env!("CARGO_PKG_VERSION"), "the library calls itself {version}");
+        reports_once(shell::command(&program).envs(library_path.clone()), "capture.c:")?;
+        reports_once(shell::command(root.join("bin/glwhy")).arg(&program).envs(library_path), "capture.c:")?;
     }
     Ok(())
 }

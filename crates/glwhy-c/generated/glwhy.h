@@ -191,6 +191,11 @@ typedef enum {
 } glwhy_severity;
 
 /**
+ * Collects findings for a test.
+ */
+typedef struct glwhy_capture glwhy_capture;
+
+/**
  * The toolkit for one GL context.
  */
 typedef struct glwhy_context glwhy_context;
@@ -486,6 +491,11 @@ typedef struct {
  * A kind of object: one of GLWHY_OBJECT_*. Each has the value that glObjectLabel takes, so GL_BUFFER serves too.
  */
 typedef uint32_t glwhy_object_kind;
+
+/**
+ * Receives a finding, which is valid only during the call.
+ */
+typedef void (*glwhy_finding_callback)(const glwhy_finding *finding, void *user);
 
 /**
  * By callback, when it suits the driver: perhaps late, on other threads, and on several at once.
@@ -804,6 +814,62 @@ const char *glwhy_version(void);
  * Frees a text that glwhy_get_label or glwhy_get_info_log gave.
  */
 void glwhy_text_free(char *text);
+
+/**
+ * Returns a loader whose functions pass through glwhy's layer. Use it while the context is current:
+ *
+ *     gladLoadGL(glwhy_wrap_loader(glfwGetProcAddress));
+ *
+ * With nothing else set up, findings go to standard error. A process has one wrapped loader, which calls the `real` that
+ * was given last. When glwhy is switched off, or the glwhy command is watching already, it hands out the pointers of
+ * `real` itself.
+ */
+glwhy_loader glwhy_wrap_loader(glwhy_loader real);
+
+/**
+ * Switches the wrapped loader on or off for the functions that are loaded afterwards. It starts on, and stays off while
+ * the environment has GLWHY=off.
+ */
+void glwhy_set_enabled(bool enabled);
+
+/**
+ * Sends each finding, notes included, to `callback` in place of standard error; NULL undoes that. The callback runs
+ * inside the guilty GL call, on its thread, and must not call GL or glwhy. It may also run at exit, so `user` must stay
+ * valid until then or until the callback is replaced. Once this returns, the earlier callback is never called again.
+ */
+void glwhy_set_finding_callback(glwhy_finding_callback callback, void *user);
+
+/**
+ * Optional: call it just before each swap. The rules that judge a whole frame need it.
+ */
+void glwhy_end_frame(void);
+
+/**
+ * Call it after making another context, or none, current on this thread. A program with one context on one thread
+ * need not.
+ */
+void glwhy_switched_context(void);
+
+/**
+ * Call it before destroying the current context, so that what glwhy knows of it is freed.
+ */
+void glwhy_destroying_context(void);
+
+/**
+ * Gives out the findings that wait for the end of the run, and the summary. This also happens at exit. `findings` may be
+ * NULL; otherwise it gets all findings of the process, to be freed with glwhy_findings_free.
+ */
+glwhy_status glwhy_finish(glwhy_findings **findings);
+
+/**
+ * For tests: collects the findings of this thread's GL calls from now on. They still go to the output.
+ */
+glwhy_status glwhy_capture_begin(glwhy_capture **capture);
+
+/**
+ * Ends a capture, on the thread that began it, and frees it. Free `findings` with glwhy_findings_free.
+ */
+glwhy_status glwhy_capture_end(glwhy_capture *capture, glwhy_findings **findings);
 
 #ifdef __cplusplus
 }  // extern "C"

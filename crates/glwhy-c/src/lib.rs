@@ -10,3 +10,4 @@ pub mod findings;
 pub mod objects;
 pub mod status;
 mod text;
+pub mod watch;

@@ -56,9 +56,55 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 }
 
 #[test]
+fn the_header_compiles_as_c99_and_cpp11_beside_each_loader() {
+    let folder = tempfile::tempdir().unwrap();
+    let glad = ["--quiet", "--reproducible", "--api=gl:core=3.3", "--extensions=GL_KHR_debug", "--out-path"];
+    succeed(Command::new("glad").args(glad).arg(folder.path()).arg("c"));
+    // The last two take and give a loader with no cast.
+    let others = [
+        ("stddef.h", ""),
+        ("GL/gl.h", ""),
+        ("GL/glew.h", ""),
+        ("GLES3/gl32.h", ""),
+        ("epoxy/gl.h", ""),
+        ("SDL2/SDL_opengl.h", ""),
+        ("GLFW/glfw3.h", "glwhy_wrap_loader(glfwGetProcAddress);"),
+        ("glad/gl.h", "gladLoadGL(glwhy_wrap_loader(NULL));"),
+    ];
+    for (at, (other, statement)) in others.into_iter().enumerate() {
+        let includes = if at % 2 == 0 { [other, "glwhy.h", "glwhy.h"] } else { ["glwhy.h", other, "glwhy.h"] };
+        let includes = includes.map(|header| format!("#include <{header}>\n")).concat();
+        let source = folder.path().join("source");
+        std::fs::write(&source, format!("{includes}int main(void) {{ {statement} return GLWHY_OK; }}\n")).unwrap();
+        for language in [["-xc", "-std=c99"], ["-xc++", "-std=c++11"]] {
+            let mut cc = Command::new("cc");
+            cc.args(language).args(STRICT).args(["-fsyntax-only", "-isystem"]).arg(folder.path().join("include"));
+            succeed(cc.arg(&source));
+        }
+    }
+}
+
+#[test]
 fn the_toolkit_works_from_c() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(succeed(&mut compile("tests/programs/toolkit.c", folder.path())), ["done\n", ""]);
+}
+
+#[test]
+fn a_wrapped_loader_works_from_c() {
+    let folder = tempfile::tempdir().unwrap();
+    let [out, err] = succeed(&mut compile("tests/programs/wrapped.c", folder.path()));
+    let line = out.trim().strip_prefix("last mistake at line ").unwrap();
+    assert!(err.contains(&format!("wrapped.c:{line}:")), "{err}");
+    assert_eq!(err.matches("error[").count(), 1, "the others went to the callback and the capture:\n{err}");
+    assert!(err.lines().last().unwrap().starts_with("glwhy: "), "the summary comes at exit:\n{err}");
+}
+
+#[test]
+fn a_capture_gets_only_its_own_stretch_of_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [_, err] = succeed(&mut compile("tests/programs/capture.c", folder.path()));
+    assert!(err.contains("glwhy: 1 error (4 times)"), "{err}");
 }
 
 #[test]

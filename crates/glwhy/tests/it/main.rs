@@ -7,7 +7,9 @@ mod errors;
 mod filters;
 mod labels_and_groups;
 mod scripted;
+mod scripted_layer;
 mod shaders;
+mod wrapped;
 
 use glwhy_gl::Gl;
 use glwhy_testkit::{Request, Window};
