@@ -122,14 +122,21 @@ impl<'a> Program<'a> {
 
 /// Explains one link.
 ///
-/// A failure gives at least one error, unless an attached shader failed to compile: that is the cause, and
-/// [`diagnose_compile`](crate::diagnose_compile) explains it. A success gives only warnings and notes.
+/// A failure gives at least one error. Where an attached shader failed to compile, that error only says so, and is meant
+/// to be folded under the shader's own. A success gives only warnings and notes.
 pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
     let mut entries = parse_log(link.log).entries;
     entries.dedup();
-    let follows = link.shaders.iter().any(|shader| shader.compilation == Compilation::Failed);
-    if follows && !link.succeeded {
-        return Vec::new();
+    let said = entries.iter().map(Entry::to_string).collect::<Vec<_>>().join("\n");
+    let lead = format!("{} does not link: ", link.label);
+    if let Some(failed) =
+        link.shaders.iter().find(|shader| shader.compilation == Compilation::Failed && !link.succeeded)
+    {
+        return vec![Explanation::new(format!("{} did not compile", failed.label)).into_finding(
+            &link_error::RULE,
+            &lead,
+            said,
+        )];
     }
     let mut shaders = link.shaders.to_vec();
     shaders.sort_by_key(|shader| shader.source.stage());
@@ -140,7 +147,7 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
         compilation,
     });
     let program = Program { link, units: units.collect(), entries, driver };
-    let said = program.entries.iter().map(Entry::to_string).collect::<Vec<_>>().join("\n");
+
     let first_of =
         |rules: rules::List<rules::LinkCheck>| rules.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)));
     if link.succeeded {
@@ -153,7 +160,7 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
         return findings;
     }
     let (rule, explanation) = found.unwrap_or_else(|| (&link_error::RULE, link_error::explain(&program)));
-    vec![explanation.into_finding(rule, &format!("{} does not link: ", link.label), said)]
+    vec![explanation.into_finding(rule, &lead, said)]
 }
 
 /// A source that lost its end on the way to the driver may still compile, and then it has no `main`.

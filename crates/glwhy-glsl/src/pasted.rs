@@ -1,4 +1,4 @@
-//! Explains a log that came without its status, its driver or, perhaps, its source.
+//! Explains a log that came without its status, its driver or its source.
 
 use crate::Source;
 use crate::compile::{Driver, diagnose_entries};
@@ -7,7 +7,7 @@ use crate::link::{Attached, Compilation, Link, diagnose_link};
 use crate::log::{Entry, Numbering, parse_log};
 use crate::place::{Placer, names_in};
 use crate::rules::{compile_error, compile_warning, link_error, link_warning};
-use glwhy_report::{Finding, Severity};
+use glwhy_report::{Finding, RuleInfo, Severity};
 
 /// The findings of a log, placed on whichever of `shaders` (each with its label) it is about.
 pub fn explain_pasted(log: &[u8], shaders: &[(&str, &Source)]) -> Vec<Finding> {
@@ -33,6 +33,30 @@ pub fn explain_pasted(log: &[u8], shaders: &[(&str, &Source)]) -> Vec<Finding> {
     let attach = |&(label, source)| Attached { label, source, compilation: Compilation::Succeeded };
     let shaders: Vec<_> = shaders.iter().map(attach).collect();
     diagnose_link(&Link { label: "the program", shaders: &shaders, succeeded, log, ..Link::default() }, &driver)
+}
+
+/// A compile in the driver's own words, for a shader whose text is not known.
+pub fn compile_without_source(label: &str, succeeded: bool, log: &[u8]) -> Vec<Finding> {
+    match succeeded {
+        true => in_drivers_words(&compile_warning::RULE, &format!("{label}: "), log),
+        false => in_drivers_words(&compile_error::RULE, &format!("{label} does not compile: "), log),
+    }
+}
+
+/// A link in the driver's own words, for a program with a shader whose text is not known.
+pub fn link_without_sources(label: &str, succeeded: bool, log: &[u8]) -> Vec<Finding> {
+    match succeeded {
+        true => in_drivers_words(&link_warning::RULE, &format!("{label}: "), log),
+        false => in_drivers_words(&link_error::RULE, &format!("{label} does not link: "), log),
+    }
+}
+
+fn in_drivers_words(rule: &RuleInfo, lead: &str, log: &[u8]) -> Vec<Finding> {
+    let entries = parse_log(log).entries;
+    let gravest = entries.iter().rev().max_by_key(|entry| entry.severity).map(Entry::headline);
+    let headline = gravest.or((rule.severity == Severity::Error).then_some("the driver gives no reason"));
+    let said = entries.iter().map(Entry::to_string).collect::<Vec<_>>().join("\n");
+    headline.map(|headline| Explanation::new(headline).into_finding(rule, lead, said)).into_iter().collect()
 }
 
 /// How well a log's first entries suit a source. Higher is better, and 0 means that none has a line there.

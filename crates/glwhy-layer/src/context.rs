@@ -11,6 +11,7 @@ use crate::listen::{self, Hearing, Listener};
 use crate::query::Query;
 use crate::record::Bindings;
 use crate::reporter::Claims;
+use crate::shaders::Shaders;
 use glwhy_checks::View;
 use glwhy_checks::history::{History, Objects};
 use glwhy_gl::Gl;
@@ -43,6 +44,7 @@ pub(crate) struct Context {
     pub bracket: Bracket,
     pub draws: Draws,
     pub frames: Frames,
+    pub shaders: Shaders,
     /// The provisional findings of the last look at each call site.
     pub held_by_site: FxHashMap<SiteId, Vec<ObservationId>>,
     /// What was found in the call in progress before it ran.
@@ -76,6 +78,7 @@ impl Context {
             bracket: Bracket::default(),
             draws: Draws::default(),
             frames: Frames::default(),
+            shaders: Shaders::default(),
             held_by_site: FxHashMap::default(),
             previewed: Vec::new(),
             sees_every_call,

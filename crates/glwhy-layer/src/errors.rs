@@ -105,6 +105,7 @@ fn failed(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[
 }
 
 fn explain(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[Heard]) -> Option<ObservationId> {
+    crate::shaders::settle(context);
     let acted_on = record::acted_on(context, call);
     if code == GL_INVALID_FRAMEBUFFER_OPERATION {
         let framebuffer = record::bound(context).draw_framebuffer;

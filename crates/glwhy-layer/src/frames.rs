@@ -36,6 +36,7 @@ pub fn end_frame(window: Window) {
 }
 
 fn look(context: &mut Context, _window: Window) {
+    crate::shaders::poll(context);
     let frame = context.history.frame;
     let interval = if context.frames.held.is_empty() { LONGEST_INTERVAL } else { INTERVAL_WHILE_HELD };
     if frame <= ALWAYS_LOOKED_AT || frame.is_power_of_two() || frame.is_multiple_of(interval) {

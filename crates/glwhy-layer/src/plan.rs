@@ -42,9 +42,7 @@ impl Plan {
             GetError => Role::GetError,
             Enable | Disable | IsEnabled | Get | GetPointerv => Role::DebugState,
             DebugMessageCallback | DebugMessageControl | GetDebugMessageLog => Role::DebugState,
-            ShaderSource | CompileShader | AttachShader | LinkProgram | ProgramBinary | CreateShaderProgramv => {
-                Role::Shader
-            }
+            _ if crate::shaders::concerns(function) => Role::Shader,
             GetGraphicsResetStatus => Role::ResetStatus,
             family if previews::any_check_for(family) => Role::Previewed,
             _ => Role::Plain,

@@ -9,4 +9,5 @@ mod locations;
 mod manual;
 mod saved_reports;
 mod shader_commands;
+mod shaders;
 pub mod support;

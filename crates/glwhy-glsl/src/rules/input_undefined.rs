@@ -39,7 +39,7 @@ pub(crate) fn check(program: &Program) -> Option<Explanation> {
         let inputs = reader
             .scan
             .inputs()
-            .filter(|input| !input.name.text.starts_with("gl_") && reader.scan.is_used(input.name.text));
+            .filter(|input| is_plain(program, input.name.text) && reader.scan.is_used(input.name.text));
         inputs.filter_map(move |input| {
             let read = reader.scan.certain_use(input.name.text);
             let explanation = unmatched(program, reader, input)?
@@ -48,4 +48,11 @@ pub(crate) fn check(program: &Program) -> Option<Explanation> {
         })
     });
     found.min_by_key(|explanation| explanation.harmless)
+}
+
+/// Whether the name is the shader's own, and no macro can stand for it or rename it.
+fn is_plain(program: &Program, name: &str) -> bool {
+    let defines =
+        program.units.iter().flat_map(|unit| &unit.scan.directives).filter(|directive| directive.name == "define");
+    !name.starts_with("gl_") && defines.flat_map(|define| &define.arguments).all(|token| token.text != name)
 }

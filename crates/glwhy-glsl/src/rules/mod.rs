@@ -125,6 +125,32 @@ mod versions_differ;
 mod wrong_encoding;
 mod wrong_stage;
 
+/// Which of the program's earlier calls a rule's cause lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// None: it lies in the GLSL.
+    Code,
+    /// `glShaderSource`.
+    Delivery,
+    /// `glShaderSource` or `glCreateShader`, which disagree on the stage.
+    Stage,
+    /// A call that should have followed `glCreateShader`.
+    Attachment,
+}
+
+impl Blame {
+    pub fn of(rule: &str) -> Self {
+        match rule {
+            _ if DELIVERY.iter().any(|(info, _)| info.name == rule) || rule == missing_main::RULE.name => {
+                Self::Delivery
+            }
+            _ if [wrong_stage::RULE.name, stage_attached_twice::RULE.name].contains(&rule) => Self::Stage,
+            _ if [not_compiled::RULE.name, missing_stage::RULE.name].contains(&rule) => Self::Attachment,
+            _ => Self::Code,
+        }
+    }
+}
+
 /// What the rules' files need.
 mod prelude {
     pub(crate) use crate::ShaderStage;

@@ -29,8 +29,11 @@ pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
     let unfinished = scan.function("main").is_none() || depth("{") > depth("}");
     let cut = source.strings().iter().zip(source.string_starts().iter().skip(1).copied().chain([source.text().len()]));
     let (string, end) = cut.into_iter().find(|&(string, end)| {
-        let goes_on = !string.unsent.trim_ascii().is_empty() && !string.bytes.contains(&0);
-        let mid_line = !string.bytes.ends_with(b"\n");
+        // What follows a whole text in memory may be any other, even another shader.
+        let mid_line = !matches!(string.bytes.last(), Some(b'\n' | b'}' | b';'));
+        let unsent = string.unsent.trim_ascii();
+        let completes = || !unsent.starts_with(b"#version") && unsent.ends_with(b"}");
+        let goes_on = !unsent.is_empty() && !string.bytes.contains(&0) && (mid_line || completes());
         let pointer_sized = matches!(string.bytes.len(), 4 | 8) && mid_line && source.strings().len() == 1;
         let reached = source.line_of(end) <= shader.last_line.saturating_add(1);
         string.counted && unfinished && reached && (goes_on || pointer_sized)
