@@ -147,3 +147,11 @@ fn inputs_that_are_written_in_roundabout_ways_draw_no_warning() {
     ];
     program(&statements.map(link).concat()).watch_unchanged(&[]).assert_quiet();
 }
+
+#[test]
+fn a_failure_that_mesas_cache_hides_until_the_link_is_still_explained() {
+    let program = program("shader(GL_VERTEX_SHADER, GOOD);\nglUseProgram(program(GOOD, GOOD));");
+    let run = program.env("MESA_SHADER_CACHE_DIR", program.path("cache").to_str().unwrap()).watch_unchanged(&[]);
+    assert_eq!(run.faults().len(), 1, "{}", run.stderr);
+    assert!(run.only("shader-wrong-stage").notes.iter().any(|note| note.contains("the very same text")));
+}

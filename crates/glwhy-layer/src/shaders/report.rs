@@ -7,7 +7,7 @@ use glwhy_checks::history::{Linked, Object};
 use glwhy_checks::{Diagnosis, Subject, View};
 use glwhy_gl::consts::GL_COMPILE_STATUS;
 use glwhy_gl::info_log::LogKind;
-use glwhy_gl::{Family, ObjectKind};
+use glwhy_gl::{Family, Gl, ObjectKind};
 use glwhy_glsl::{Attached, Blame, Compilation, Driver, Link, Source, diagnose_compile, diagnose_link, parse_log};
 use glwhy_report::{Finding, Severity};
 
@@ -37,7 +37,8 @@ pub(super) fn linked(context: &mut Context, job: &Job, succeeded: bool, log: &[u
     if !succeeded && let Some((shader, log)) = failure_not_yet_told(context, &mut shaders) {
         return context.view(|view, claims| {
             let findings = diagnose_compile(&shader.source, &shader.label, false, &log, &driver(view));
-            Teller { view, claims, job, shaders: &[shader], spare: &[] }.tell(findings, &[program]);
+            let spoilt = [Subject::Object(ObjectKind::Shader, shader.name), program];
+            Teller { view, claims, job, shaders: &[shader], spare: &[] }.tell(findings, &spoilt);
         });
     }
     context.view(|view, claims| {
@@ -72,22 +73,42 @@ fn as_attached(shaders: &[Linked]) -> Vec<Attached<'_>> {
     shaders.iter().map(|it| Attached { label: &it.label, source: &it.source, compilation: it.compilation }).collect()
 }
 
-/// Brings up to date the shaders that were still compiling at the link. One that has gone since took its log with it,
-/// so a copy is compiled; if that fails, it is returned with its log.
+/// Looks again at the shaders of a failed link, and returns one whose failure is news, with its log. Mesa may take a
+/// compile on trust from its cache and only do it at the link. And a shader that was deleted while it was compiling
+/// took its log with it, so a copy is compiled.
 fn failure_not_yet_told(context: &mut Context, shaders: &mut [Linked]) -> Option<(Linked, Vec<u8>)> {
-    shaders.iter_mut().filter(|shader| shader.compilation == Compilation::Succeeded && shader.name != 0).find_map(
-        |shader| {
-            let known = context.view_with(false, |view, _| {
-                let history = view.object(ObjectKind::Shader, shader.name)?.shader.as_ref()?;
-                history.succeeded.filter(|_| history.compiled.as_ref() == Some(&shader.source))
-            });
-            if known == Some(false) {
-                shader.compilation = Compilation::Failed;
-            }
-            let log = known.is_none().then(|| log_of_failing_copy(context, &shader.source)).flatten()?;
-            Some((shader.clone(), log))
-        },
-    )
+    let mut trusted =
+        shaders.iter_mut().filter(|shader| shader.compilation == Compilation::Succeeded && shader.name != 0);
+    trusted.find_map(|shader| {
+        let name = shader.name;
+        let (known, is_there) = context.view(|view, _| {
+            let history = view.object(ObjectKind::Shader, name).and_then(|object| object.shader.as_ref());
+            let history = history.filter(|history| history.compiled.as_ref() == Some(&shader.source));
+            (
+                history.and_then(|it| it.succeeded),
+                history.is_some() && view.exists(ObjectKind::Shader, name) == Some(true),
+            )
+        });
+        if known == Some(false) {
+            shader.compilation = Compilation::Failed;
+            return None;
+        }
+        let log = match is_there {
+            // SAFETY: the context is current.
+            true => context.quietly(|it| unsafe { log_of_failure(&it.gl, name) })?,
+            false => log_of_failing_copy(context, &shader.source),
+        };
+        Some((shader.clone(), log?))
+    })
+}
+
+/// A shader's log, if it did not compile. The context must be current.
+unsafe fn log_of_failure(gl: &Gl, shader: u32) -> Option<Vec<u8>> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let failed = shader != 0 && gl.object_integer(LogKind::Shader, shader, GL_COMPILE_STATUS) == 0;
+        failed.then(|| gl.info_log_bytes(LogKind::Shader, shader))
+    }
 }
 
 fn log_of_failing_copy(context: &mut Context, source: &Source) -> Option<Vec<u8>> {
@@ -99,8 +120,7 @@ fn log_of_failing_copy(context: &mut Context, source: &Source) -> Option<Vec<u8>
         let copy = it.gl.CreateShader(stage);
         it.gl.ShaderSource(copy, strings.len() as i32, strings.as_ptr().cast(), lengths.as_ptr());
         it.gl.CompileShader(copy);
-        let failed = copy != 0 && it.gl.object_integer(LogKind::Shader, copy, GL_COMPILE_STATUS) == 0;
-        let log = failed.then(|| it.gl.info_log_bytes(LogKind::Shader, copy));
+        let log = log_of_failure(&it.gl, copy);
         it.gl.DeleteShader(copy);
         log
     })?
