@@ -29,9 +29,12 @@ static void attach(GLuint program, GLenum stage, const char *text) {
 static GLuint load_scene(void) {
     static const float corners[] = {-0.8f, -0.7f, 0.0f, 0.8f, 0.8f, -0.7f};
     GLuint program = glCreateProgram(), vertex_array, vertices;
+    GLint is_linked;
     attach(program, GL_VERTEX_SHADER, VERTEX_SHADER);
     attach(program, GL_FRAGMENT_SHADER, FRAGMENT_SHADER);
     glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    if (!is_linked) fputs("the shaders did not link\n", stderr);
     glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
     glGenBuffers(1, &vertices);

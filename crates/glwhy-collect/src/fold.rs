@@ -81,8 +81,7 @@ impl Sightings {
 
     /// One finding for each mistake, with its count and its follow-ons.
     pub fn fold(&self, count: &dyn Fn(ProcessKey, ObservationId) -> u64) -> Vec<(&Mistake, Finding)> {
-        let count =
-            |sighting: &Sighting| sighting.own_count.unwrap_or_else(|| count(sighting.id.0, sighting.id.1).max(1));
+        let count = |sighting: &Sighting| sighting.own_count.unwrap_or_else(|| count(sighting.id.0, sighting.id.1));
         let mut folded: Vec<(&Mistake, Finding)> = Vec::new();
         let mut positions = HashMap::new();
         for sighting in self.iter().filter(|sighting| self.root_of(sighting).is_none()) {
@@ -107,6 +106,11 @@ impl Sightings {
                 follow_ons.len() - 1
             });
             follow_ons[index].count += count(sighting);
+        }
+        // A process may die between an event and its count. Not for each sighting: a forked child repeats its parent's.
+        for (_, finding) in &mut folded {
+            finding.count = finding.count.max(1);
+            finding.follow_ons.iter_mut().for_each(|follow_on| follow_on.count = follow_on.count.max(1));
         }
         folded
     }

@@ -92,6 +92,16 @@ fn one_mistake_is_one_finding_across_processes() {
 }
 
 #[test]
+fn what_a_forked_child_only_inherited_adds_nothing_to_the_count() {
+    let mut collector = collector();
+    for process in [ONE, OTHER] {
+        collector.accept(process, report(0, error("a", 1)));
+    }
+    assert_eq!(outline(&collector.findings(|process, _| if process == ONE { 10 } else { 0 })), ["a main.c:1 x10"]);
+    assert_eq!(outline(&collector.findings(|_, _| 0)), ["a main.c:1 x1"]);
+}
+
+#[test]
 fn a_held_observation_waits_and_can_be_withdrawn_or_reported() {
     let [live, late, all] = collect_one([
         hold(0, error("stale", 1)),

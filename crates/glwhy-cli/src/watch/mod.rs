@@ -16,6 +16,7 @@ use glwhy_report::events::Event;
 use glwhy_report::settings::Settings;
 use glwhy_report::text::counted;
 use glwhy_report::{Exit, Finding, Report};
+use process::Process;
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -62,9 +63,13 @@ impl Watch<'_> {
         let (started, mut has_told) = (Instant::now(), false);
         loop {
             self.catch_up(family);
-            let survivor =
-                self.folder.processes.iter().find(|process| process.is_running()).map(|process| process.id());
-            let may_yet_start = self.folder.processes.is_empty() && started.elapsed() < LAUNCH_TIME;
+            // A forked child has files from its birth, whether or not it goes on to use GL.
+            let has_called = |process: &&Process| process.counters().calls() > 0;
+            let mut running = self.folder.processes.iter().filter(|process| process.is_running());
+            let survivor = running.clone().find(has_called).map(Process::id);
+            let is_expected =
+                running.next().is_some() || !self.folder.processes.iter().any(|process| has_called(&process));
+            let may_yet_start = is_expected && started.elapsed() < LAUNCH_TIME;
             if !family.has_members || family.was_told_to_stop || (survivor.is_none() && !may_yet_start) {
                 return;
             }

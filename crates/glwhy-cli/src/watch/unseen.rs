@@ -7,7 +7,7 @@ use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-const USUAL_REASONS: &str = "it may have ended before it made a context, or use Vulkan or a software renderer; or its GL \
+const USUAL_REASONS: &str = "may have ended before it made a context, or use Vulkan or a software renderer; or its GL \
     calls come from a child that is static, 32-bit, setuid, sandboxed or started without LD_PRELOAD";
 
 /// The reason, if the program's file shows one, or else the usual ones.
@@ -18,7 +18,7 @@ pub fn reason(program: &OsStr, has_failed: bool) -> String {
         None if has_failed => {
             format!("{name} failed before its first GL call; perhaps it could not open a window or make a context")
         }
-        None => format!("glwhy saw no OpenGL in {name}: {USUAL_REASONS}"),
+        None => format!("{name} {USUAL_REASONS}"),
     }
 }
 

@@ -48,9 +48,11 @@ fn one_mistake_in_several_children_is_one_finding() {
 
 #[test]
 fn a_daemon_without_gl_is_not_waited_for() {
-    let program = endings().started_by(&["sh", "-c", "sleep 60 >&- 2>&- & echo $!; ./app"]);
-    let daemon = program.watch(&[]).stdout.trim().parse().unwrap();
-    assert_eq!(signal(daemon, libc::SIGKILL), 0, "glwhy waited until the daemon had ended");
+    let program = endings();
+    for words in [&["sh", "-c", "sleep 60 >&- 2>&- & echo $!; ./app"][..], &["./app", "helper"]] {
+        let daemon = program.started_by(words).watch(&[]).stdout.trim().parse().unwrap();
+        assert_eq!(signal(daemon, libc::SIGKILL), 0, "glwhy waited until the daemon had ended");
+    }
 }
 
 #[test]

@@ -42,6 +42,11 @@ int main(int count, char **arguments) {
         wait(NULL);
     }
     if (IS("daemon")) usleep(300000), make_mistakes();
+    if (IS("helper")) {
+        pid_t helper = fork();
+        if (helper == 0) close(1), close(2), execlp("sleep", "sleep", "60", (char *)NULL);
+        printf("%d\n", helper);
+    }
     if (IS("count-signals")) count_signals();
     if (IS("sleep")) printf("%d\n", getpid()), fflush(stdout), sleep(60);
     if (IS("frames")) for (;;) present();
