@@ -120,6 +120,9 @@ fn after(context: &mut Context, live: &mut Live) {
     };
     if context.draws.has_pending() && context.history.open_begin.is_none() {
         DRAWS.run(|| draws::after(context, succeeded));
+        if succeeded && live.plan.role == Role::Draw {
+            DRAWS.run(|| record::record_shader_writes(context, live));
+        }
     }
     if live.plan.role == Role::Previewed {
         SUCCESSES.run(|| previews::after(context, succeeded));

@@ -70,6 +70,17 @@ impl Object {
     pub fn last(&self, family: Family) -> Option<&Past> {
         self.part(Part::Call(family))
     }
+
+    /// Forgets what a link resets, and keeps in [`ProgramHistory::lost_uniforms`] what was set until then.
+    pub fn reset_uniforms(&mut self) {
+        if let Some(program) = &mut self.program {
+            let set = |it: &Lookup| self.parts.get(&Part::Uniform(it.value)).filter(|_| it.value >= 0).cloned();
+            let lookups = program.lookups(Family::GetUniformLocation);
+            let lost: Vec<_> = lookups.filter_map(|it| Some((it.name.clone(), set(it)?))).collect();
+            program.lost_uniforms.extend(lost);
+        }
+        self.parts.retain(|part, _| !matches!(part, Part::Uniform(_) | Part::UniformBlockBinding(_)));
+    }
 }
 
 #[derive(Debug, Default)]

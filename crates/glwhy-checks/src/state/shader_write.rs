@@ -52,9 +52,7 @@ impl Draw<'_> {
 
     /// What history should keep once this draw or dispatch has run.
     pub fn shader_writes(&self) -> Vec<((ObjectKind, u32), ShaderWrite)> {
-        if !self.driver.has(glwhy_gl::Func::MemoryBarrier)
-            || self.work_groups().is_some_and(|groups| groups.contains(&0))
-        {
+        if self.work_groups().is_some_and(|groups| groups.contains(&0)) {
             return Vec::new();
         }
         let is_dispatch = self.call.family() == Family::DispatchCompute;

@@ -114,6 +114,8 @@ static inline GLuint use_plain(void) { return use_colour("", "vec4(1.0, 0.5, 0.0
 
 static inline GLuint use_textured(void) { return use_colour("uniform sampler2D picture;", "texture(picture, uv)"); }
 
+#include "example_shaders.h"
+
 static inline GLuint vertex_array(void) {
     GLuint made;
     glGenVertexArrays(1, &made);

@@ -231,7 +231,7 @@ impl Action {
             copy_contents(object, &stamp.call, self.data);
         }
         if matches!(family, Family::LinkProgram | Family::ProgramBinary) {
-            object.parts.retain(|part, _| !matches!(part, Part::Uniform(_) | Part::UniformBlockBinding(_)));
+            object.reset_uniforms();
         }
         stamp.put(&mut object.parts, Part::Call(family));
         let (key, target) = (self.key.map_or(0, |at| stamp.uint(at)), self.target.map_or(0, |at| stamp.uint(at)));

@@ -4,9 +4,11 @@ mod actions;
 mod bindings;
 mod lifetimes;
 mod names;
+mod shader_writes;
 
 pub(crate) use actions::{acted_on, allocates};
 pub(crate) use bindings::{Bindings, bound};
+pub(crate) use shader_writes::record_shader_writes;
 
 use crate::context::Context;
 use crate::intercept::Live;
