@@ -27,6 +27,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let stages = [ShaderStage::Geometry, ShaderStage::TessEvaluation, ShaderStage::Vertex];
     let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
     let shaders: Vec<_> = program.shaders().iter().filter(|it| it.source.stage() == Some(stage)).collect();
+    // A pipeline may hold a program whose text is unknown.
+    if shaders.is_empty() {
+        return None;
+    }
     let lacks = |word: &str| {
         // A line that starts with the word spares most shaders the scan.
         let mut lines = shaders.iter().flat_map(|it| it.source.text().lines());
