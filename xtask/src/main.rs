@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod codegen;
 mod cross;
 mod dist;
@@ -13,9 +14,12 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   demo               install missing system packages, build, and run a buggy example under glwhy
   test [ARGS...]     install missing system packages and run every test
+  fmt [--check]      run rustfmt on every file that is not generated
+  bench [PART...]    measure what glwhy costs
   dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
   package            check that the glwhy crate and the crates under it can be published
+  install NAME...    install those of these Debian packages that are missing
   codegen [--check]  write the generated code, or check that it is fresh";
 
 fn main() -> Result<()> {
@@ -25,8 +29,11 @@ fn main() -> Result<()> {
     match arguments.as_slice() {
         ["demo"] => demo(),
         ["test", rest @ ..] => test(rest),
+        ["fmt", rest @ ..] => format(rest),
+        ["bench", parts @ ..] => bench::run(parts),
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
+        ["install", names @ ..] => packages::install(names),
         ["cross"] => cross::run(),
         ["package"] => dist::package_crates(),
         ["codegen"] => codegen::run(false),
@@ -47,4 +54,12 @@ fn demo() -> Result<()> {
 fn test(arguments: &[&str]) -> Result<()> {
     packages::install(&[packages::DEMO, packages::TEST].concat())?;
     shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments))
+}
+
+/// `cargo fmt` misses the rules, whose modules a macro declares.
+fn format(arguments: &[&str]) -> Result<()> {
+    let list = ["ls-files", "--cached", "--others", "--exclude-standard", "*.rs", ":!*/generated/*"];
+    let files = String::from_utf8(shell::command("git").args(list).output()?.stdout)?;
+    anyhow::ensure!(!files.is_empty(), "git lists no Rust file");
+    shell::run(shell::command("rustfmt").args(["--edition", "2024"]).args(arguments).args(files.lines()))
 }
