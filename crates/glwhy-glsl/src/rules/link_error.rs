@@ -12,14 +12,14 @@ pub(crate) const RULE: RuleInfo = rule_info! {
     /// ## Example
     /// ```diff core33
     ///  program("#version 330 core\n"
-    /// -    "float depth(float z) { return z > 1.0 ? depth(z - 1.0) : z; }\n"
+    /// -    "float depth(float z);\n"
     /// +    "float depth(float z) { return fract(z); }\n"
     ///      "in float height;\n"
     ///      "void main() { gl_Position = vec4(depth(height)); }\n",
     ///      "#version 330 core\nvoid main() {}\n");
     /// ```
     ///
-    /// > program 1 does not link: function `float depth(float)' has static recursion
+    /// > program 1 does not link: unresolved reference to function `depth'
     "program-link-error": Error
 };
 

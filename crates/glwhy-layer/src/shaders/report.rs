@@ -7,7 +7,7 @@ use glwhy_checks::history::{Linked, Object};
 use glwhy_checks::{Diagnosis, Subject, View};
 use glwhy_gl::consts::GL_COMPILE_STATUS;
 use glwhy_gl::info_log::LogKind;
-use glwhy_gl::{Family, Gl, ObjectKind};
+use glwhy_gl::{Family, Func, Gl, ObjectKind};
 use glwhy_glsl::{Attached, Blame, Compilation, Driver, Link, Source, diagnose_compile, diagnose_link, parse_log};
 use glwhy_report::{Finding, Severity};
 
@@ -62,6 +62,14 @@ pub(super) fn linked(context: &mut Context, job: &Job, succeeded: bool, log: &[u
         let unusable = shaders.iter().filter(|shader| shader.compilation != Compilation::Succeeded);
         let mut spoilt: Vec<_> =
             unusable.map(|shader| Subject::Object(ObjectKind::Shader, shader.name)).chain([program]).collect();
+        if is_unknown {
+            let names = view.driver.attached_shaders(job.name).unwrap_or_default().into_iter();
+            let failed =
+                |&name: &u32| view.ask(Func::GetShaderiv, &[name, GL_COMPILE_STATUS]).is_some_and(|it| it.int() == 0);
+            spoilt.extend(
+                names.filter(|_| !succeeded).filter(failed).map(|name| Subject::Object(ObjectKind::Shader, name)),
+            );
+        }
         if findings.first().is_some_and(|finding| Blame::of(&finding.rule) == Blame::Attachment) {
             spoilt.push(Subject::Setup(ObjectKind::Program, job.name));
         }
