@@ -19,7 +19,7 @@ pub(crate) const RULE: RuleInfo = rule_info! {
     ///      "void main() {}\n");
     /// ```
     ///
-    /// > fragment shader 1 does not compile: `binding` needs GLSL 4.20, but the shader's #version is 330
+    /// > fragment shader 1 does not compile: `binding` needs GLSL 4.20 or the extension GL_ARB_shading_language_420pack
     "shader-version-too-old": Error
 };
 
