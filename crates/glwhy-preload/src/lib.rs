@@ -14,5 +14,6 @@ mod glx;
 mod libraries;
 mod osmesa;
 mod platform;
+mod python;
 mod run_files;
 mod window_system;

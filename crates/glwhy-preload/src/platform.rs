@@ -36,7 +36,7 @@ pub fn start() {
             counters: files.counters(),
             settings: settings.clone(),
             sees_every_call: true,
-            interpreter: None,
+            interpreter: crate::python::interpreter(),
         });
         Some(Run { settings, files })
     });

@@ -8,6 +8,7 @@ mod launch;
 mod locations;
 mod manual;
 mod routes;
+mod python;
 mod saved_reports;
 mod shader_commands;
 mod shaders;
