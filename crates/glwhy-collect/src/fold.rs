@@ -76,7 +76,9 @@ impl Sightings {
         let (depth, last) =
             std::iter::successors(parent(&sighting), parent).take(self.list.len()).enumerate().last()?;
         // A chain as long as the list is a circle.
-        (depth + 1 < self.list.len()).then_some(last)
+        let is_circle = depth + 1 == self.list.len();
+        // One line can be reached by several stacks, which makes a repeat and not a consequence.
+        (!is_circle && last.mistake != sighting.mistake).then_some(last)
     }
 
     /// One finding for each mistake, with its count and its follow-ons.
