@@ -4,8 +4,9 @@ use crate::context::Context;
 use crate::intercept::Live;
 use crate::record;
 use crate::reporter::{self, Origin};
-use glwhy_checks::{Check, Draw};
+use glwhy_checks::{Check, Draw, Subject};
 use glwhy_gl::Family;
+use glwhy_report::Severity;
 use glwhy_report::events::{ObservationId, SiteId};
 use rustc_hash::FxHashMap;
 
@@ -94,6 +95,7 @@ fn look(context: &mut Context, live: &Live, key: Key) {
     let is_dispatch = live.call.family() == Family::DispatchCompute;
     let found = context.view(|view, claims| {
         let draw = Draw::new(view, live.call);
+        let mut explained = Vec::new();
         let found = reporter::checks().iter().filter_map(|(rule, check, fuse)| {
             let look = match check {
                 Check::OnDraw(look) if !is_dispatch => look,
@@ -101,6 +103,13 @@ fn look(context: &mut Context, live: &Live, key: Key) {
                 _ => return None,
             };
             let mut diagnosis = fuse.run(|| look(&draw))??;
+            // In one look, a later finding on the same topic is a consequence of the first, even if it is graver.
+            if diagnosis.subjects.iter().any(|subject| explained.contains(subject)) {
+                return None;
+            }
+            if diagnosis.severity.unwrap_or(rule.info.severity) > Severity::Note {
+                explained.extend(diagnosis.subjects.iter().copied().filter(|it| matches!(it, Subject::Topic(..))));
+            }
             let is_provisional = std::mem::replace(&mut diagnosis.provisional, true);
             let subjects = diagnosis.subjects.clone();
             let id = reporter::report(view, claims, rule, diagnosis, origin)?;

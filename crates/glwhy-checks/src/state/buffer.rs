@@ -1,7 +1,7 @@
 //! Buffer objects.
 
 use crate::history::{Object, Setting};
-use crate::{Call, Diagnosis, Past, Scope, View};
+use crate::{Call, Diagnosis, Past, Scope, Subject, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
 use glwhy_gl::{Family, Func, ObjectKind};
@@ -114,6 +114,12 @@ impl fmt::Display for Buffer<'_> {
 }
 
 impl View<'_> {
+    /// What calls that find no buffer at a target have in common, until another line binds to it.
+    pub fn empty_target_subject(&self, target: u32) -> Subject {
+        let site = self.history.set(Setting::Buffer(target)).map_or(0, |bind| bind.site.0);
+        Subject::Topic("empty buffer target", u64::from(target) << 32 | u64::from(site))
+    }
+
     /// Adds what history knows of how a target came to have no buffer.
     pub fn why_no_buffer(&self, target: u32, diagnosis: Diagnosis) -> Diagnosis {
         let bound_name = |bind: &Past| bind.call().uint("buffer").and_then(|name| self.buffer(name));

@@ -114,7 +114,11 @@ impl<'a> View<'a> {
         if let Some(binding) = binding.filter(|_| attribute.buffer != 0) {
             let start = self.ask(Func::GetInteger64i_v, &[GL_VERTEX_BINDING_OFFSET, binding]).map(|it| it.long());
             let start = start.or_else(|| self.indexed(GL_VERTEX_BINDING_OFFSET, binding)?.try_into().ok())?;
-            attribute.offset = start.wrapping_add(ask(GL_VERTEX_ATTRIB_RELATIVE_OFFSET)?.into());
+            let offset = start.wrapping_add(ask(GL_VERTEX_ATTRIB_RELATIVE_OFFSET)?.into());
+            // Mesa reports only 32 bits of a binding's offset, but all of the pointer that it came from.
+            if offset as u32 != attribute.offset as u32 {
+                attribute.offset = offset;
+            }
             attribute.stride = self.indexed(GL_VERTEX_BINDING_STRIDE, binding)?.try_into().ok()?;
         }
         Some(attribute)

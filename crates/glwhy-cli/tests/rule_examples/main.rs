@@ -50,7 +50,8 @@ fn check(rule: &RuleInfo, example: &Example) -> Result<(), String> {
     if example.says.is_empty() || !faulty.report.findings.iter().any(is_said) {
         return Err(format!("the faulty form should say {:?}:\n{}", example.says, faulty.stderr));
     }
-    if faulty.faults().iter().any(|finding| finding.rule != rule.name) {
+    // Some mistakes crash the driver, which is a finding of its own.
+    if faulty.faults().iter().any(|finding| ![rule.name, "crash-in-gl-call"].contains(&finding.rule.as_str())) {
         return Err(format!("the faulty form drew another rule too:\n{}", faulty.stderr));
     }
     let corrected = example.build('+').watch(&["--notes"]);

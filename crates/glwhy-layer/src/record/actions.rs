@@ -70,6 +70,12 @@ fn fills(family: Family) -> bool {
     )
 }
 
+/// Whether a call ties an array to the buffer that is bound to `GL_ARRAY_BUFFER`.
+fn points_into_buffer(family: Family) -> bool {
+    use Family::*;
+    matches!(family, VertexAttribPointer | VertexPointer | NormalPointer | ColorPointer | TexCoordPointer)
+}
+
 fn kind_of(family: Family) -> Option<ObjectKind> {
     use Family::*;
     Some(match family {
@@ -209,7 +215,11 @@ impl Action {
             can_have && bound_to(context, ObjectKind::Buffer, GL_PIXEL_UNPACK_BUFFER) != Some(0)
         };
         let can_read_buffers = context.gl.has(Func::GetBufferSubData) || context.gl.profile.es(3, 0);
+        let array_buffer = points_into_buffer(family).then(|| bound_to(context, ObjectKind::Buffer, GL_ARRAY_BUFFER));
         let objects = &mut lock(&context.shared).objects;
+        if let Some(buffer) = array_buffer.flatten().filter(|&buffer| buffer != 0) {
+            stamp.put(&mut objects.entry(stamp.context, ObjectKind::Buffer, buffer).parts, Part::Call(family));
+        }
         if self.names_others {
             involve_others(objects, stamp, (self.kind, name));
         }
@@ -274,6 +284,9 @@ fn involve_others(objects: &mut Objects, stamp: &Stamp, acted_on: (ObjectKind, u
     for (_, kind, name) in stamp.call.objects().filter(|&(_, kind, name)| name != 0 && (kind, name) != acted_on) {
         let object = objects.entry(stamp.context, kind, name);
         object.last_used = stamp.frame;
+        if kind == ObjectKind::Buffer {
+            stamp.put(&mut object.parts, Part::Call(stamp.call.family()));
+        }
         if !only_reads && object.filled.is_none() {
             object.filled = Some(stamp.past());
         }

@@ -20,4 +20,5 @@ rules! {
     buffer_offset_misaligned,
     buffer_copy_overlaps,
     bad_buffer_clear_format,
+    buffer_data_unreadable,
 }

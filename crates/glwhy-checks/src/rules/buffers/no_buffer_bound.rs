@@ -60,6 +60,6 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(message)
         .help(format!("call glBindBuffer({}, buffer) first", name(target)))
         .about(Subject::Call(Family::BindBuffer))
-        .about(Subject::Topic("empty buffer target", target.into()));
+        .about(failure.empty_target_subject(target));
     Some(failure.why_no_buffer(target, diagnosis))
 }

@@ -36,8 +36,9 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     };
     let allocated = buffer.allocated()?;
     let stray = draw.history.last(Family::BufferSubData).filter(|upload| upload.is_after(allocated));
-    let diagnosis = Diagnosis::new(format!("{user} {buffer}, which was never filled with data"))
+    let diagnosis = Diagnosis::new(format!("{user} {buffer}, which was never filled with data after its allocation"))
         .related(allocated, "allocated here with NULL, which leaves the contents undefined")
+        .related(buffer.history()?.filled.as_ref(), "this earlier data was thrown away by that allocation")
         .related(stray, "this upload went to another buffer")
         .about(Subject::Setup(ObjectKind::Buffer, buffer.name))
         .about(Subject::Storage(ObjectKind::Buffer, buffer.name))
@@ -52,5 +53,9 @@ fn is_unfilled(view: &View, buffer: &Buffer) -> bool {
         let bytes = view.bytes_in(buffer.name, 0, buffer.size().filter(|&size| size > 0)?.min(4096));
         Some(bytes.is_none_or(|bytes| bytes.iter().all(|&byte| byte == 0)))
     };
-    buffer.history().is_some_and(|it| it.allocated.is_some() && it.filled.is_none()) && is_blank() == Some(true)
+    let Some((object, allocated)) = buffer.history().zip(buffer.allocated()) else { return false };
+    let was_discarded = |filled: &Past| {
+        matches!(filled.call().family(), Family::BufferData | Family::BufferSubData) && allocated.is_after(filled)
+    };
+    object.filled.as_ref().is_none_or(was_discarded) && is_blank() == Some(true)
 }

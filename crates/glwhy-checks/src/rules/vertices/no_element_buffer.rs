@@ -62,7 +62,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 fn explain(view: &View, call: &Call) -> Diagnosis {
     let array = array_title(view);
     let diagnosis = Diagnosis::new(format!("{} has no indices to read: {array} has no element buffer", call.name()))
-        .about(Subject::Topic("empty buffer target", GL_ELEMENT_ARRAY_BUFFER.into()))
+        .about(view.empty_target_subject(GL_ELEMENT_ARRAY_BUFFER))
         .help("bind the index buffer to GL_ELEMENT_ARRAY_BUFFER while the vertex array is bound, and leave it bound");
     let Some(own) = view.vertex_array_history().and_then(|array| array.part(Part::ElementBuffer)) else {
         let Some(bind) = view.history.set(Setting::Buffer(GL_ELEMENT_ARRAY_BUFFER)) else {

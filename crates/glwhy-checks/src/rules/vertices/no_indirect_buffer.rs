@@ -35,7 +35,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         is_address(failure, pointer).then_some("`indirect` points into client memory, but it must be an offset");
     let diagnosis = Diagnosis::new(format!("no buffer is bound to {}, from which {} reads", name(target), call.name()))
         .note_if(client)
-        .about(Subject::Topic("empty buffer target", target.into()))
+        .about(failure.empty_target_subject(target))
         .help(format!("call glBindBuffer({}, buffer) first", name(target)));
     Some(failure.why_no_buffer(target, diagnosis))
 }

@@ -45,5 +45,5 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         let diagnosis = Diagnosis::new(message(&format!("offset {pointer}")));
         failure.why_no_buffer(GL_ARRAY_BUFFER, diagnosis).help("bind the vertex buffer to GL_ARRAY_BUFFER first")
     };
-    Some(diagnosis.about(Subject::Topic("empty buffer target", GL_ARRAY_BUFFER.into())))
+    Some(diagnosis.about(failure.empty_target_subject(GL_ARRAY_BUFFER)))
 }
