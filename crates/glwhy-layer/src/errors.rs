@@ -21,12 +21,16 @@ use std::hash::{Hash, Hasher};
 const MAX_REPEATS: usize = 16_384;
 /// A failure that looks like a repeat is explained again this many times, and then whenever its count doubles.
 const ALWAYS_EXPLAINED: u64 = 8;
+/// Sets of enum arguments that are told apart at one place. A loop that tries every format would otherwise crawl.
+const MAX_VARIANTS: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Errors {
     /// What the layer drained and the program has not yet read.
     unread: VecDeque<u32>,
     repeats: FxHashMap<u64, (Option<ObservationId>, u64)>,
+    /// How many keys of `repeats` each place has.
+    variants: FxHashMap<u64, usize>,
     pub is_lost: bool,
     /// Whether the last drain never reached the end, so that an error says nothing about any one call.
     is_endless: bool,
@@ -87,13 +91,17 @@ pub(crate) fn conclude(context: &mut Context, call: &Call, site: SiteId, codes: 
 fn failed(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[Heard]) {
     let mut hasher = FxHasher::default();
     (site, call.function.func, code).hash(&mut hasher);
-    let enums = call.function.params.iter().zip(call.words).filter(|(param, _)| param.kind == Kind::Enum);
-    enums.for_each(|(_, &word)| hasher.write_u32(word as u32));
-    let key = hasher.finish();
-
     if context.errors.repeats.len() >= MAX_REPEATS {
         context.errors.repeats.clear();
+        context.errors.variants.clear();
     }
+    let variants = context.errors.variants.entry(hasher.finish()).or_default();
+    if *variants < MAX_VARIANTS {
+        let enums = call.function.params.iter().zip(call.words).filter(|(param, _)| param.kind == Kind::Enum);
+        enums.for_each(|(_, &word)| hasher.write_u32(word as u32));
+    }
+    let key = hasher.finish();
+    *variants += usize::from(!context.errors.repeats.contains_key(&key));
     let (id, count) = context.errors.repeats.entry(key).or_default();
     *count += 1;
     if *count > ALWAYS_EXPLAINED && !count.is_power_of_two() {

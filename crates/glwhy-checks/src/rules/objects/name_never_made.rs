@@ -26,7 +26,7 @@ rule! {
     /// +glGenVertexArrays(1, &array);
     ///  glBindVertexArray(array);
     /// ```
-    /// > 1 is the name of a buffer, from glGenBuffers
+    /// > glBindVertexArray is given 1 as `array`, but no vertex array has that name
     "name-never-made": Error,
     OnFailure(&[], NAME_ERRORS, check),
 }

@@ -24,7 +24,7 @@ rule! {
     /// -glAttachShader(vertex, drawing);
     /// +glAttachShader(drawing, vertex);
     /// ```
-    /// > the arguments are exchanged
+    /// > as `program`, which is a shader, not a program
     "shader-program-mix-up": Error,
     OnFailure(&[], NAME_ERRORS, check),
 }

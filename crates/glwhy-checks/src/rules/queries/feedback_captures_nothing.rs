@@ -21,7 +21,7 @@ rule! {
     ///  glBeginTransformFeedback(GL_POINTS);
     ///  glEndTransformFeedback();
     /// ```
-    /// > glTransformFeedbackVaryings was called after the link
+    /// > has no varyings to capture
     "feedback-captures-nothing": Error,
     OnFailure(&[Family::BeginTransformFeedback], &[GL_INVALID_OPERATION], check),
 }

@@ -84,14 +84,18 @@ pub fn culprit(failure: &Failure) -> Option<EnumArgument> {
     if let Some(at) = certain {
         return Some(arguments.swap_remove(at));
     }
-    // A named texture brings a target of its own, and a format and a type can each be right but not fit together.
+    // A format and a type can each be right, and not fit together.
     let call = &failure.call;
-    let has_other_cause = call.object(ObjectKind::Texture).is_some() && call.position("target").is_none()
-        || call.position("format").is_some() && call.position("type").is_some();
-    if failure.error != GL_INVALID_ENUM || has_other_cause {
+    if failure.error != GL_INVALID_ENUM || call.position("format").is_some() && call.position("type").is_some() {
         return None;
     }
-    if arguments.len() > 1 {
+    if call.object(ObjectKind::Texture).is_some() && call.position("target").is_none() {
+        // A named texture brings a target of its own, so only a constant that is known to be for something else counts.
+        let is_for_textures = |value| Group::TextureParameterName.find(value).is_some();
+        arguments.retain(|it| {
+            !it.choices.contains(it.value) && !is_for_textures(it.value) && meaning(it.value, None).is_some()
+        });
+    } else if arguments.len() > 1 {
         arguments.retain(|argument| !argument.is_certainly_right(failure));
     }
     <[EnumArgument; 1]>::try_from(arguments).ok().map(|[only]| only)
