@@ -63,6 +63,7 @@ impl Context {
             context: NEXT_ID.fetch_add(1, Relaxed),
             frame: 1,
             is_complete: sees_every_call && is_from_birth,
+            was_made_debug: changes.added_debug,
             ..History::default()
         };
         let mut context = Box::new(Self {

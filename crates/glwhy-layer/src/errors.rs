@@ -86,6 +86,10 @@ pub(crate) fn conclude(context: &mut Context, call: &Call, site: SiteId, codes: 
     for &code in codes {
         failed(context, call, site, code, heard);
     }
+    // This one ends the definition even when it fails.
+    if call.func() == glwhy_gl::Func::EndFragmentShaderATI {
+        context.history.ati_shader.clear();
+    }
 }
 
 fn failed(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[Heard]) {

@@ -72,6 +72,10 @@ pub struct History {
     pub groups: Vec<(String, Past)>,
     /// The `glBegin` that is open.
     pub open_begin: Option<Past>,
+    /// The `glBeginFragmentShaderATI` that is open, and the instructions after it.
+    pub ati_shader: Vec<Past>,
+    /// Whether this is a debug context only because glwhy made it one.
+    pub was_made_debug: bool,
     /// The `glNewList` that is open.
     pub open_list: Option<Past>,
     /// The last lookup of an attribute, uniform or block that found nothing, by the function that looked.

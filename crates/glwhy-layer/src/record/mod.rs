@@ -1,6 +1,7 @@
 //! Records history, after each call that ran and raised no error.
 
 mod actions;
+mod ati_shader;
 mod bindings;
 mod lifetimes;
 mod names;
@@ -32,6 +33,9 @@ pub(crate) enum Recorder {
 
 impl Recorder {
     pub fn of(function: &'static Function) -> Option<Self> {
+        if let Some(record) = ati_shader::recorder(function) {
+            return Some(Self::Custom(record));
+        }
         if function.func == glwhy_gl::Func::LabelObjectEXT {
             return Some(Self::Custom(names::label));
         }

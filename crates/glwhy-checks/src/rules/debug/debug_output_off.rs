@@ -30,7 +30,7 @@ fn check(view: &View) -> Vec<Diagnosis> {
     let registered =
         history.last(Family::DebugMessageCallback).filter(|past| past.call().pointer("callback") != Some(0));
     let is_off = history.is_complete
-        && !profile.is_debug()
+        && (!profile.is_debug() || history.was_made_debug)
         && profile.offers_enum(GL_DEBUG_OUTPUT)
         && history.set(Setting::Capability(GL_DEBUG_OUTPUT)).is_none();
     let diagnosis = |past| {

@@ -58,6 +58,7 @@ fn ranges_of_parameters(call: &Call) -> Vec<(&'static str, Range)> {
         F::BindFragDataLocationIndexed => vec![("index", ZERO_OR_ONE)],
         F::TexImageMultisample | F::TexStorageMultisample => vec![("samples", POSITIVE)],
         F::MapGrid1f | F::MapGrid1d | F::MapGrid2f | F::MapGrid2d => vec![("un", POSITIVE), ("vn", POSITIVE)],
+        F::Other if call.func() == Func::GenFragmentShadersATI => vec![("range", POSITIVE)],
         F::PixelMap => vec![("mapsize", POSITIVE)],
         F::ViewportIndexedf => vec![("w", NOT_NEGATIVE), ("h", NOT_NEGATIVE)],
         F::VertexPointer => components("2, 3 or 4", |it| (2.0..=4.0).contains(&it)),

@@ -24,5 +24,6 @@ rules! {
     colour_ignored_by_lighting,
     scaled_normals,
     assembly_program_error,
+    bad_ati_shader,
     deprecated_call,
 }

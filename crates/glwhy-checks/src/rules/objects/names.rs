@@ -84,7 +84,7 @@ fn names_in(failure: &Failure) -> Vec<Named> {
         F::ObjectLabel | F::GetObjectLabel => add("name", call.uint("identifier").and_then(kind_for)),
         F::ObjectPtrLabel | F::GetObjectPtrLabel => add("ptr", Some(O::Sync)),
         F::BeginConditionalRender => add("id", Some(O::Query)),
-        F::CopyImageSubData => {
+        _ if call.position("srcName").is_some() => {
             add("srcName", call.uint("srcTarget").and_then(kind_for));
             add("dstName", call.uint("dstTarget").and_then(kind_for));
         }

@@ -37,6 +37,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             ("change a feedback buffer", false)
         }
         F::TransformFeedbackBufferBase | F::TransformFeedbackBufferRange => ("change a feedback buffer", false),
+        F::Other if call.func() == Func::BindBufferOffsetEXT => ("change a feedback buffer", false),
         F::LinkProgram | F::ProgramBinary => ("link the capturing program again", false),
         F::TransformFeedbackVaryings => ("change what is captured", false),
         F::DeleteTransformFeedbacks => ("delete the feedback object", false),

@@ -32,7 +32,8 @@ rule! {
 fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let Incomplete::NoImage { level } = sampled.flaw()? else { return None };
     let (texture, diagnosis) = (sampled.texture, incomplete(sampled)?);
-    let history = texture.history()?;
+    // `deleted-name-reused` has one that was deleted and bound again.
+    let history = texture.history().filter(|it| it.allocated.is_some() || it.last(Family::DeleteTextures).is_none())?;
     let diagnosis =
         diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
     let Some(made) = texture.image_made_at(texture.first_face(), level) else {

@@ -135,6 +135,8 @@ pub fn edit(call: &Call, param: &str, group: Option<Group>) -> Option<Edit> {
         (F::PatchParameter, _) if call.func() == Func::PatchParameteri => Only(&[GL_PATCH_VERTICES]),
         (F::PatchParameter, _) => Except(&[GL_PATCH_VERTICES]),
         (F::GetIndexed | F::ShaderBinary, _) | (F::GetFramebufferParameter, "pname") => Trusted(Trust::Partial),
+        (F::Other, "target") if call.func() == Func::DiscardFramebufferEXT => Only(&[GL_FRAMEBUFFER]),
+        (F::Other, "srcTarget" | "dstTarget") => Only(FORMAT_QUERY_TARGETS),
         (F::MatrixMode, _) => Only(&[GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE]),
         (F::ObjectLabel | F::GetObjectLabel, _) => Also(&[GL_DISPLAY_LIST]),
         (F::Enable | F::Disable | F::IsEnabled, _) => Also(&[GL_TEXTURE_3D, GL_POINT_SPRITE, GL_RESCALE_NORMAL]),
