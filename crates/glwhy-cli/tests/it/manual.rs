@@ -39,6 +39,7 @@ fn replay(folder: &Program, transcript: &str) -> String {
         status = run.status;
         let fits = WildMatchPattern::<'…', '\0'>::new(&without_drivers_words(written))
             .matches(&without_drivers_words(&run.stdout));
+        assert!(fits || !written.contains('…'), "`{command}` no longer prints\n{written}\nbut\n{}", run.stdout);
         format!("$ {command}\n{}", if fits { written } else { &run.stdout }).trim_end().to_owned() + "\n"
     });
     steps.collect()
