@@ -29,7 +29,7 @@ rule! {
     ///  glBindRenderbuffer(GL_RENDERBUFFER, depth);
     /// -glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, 64, 64);
     /// +glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 64, 64);
-    ///  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
+    ///  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
     ///  glClear(GL_COLOR_BUFFER_BIT);
     /// ```
     /// > renderbuffer 1 at GL_STENCIL_ATTACHMENT is GL_DEPTH_COMPONENT24, which has no stencil bits

@@ -13,14 +13,21 @@ rule! {
     /// Use the names that belong to the bound framebuffer, and the function that suits the texture.
     ///
     /// ## Example
-    /// ```diff core45
-    ///  GLuint layers;
+    /// ```diff core33
     ///  render_target(64, 64);
-    ///  glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &layers);
-    /// -glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D_ARRAY, layers, 0);
-    /// +glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, layers, 0, 0);
+    /// -glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, texture_2d(64, 64), 0, 0);
+    /// +glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, texture_2d(64, 64), 0);
     /// ```
-    /// > glFramebufferTexture2D cannot attach texture 2, which is a 2D array texture
+    /// > glFramebufferTextureLayer cannot attach texture 2, which is a 2D texture
+    ///
+    /// ```diff core45
+    ///  GLuint depth, scene = render_target(64, 64);
+    ///  glCreateRenderbuffers(1, &depth);
+    ///  glNamedRenderbufferStorage(depth, GL_DEPTH_COMPONENT24, 64, 64);
+    /// -glNamedFramebufferRenderbuffer(scene, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
+    /// +glNamedFramebufferRenderbuffer(scene, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    /// ```
+    /// > GL_DEPTH_STENCIL_ATTACHMENT needs a format with depth and stencil, but renderbuffer 1 is GL_DEPTH_COMPONENT24
     ///
     /// ```diff es30
     /// -glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
@@ -37,6 +44,7 @@ rule! {
     "bad-attachment": Error,
     OnFailure(NAMING_POINTS, REFUSED, point),
     OnFailure(&[Family::FramebufferTexture], REFUSED, texture),
+    OnFailure(&[Family::FramebufferRenderbuffer], &[GL_INVALID_OPERATION], not_both),
     OnFailure(&[Family::GetFramebufferAttachmentParameter], REFUSED, bare),
 }
 
@@ -121,6 +129,19 @@ fn texture(failure: &Failure) -> Option<Diagnosis> {
         Diagnosis::new(format!("the layer is {layer}, but {} has at most {count}, from 0", kind_of(texture.target)))
             .help("check the order of `level` and `layer`; a cube map's faces are 0 to 5 here")
     })
+}
+
+fn not_both(failure: &Failure) -> Option<Diagnosis> {
+    failure.call.uint("attachment").filter(|&point| point == GL_DEPTH_STENCIL_ATTACHMENT)?;
+    let (kind, renderbuffer) = (ObjectKind::Renderbuffer, failure.call.uint("renderbuffer")?);
+    let image = failure.renderbuffer_image(renderbuffer).filter(|image| !image.is_empty())?;
+    let (format, title) = (image.format().filter(|it| it.base != GL_DEPTH_STENCIL)?, failure.title(kind, renderbuffer));
+    let message = format!("GL_DEPTH_STENCIL_ATTACHMENT needs a format with depth and stencil, but {title} is {format}");
+    Some(
+        Diagnosis::new(message)
+            .related(failure.object(kind, renderbuffer)?.allocated.as_ref(), format!("made as {format} here"))
+            .help("allocate it as GL_DEPTH24_STENCIL8, or attach it to GL_DEPTH_ATTACHMENT"),
+    )
 }
 
 fn bare(failure: &Failure) -> Option<Diagnosis> {

@@ -17,13 +17,12 @@ rule! {
     ///  GLuint grey = 0xFF808080;
     ///  texture_2d(1, 1);
     /// -glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &grey);
-    /// -glEnable(GL_FRAMEBUFFER_SRGB);
     /// +glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &grey);
     ///  use_textured();
     ///  triangle();
     ///  glDrawArrays(GL_TRIANGLES, 0, 3);
     /// ```
-    /// > texture 1 shows too dark: it is GL_SRGB8_ALPHA8, so `picture` reads linear values, but the window is not sRGB
+    /// > texture 1 shows too dark: it is GL_SRGB8_ALPHA8, so `picture` reads linear values
     "srgb-not-encoded": Warning,
     OnDraw(check),
 }
