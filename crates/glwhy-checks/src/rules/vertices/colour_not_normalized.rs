@@ -13,11 +13,11 @@ rule! {
     ///
     /// ## Example
     /// ```diff core33
-    ///  const char *TINTED = "#version 330 core\n"
+    ///  const char *BYTE_COLOURS = "#version 330 core\n"
     ///      "layout(location = 0) in vec4 position; layout(location = 1) in vec4 paint; out vec4 shade;\n"
     ///      "void main() { shade = paint; gl_Position = position; }";
     ///
-    ///  use(TINTED, "#version 330 core\n in vec4 shade; out vec4 colour; void main() { colour = shade; }");
+    ///  use(BYTE_COLOURS, "#version 330 core\n in vec4 shade; out vec4 colour; void main() { colour = shade; }");
     ///  triangle();
     ///  buffer(GL_ARRAY_BUFFER, 12, (GLubyte[]){200, 90, 10, 255, 200, 90, 10, 255, 20, 90, 10, 255});
     /// -glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_FALSE, 0, NULL);
