@@ -15,6 +15,7 @@ int main(void) {
         for (volatile unsigned i = 0; i < mistakes; i++) enable(GL_TRIANGLES);
         OK(glwhy_capture_end(capture, &findings));
         const glwhy_finding *first = glwhy_findings_get(findings, 0);
+        for (size_t i = 1; first && first->severity == GLWHY_SEVERITY_NOTE; i++) first = glwhy_findings_get(findings, i);
         CHECK(mistakes ? first && first->count == mistakes && first->line == line : glwhy_findings_are_clean(findings));
         glwhy_findings_free(findings);
     }
