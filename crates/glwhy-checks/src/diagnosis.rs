@@ -34,6 +34,8 @@ pub struct Diagnosis {
     pub subjects: Vec<Subject>,
     pub distinction: String,
     pub provisional: bool,
+    /// A file and line. The finding is dropped unless its call stack passes through there.
+    pub only_through: Option<(String, u32)>,
     /// The whole text of each quoted shader, by origin.
     pub sources: Vec<(String, String)>,
 }

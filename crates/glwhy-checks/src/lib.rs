@@ -12,6 +12,7 @@ mod rule;
 mod call;
 mod diagnosis;
 mod driver;
+pub mod evidence;
 pub mod history;
 pub mod rules;
 pub mod state;

@@ -1,5 +1,6 @@
 //! What a rule is, and when it runs.
 
+use crate::evidence::{Explanation, Probed};
 use crate::{Call, Diagnosis, Draw, Failure, Success, View};
 use glwhy_gl::Family;
 use glwhy_report::RuleInfo;
@@ -24,6 +25,9 @@ pub enum Check {
     OnDraw(fn(&Draw) -> Option<Diagnosis>),
     /// As `OnDraw`, for a compute dispatch.
     OnDispatch(fn(&Draw) -> Option<Diagnosis>),
+    /// Explains a draw that the layer has experimented on. The first rule that gives an explanation wins, and the
+    /// frame decides whether it is reported.
+    OnProbe(fn(&Probed) -> Option<Explanation>),
     /// Looks at the end of the first few frames, then of ever fewer. A diagnosis needs [`Diagnosis::at`].
     OnFrame(fn(&View) -> Vec<Diagnosis>),
     /// Looks at history when a context is destroyed. The driver answers nothing by then.

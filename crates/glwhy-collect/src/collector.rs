@@ -8,6 +8,7 @@ use crate::shader_files::ShaderFiles;
 use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
 use glwhy_report::{Finding, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
+use std::path::{Component, Path, PathBuf};
 
 const MOST_RELATED: usize = 4;
 
@@ -51,6 +52,7 @@ impl<R: Resolver> Collector<R> {
             Event::Site { id, addresses, script } => self.places.add_site(process, id, addresses, script),
             Event::Context(context) => push_new(&mut self.contexts, context),
             Event::Cut(what) => push_new(&mut self.cuts, what),
+            Event::Hold(_, observation) | Event::Report(_, observation) if !self.is_wanted(process, &observation) => {}
             Event::Hold(id, observation) => drop(self.held.insert((process, id.0), observation)),
             Event::Withdraw(id) => drop(self.held.remove(&(process, id.0))),
             Event::Report(id, observation) => {
@@ -111,6 +113,16 @@ impl<R: Resolver> Collector<R> {
             cuts: self.cuts.clone(),
             ..Report::new()
         }
+    }
+
+    /// The layer knows no lines, so it offers every draw that `--why-draw FILE:LINE` may mean.
+    fn is_wanted(&mut self, process: ProcessKey, observation: &Observation) -> bool {
+        let Some((file, line)) = &observation.only_through else { return true };
+        let wanted: PathBuf = Path::new(file).components().filter(|part| *part != Component::CurDir).collect();
+        // Either name may be the shorter one.
+        let is_same = |known: &String| Path::new(known).ends_with(&wanted) || wanted.ends_with(known);
+        let stack = self.places.resolve(process, observation.site, None).stack;
+        stack.iter().any(|frame| frame.line == Some(*line) && frame.file.as_ref().is_some_and(is_same))
     }
 
     fn promote_held(&mut self) {

@@ -22,6 +22,8 @@ pub(crate) struct ListEffect {
     /// Whether its first `glBegin` or `glEnd` is a `glEnd`.
     ends_outer: bool,
     sets_state: bool,
+    /// Whether calling it twice may leave other state than calling it once.
+    is_unrepeatable: bool,
 }
 
 #[derive(Default)]
@@ -180,7 +182,17 @@ fn compile(effect: &mut ListEffect, live: &Live, called: ListEffect) {
     effect.ends_outer |= ends_outer && effect.leaves_open.is_none();
     effect.leaves_open = leaves_open.or(effect.leaves_open);
     let is_recorded = live.plan.recorder.is_some() && !live.plan.is_allowed_after_begin;
+    let is_geometry = matches!(live.plan.role, Role::Begin | Role::Draw) || live.plan.is_allowed_after_begin;
+    effect.is_unrepeatable |= match live.call.family() {
+        Family::CallList | Family::CallLists | Family::DispatchCompute | Family::Other => true,
+        Family::ShadeModel => false,
+        _ => !is_geometry && is_compiled(live),
+    };
     effect.sets_state |= called.sets_state || (is_recorded && is_compiled(live));
+}
+
+pub(crate) fn list_only_draws(context: &Context, name: u32) -> bool {
+    context.history.is_complete && !lock(&context.shared).lists.contains_key(&name)
 }
 
 fn called_lists(context: &Context, live: &Live) -> ListEffect {
@@ -191,6 +203,7 @@ fn called_lists(context: &Context, live: &Live) -> ListEffect {
             leaves_open: all.leaves_open.or(one.leaves_open.filter(|&open| open)),
             ends_outer: false,
             sets_state: all.sets_state || one.sets_state,
+            is_unrepeatable: true,
         }),
         _ => ListEffect::default(),
     }

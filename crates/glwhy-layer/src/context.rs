@@ -8,6 +8,7 @@ use crate::frames::Frames;
 use crate::guard::lock;
 use crate::host::{host, send};
 use crate::listen::{self, Hearing, Listener};
+use crate::probe::Probe;
 use crate::query::Query;
 use crate::record::Bindings;
 use crate::reporter::Claims;
@@ -45,6 +46,7 @@ pub(crate) struct Context {
     pub draws: Draws,
     pub frames: Frames,
     pub shaders: Shaders,
+    pub probe: Probe,
     /// The provisional findings of the last look at each call site.
     pub held_by_site: FxHashMap<SiteId, Vec<ObservationId>>,
     /// What was found in the call in progress before it ran.
@@ -80,6 +82,7 @@ impl Context {
             draws: Draws::default(),
             frames: Frames::default(),
             shaders: Shaders::default(),
+            probe: host().map_or_else(Probe::default, |host| Probe::new(&host.settings)),
             held_by_site: FxHashMap::default(),
             previewed: Vec::new(),
             sees_every_call,

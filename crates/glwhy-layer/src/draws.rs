@@ -43,11 +43,18 @@ struct Record {
 pub(crate) struct Draws {
     records: FxHashMap<Key, Record>,
     looks: u64,
+    /// What the last look that found anything found at each call site.
+    findings: FxHashMap<SiteId, Vec<ObservationId>>,
     /// The draw in progress, and what was found in it, each with whether it is provisional.
     pending: Option<(Key, Vec<(ObservationId, bool)>)>,
 }
 
 impl Draws {
+    /// Whether a rule has an error or a warning about the draws of a call site.
+    pub fn is_faulted(&self, site: SiteId) -> bool {
+        self.findings.get(&site).is_some_and(|found| found.iter().copied().any(reporter::is_fault))
+    }
+
     #[inline(always)]
     pub fn has_pending(&self) -> bool {
         self.pending.is_some()
@@ -135,6 +142,9 @@ pub(crate) fn after(context: &mut Context, succeeded: bool) {
         } else if !is_provisional {
             reporter::confirm(id);
         }
+    }
+    if !found.is_empty() {
+        context.draws.findings.insert(key.site, found.iter().map(|(id, _)| *id).collect());
     }
     if let Some(record) = context.draws.records.get_mut(&key) {
         reporter::settle(&mut record.held, found.into_iter().map(|(id, _)| id).collect());

@@ -29,13 +29,14 @@ pub fn end_frame(window: Window) {
     with_thread(|thread| {
         host().inspect(|host| _ = host.counters.frames.fetch_add(1, Relaxed));
         if let Some(context) = &mut thread.context {
-            FUSE.run(|| look(context, window));
+            FUSE.run(|| look(context));
+            crate::probe::end_frame(context, window);
             context.history.frame += 1;
         }
     });
 }
 
-fn look(context: &mut Context, _window: Window) {
+fn look(context: &mut Context) {
     crate::shaders::poll(context);
     let frame = context.history.frame;
     let interval = if context.frames.held.is_empty() { LONGEST_INTERVAL } else { INTERVAL_WHILE_HELD };

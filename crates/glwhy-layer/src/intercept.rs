@@ -5,7 +5,7 @@ use crate::entry::{Caller, Forward};
 use crate::guard::Fuse;
 use crate::plan::{Plan, Role};
 use crate::sites::Visit;
-use crate::{bracket, draws, errors, listen, no_context, previews, record, shaders, successes, thread};
+use crate::{bracket, draws, errors, listen, no_context, previews, probe, record, shaders, successes, thread};
 use glwhy_checks::Call;
 use glwhy_report::counters::ThreadCounters;
 use glwhy_report::events::SiteId;
@@ -99,8 +99,17 @@ fn before(context: &mut Context, live: &Live) -> Option<u64> {
         ERRORS.run(|| errors::collect_strays(context));
     }
     match live.plan.role {
-        Role::Draw | Role::Begin | Role::List => DRAWS.run(|| draws::before(context, live)).and(None),
-        Role::Previewed => SUCCESSES.run(|| previews::before(context, live)).and(None),
+        role @ (Role::Draw | Role::Begin | Role::List | Role::Previewed | Role::Transfer) => {
+            match role {
+                Role::Transfer => None,
+                Role::Previewed => SUCCESSES.run(|| previews::before(context, live)),
+                _ => DRAWS.run(|| draws::before(context, live)),
+            };
+            if context.probe.is_surveying() {
+                probe::before(context, live);
+            }
+            None
+        }
         Role::DebugState => STATE.run(|| listen::answer(context, live)).flatten(),
         _ => None,
     }
@@ -126,6 +135,9 @@ fn after(context: &mut Context, live: &mut Live) {
     }
     if live.plan.role == Role::Previewed {
         SUCCESSES.run(|| previews::after(context, succeeded));
+    }
+    if context.probe.is_watching() {
+        probe::after(context, live, succeeded);
     }
     if !succeeded {
         return;

@@ -12,6 +12,8 @@ pub(crate) enum Role {
     End,
     /// `glNewList`, `glEndList` and `glCallList*`.
     List,
+    /// A clear, blit or read, which the probes follow.
+    Transfer,
     GetError,
     /// It may set or read what the layer changed about debug output.
     DebugState,
@@ -45,6 +47,7 @@ impl Plan {
             _ if crate::shaders::concerns(function) => Role::Shader,
             GetGraphicsResetStatus => Role::ResetStatus,
             family if previews::any_check_for(family) => Role::Previewed,
+            family if crate::probe::is_transfer(family) => Role::Transfer,
             _ => Role::Plain,
         };
         Self {

@@ -113,7 +113,9 @@ pub(crate) fn report_named(
     let id = submit(rule, diagnosis, origin.site, root, |observation| {
         let finding = &mut observation.finding;
         finding.frame = Some(view.history.frame);
-        finding.groups = view.history.groups.iter().map(|(name, _)| name.clone()).collect();
+        if finding.groups.is_empty() {
+            finding.groups = view.history.groups.iter().map(|(name, _)| name.clone()).collect();
+        }
         if let Some(call) = origin.call.filter(|_| is_here) {
             finding.function = Some(call.name().to_owned());
             finding.call = Some(describe(view, call, origin.acted_on));
@@ -139,7 +141,7 @@ fn submit(
     root: Option<ObservationId>,
     complete: impl FnOnce(&mut Observation),
 ) -> Option<ObservationId> {
-    let Diagnosis { mut finding, related, distinction, provisional, sources, .. } = diagnosis;
+    let Diagnosis { mut finding, related, distinction, provisional, sources, only_through, .. } = diagnosis;
     let site = diagnosis.site.unwrap_or(site);
     (finding.rule, finding.severity) = (name.to_owned(), diagnosis.severity.unwrap_or(severity));
 
@@ -159,8 +161,7 @@ fn submit(
         return Some(id);
     }
     *severity = finding.severity;
-    let mut observation =
-        Box::new(Observation { finding, site, related, root, distinction, sources, ..Default::default() });
+    let mut observation = Box::new(Observation { finding, site, related, root, distinction, sources, only_through });
     complete(&mut observation);
     *status = if is_held { Status::Held(held_since, observation.clone()) } else { Status::Reported };
     drop(observations);
@@ -224,6 +225,12 @@ pub(crate) fn withdraw(id: ObservationId) {
         host().inspect(|host| host.counters.counts[id.0 as usize].store(0, Relaxed));
         send(Event::Withdraw(id));
     }
+}
+
+/// Whether this is an error or a warning that has not been taken back.
+pub(crate) fn is_fault(id: ObservationId) -> bool {
+    let (severity, status) = &lock(&OBSERVATIONS).all[id.0 as usize];
+    *severity > Severity::Note && !matches!(status, Status::Withdrawn)
 }
 
 pub(crate) fn is_held(id: ObservationId) -> bool {

@@ -3,6 +3,7 @@
 use crate::attributes::{Dialect, with_debug};
 use crate::dlsym::wrap;
 use crate::window_system::{WindowSystem, create, swap};
+use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
 use std::ffi::c_char;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,6 +13,7 @@ pub static EGL: WindowSystem =
 const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0) };
 const HEIGHT: i32 = 0x3056;
 const WIDTH: i32 = 0x3057;
+const LARGEST_PBUFFER: i32 = 0x3058;
 const DRAW: i32 = 0x3059;
 const READ: i32 = 0x305A;
 
@@ -60,6 +62,15 @@ fn current_size(anchor: usize) -> Option<(u32, u32)> {
     size(anchor, display, surface)
 }
 
+fn drawable(anchor: usize, display: usize, surface: usize) -> Option<Drawable> {
+    let (size, mut largest) = (size(anchor, display, surface)?, -1);
+    // SAFETY: this is EGL's signature, and the surface is the live, current one. Only a pbuffer writes the value.
+    unsafe {
+        sibling!(anchor, c"eglQuerySurface"(display => usize, surface => usize, LARGEST_PBUFFER => i32, &mut largest => *mut i32) -> u32)?;
+    }
+    Some(Drawable { size, is_on_screen: largest == -1 })
+}
+
 hooks! {
     fn eglGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name));
 
@@ -85,7 +96,11 @@ hooks! {
     };
 
     fn eglMakeCurrent(display: usize, draw: usize, read: usize, context: usize) -> u32 = |real| {
-        switch(real as usize, || real(display, draw, read, context))
+        let succeeded = switch(real as usize, || real(display, draw, read, context));
+        if succeeded != 0 {
+            glwhy_layer::drawable_is_current(draw, &|| drawable(real as usize, display, draw).filter(|_| read == draw));
+        }
+        succeeded
     };
 
     fn eglReleaseThread() -> u32 = |real| {

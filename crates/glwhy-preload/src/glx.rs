@@ -3,6 +3,7 @@
 use crate::attributes::{Dialect, with_debug};
 use crate::dlsym::wrap;
 use crate::window_system::{WindowSystem, create, swap};
+use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
 use std::ffi::c_char;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -78,6 +79,15 @@ fn current_size(anchor: usize) -> Option<(u32, u32)> {
     size(anchor, display, drawable)
 }
 
+fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl FnOnce() -> i32) -> i32 {
+    let succeeded = GLX.switch(anchor, call);
+    if succeeded != 0 {
+        let size = || size(anchor, display, draw).filter(|_| read == draw);
+        glwhy_layer::drawable_is_current(draw, &|| Some(Drawable { size: size()?, is_on_screen: true }));
+    }
+    succeeded
+}
+
 hooks! {
     fn glXGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name));
 
@@ -110,15 +120,15 @@ hooks! {
     };
 
     fn glXMakeCurrent(display: usize, drawable: usize, context: usize) -> i32 = |real| {
-        GLX.switch(real as usize, || real(display, drawable, context))
+        switch(real as usize, display, [drawable; 2], || real(display, drawable, context))
     };
 
     fn glXMakeContextCurrent(display: usize, draw: usize, read: usize, context: usize) -> i32 = |real| {
-        GLX.switch(real as usize, || real(display, draw, read, context))
+        switch(real as usize, display, [draw, read], || real(display, draw, read, context))
     };
 
     fn glXMakeCurrentReadSGI(display: usize, draw: usize, read: usize, context: usize) -> i32 = |real| {
-        GLX.switch(real as usize, || real(display, draw, read, context))
+        switch(real as usize, display, [draw, read], || real(display, draw, read, context))
     };
 
     fn glXSwapBuffers(display: usize, drawable: usize) -> () = |real| {

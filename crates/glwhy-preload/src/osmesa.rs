@@ -30,6 +30,11 @@ hooks! {
     };
 
     fn OSMesaMakeCurrent(context: usize, buffer: usize, kind: u32, width: i32, height: i32) -> u8 = |real| {
-        OSMESA.switch(real as usize, || real(context, buffer, kind, width, height))
+        let succeeded = OSMESA.switch(real as usize, || real(context, buffer, kind, width, height));
+        if succeeded != 0 {
+            let size = (width as u32, height as u32);
+            glwhy_layer::drawable_is_current(buffer, &|| Some(glwhy_layer::Drawable { size, is_on_screen: false }));
+        }
+        succeeded
     };
 }

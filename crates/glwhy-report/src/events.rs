@@ -26,6 +26,8 @@ pub struct Observation {
     pub root: Option<ObservationId>,
     /// Tells apart mistakes that share a rule and a source line, such as two shaders compiled by one helper.
     pub distinction: String,
+    /// A file and line. The observation is dropped unless its call stack passes through there.
+    pub only_through: Option<(String, u32)>,
     /// The whole text of the shaders that `finding.shader` quotes, by origin, for finding their files.
     pub sources: Vec<(String, String)>,
 }

@@ -7,6 +7,7 @@ mod gate;
 mod launch;
 mod locations;
 mod manual;
+mod probes;
 mod python;
 mod routes;
 mod saved_reports;

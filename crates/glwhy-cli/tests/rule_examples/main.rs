@@ -12,7 +12,7 @@ use libtest_mimic::{Arguments, Trial};
 use support::{PROGRAMS, Program};
 
 /// Rules that no example on Mesa can show. Tests of their own cover them.
-const WITHOUT_EXAMPLE: &[&str] = &["context-lost", "internal-error"];
+const WITHOUT_EXAMPLE: &[&str] = &["why-draw", "context-lost", "internal-error"];
 
 fn main() {
     let (options, filters): (Vec<String>, Vec<String>) =

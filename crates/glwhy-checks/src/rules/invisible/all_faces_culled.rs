@@ -1,0 +1,84 @@
+use super::prelude::*;
+
+rule! {
+    /// Face culling removes every triangle of a draw.
+    ///
+    /// A triangle faces the front if its corners run counter-clockwise on screen. A mirror, such as a negative scale or a
+    /// projection with y pointing down, reverses that. Faces that are merely turned away are routine, so this is reported only
+    /// if the window is blank, or if a mirror is the cause.
+    ///
+    /// ## Fix
+    /// Reverse the order of the vertices, or call `glFrontFace(GL_CW)` for mirrored draws.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  use_plain();
+    ///  triangle();
+    ///  glEnable(GL_CULL_FACE);
+    /// -glFrontFace(GL_CW);
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > the triangle of this draw is culled
+    ///
+    /// ```diff compat21
+    ///  glEnable(GL_CULL_FACE);
+    ///  EACH_FRAME {
+    ///      glLoadIdentity();
+    ///      glRectf(0.2, 0.2, 0.8, 0.8);
+    ///      glScalef(-1, 1, 1);
+    /// +    glFrontFace(GL_CW);
+    ///      glRectf(0.2, 0.2, 0.8, 0.8);
+    /// +    glFrontFace(GL_CCW);
+    ///  }
+    /// ```
+    /// > both triangles of this draw are culled: the modelview matrix mirrors it, which reverses its winding
+    "all-faces-culled": Warning,
+    OnProbe(check),
+}
+
+fn check(probed: &Probed) -> Option<Explanation> {
+    probed.obstacle.filter(|&it| it == Obstacle::Gate(Gate::Culling))?;
+    let mut message = format!("{} culled", primitives(probed, Some(Fate::InView), "is/are"));
+    let mirror = probed.evidence.mirror.as_ref();
+    if let Some(mirror) = mirror {
+        message += &format!(": {} mirrors it, which reverses its winding", mirror.input);
+    }
+    let (front, mode) = (probed.uint(GL_FRONT_FACE)?, probed.uint(GL_CULL_FACE_MODE)?);
+    let other = name(if front == GL_CCW { GL_CW } else { GL_CCW });
+    let (note, help) = match probed.culls_clockwise() {
+        None => ("glCullFace(GL_FRONT_AND_BACK) culls every face".to_owned(), "call glCullFace(GL_BACK)".to_owned()),
+        Some(clockwise) => (
+            format!(
+                "the triangles are wound {} on screen, the front face is {}, and {} faces are culled",
+                if clockwise { "clockwise" } else { "counter-clockwise" },
+                name(front),
+                name(mode)
+            ),
+            match (mirror, mode) {
+                (Some(_), _) => format!("call glFrontFace({other}) for mirrored draws, or turn culling off for them"),
+                (None, GL_FRONT) => "call glCullFace(GL_BACK) before this draw".to_owned(),
+                (None, _) => format!("reverse the vertex order, or call glFrontFace({other})"),
+            },
+        ),
+    };
+    let mut diagnosis =
+        Diagnosis::new(message).note(note).related(probed.switched(GL_CULL_FACE), "culling enabled here");
+    for (uniform, matrix) in probed.program().into_iter().flat_map(|it| it.matrices()).filter(|_| mirror.is_none()) {
+        if matrix.at(0, 0) * matrix.at(1, 1) - matrix.at(0, 1) * matrix.at(1, 0) < 0.0 {
+            diagnosis = diagnosis
+                .note(format!("{uniform} flips x or y, which reverses the winding"))
+                .related(uniform.set_by(), format!("{uniform} set here"));
+        }
+    }
+    diagnosis
+        .related(mirror.and_then(|mirror| mirror.set_by.as_ref()), "mirrored here")
+        .related(probed.history.last(Family::CullFace), "culled side chosen here")
+        .related(probed.history.last(Family::FrontFace), "front face chosen here")
+        .label(relaxed_label(probed, "with culling off"))
+        .help(help)
+        .on(match mirror {
+            Some(_) => Grounds::Specific,
+            None if mode != GL_BACK => Grounds::State,
+            None => Grounds::Passing,
+        })
+}

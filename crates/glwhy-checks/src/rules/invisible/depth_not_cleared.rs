@@ -1,0 +1,81 @@
+use super::prelude::*;
+
+rule! {
+    /// A draw is tested against a depth buffer that was not cleared for this frame.
+    ///
+    /// The buffer still holds the depths of earlier frames, or whatever it was born with, so things vanish, flicker or
+    /// leave holes where they once were. A clear obeys `glDepthMask` and the scissor test, so it can also run and do nothing.
+    ///
+    /// ## Fix
+    /// Clear with `GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT` at the start of each frame, with depth writes on.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  use_plain();
+    ///  triangle();
+    ///  glEnable(GL_DEPTH_TEST);
+    ///  for (int frame = 0; frame < 5; frame++) {
+    /// -    glClear(GL_COLOR_BUFFER_BIT);
+    /// +    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///      present();
+    ///  }
+    /// ```
+    /// > the depth test is on, but the depth buffer is never cleared
+    ///
+    /// ```diff es20
+    ///  use_plain();
+    ///  triangle();
+    ///  glEnable(GL_DEPTH_TEST);
+    ///  for (int frame = 0; frame < 5; frame++) {
+    /// +    glDepthMask(GL_TRUE);
+    ///      glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    ///      glDepthMask(GL_TRUE);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///      glDepthMask(GL_FALSE);
+    ///      present();
+    ///  }
+    /// ```
+    /// > the depth buffer is not cleared: glDepthMask(GL_FALSE) has depth writes off during the clear
+    "depth-not-cleared": Warning,
+    OnProbe(check),
+}
+
+fn check(probed: &Probed) -> Option<Explanation> {
+    let (function, evidence) = (probed.depth_test()?, probed.evidence);
+    let last = probed.last_clear(GL_DEPTH_BUFFER_BIT);
+    let stale = evidence.stale.as_ref().filter(|stale| stale.bit == GL_DEPTH_BUFFER_BIT);
+    let attempt = stale.and_then(|stale| stale.attempt.as_ref());
+    let is_rejected = probed.obstacle == Some(Obstacle::Depth) && function != GL_NEVER;
+    let loses = evidence.is_early && evidence.tests.as_ref().is_some_and(|tests| tests.loses_to_depth);
+    // Under a strict function, even a still picture fails against its own depths of the frame before.
+    let must_lose = probed.writes_depth() && (matches!(function, GL_LESS | GL_GREATER) || attempt.is_some());
+    let is_old = last.is_none_or(|past| past.frame < probed.history.frame) && probed.history.is_complete;
+    let grounds = match stale {
+        Some(_) if is_rejected || loses || must_lose => Grounds::Specific,
+        _ if is_rejected && is_old && evidence.depth_writer.is_none() => Grounds::State,
+        _ => return None,
+    };
+    let target = probed.framebuffer();
+    let buffer =
+        if target.is_window() { "the depth buffer".to_owned() } else { format!("the depth buffer of {target}") };
+    let colour = evidence.clears.iter().rfind(|clear| clear.bit == GL_COLOR_BUFFER_BIT).map(|clear| &clear.past);
+    let diagnosis = match (attempt, last) {
+        (Some(attempt), _) => attempt.blame(Diagnosis::new(format!("{buffer} is not cleared: {}", attempt.failure()?))),
+        (None, last) => Diagnosis::new(match last {
+            Some(last) => format!("the depth test is on, but {buffer} has not been cleared since frame {}", last.frame),
+            None => format!("the depth test is on, but {buffer} is never cleared"),
+        })
+        .related(colour, "this clear lacks GL_DEPTH_BUFFER_BIT")
+        .related(last, "depth last cleared here")
+        .help(format!("clear with GL_DEPTH_BUFFER_BIT too, in each frame, while {target} is bound")),
+    };
+    let diagnosis = diagnosis.related(probed.switched(GL_DEPTH_TEST), "depth test enabled here");
+    let function = name(function);
+    match is_rejected {
+        true => blame_depth(probed, diagnosis.note(format!("every fragment of this draw fails {function}"))),
+        false => diagnosis.label(format!("tested with {function} against old depths")),
+    }
+    .about(Subject::Topic("stale depth", target.name.into()))
+    .on(grounds)
+}

@@ -1,0 +1,68 @@
+use super::prelude::*;
+
+rule! {
+    /// A draw lies at exactly the depth that is already there, and `GL_LESS` rejects equal depths.
+    ///
+    /// It happens to a sky at the far plane, whose depth is the clear value of 1; to a second pass over the same shape; and to
+    /// flat sprites that all have one z.
+    ///
+    /// ## Fix
+    /// Call `glDepthFunc(GL_LEQUAL)`, or turn the depth test off for flat drawing.
+    ///
+    /// ## Example
+    /// ```diff core33
+    ///  use("#version 330 core\n in vec4 position; void main() { gl_Position = position.xyww; }", FRAGMENT);
+    ///  triangle();
+    ///  glEnable(GL_DEPTH_TEST);
+    /// +glDepthFunc(GL_LEQUAL);
+    ///  EACH_FRAME {
+    ///      glClear(GL_DEPTH_BUFFER_BIT);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///  }
+    /// ```
+    /// > this draw lies on the far plane, so its depth equals the cleared depth and fails the depth test GL_LESS
+    ///
+    /// ```diff compat21
+    ///  glEnable(GL_DEPTH_TEST);
+    /// +glDepthFunc(GL_LEQUAL);
+    ///  EACH_FRAME {
+    ///      glClear(GL_DEPTH_BUFFER_BIT);
+    ///      glColor3f(0, 0, 1), glRectf(-0.9, -0.9, 0.9, 0.9);
+    ///      glColor3f(1, 1, 0), glRectf(-0.2, -0.2, 0.2, 0.2);
+    ///  }
+    /// ```
+    /// > this draw has the same depth as what was drawn before it, and fails the depth test GL_LESS
+    "equal-depth-fails-test": Warning,
+    OnProbe(check),
+}
+
+fn check(probed: &Probed) -> Option<Explanation> {
+    probed.obstacle.filter(|&it| it == Obstacle::Depth)?;
+    let (evidence, function) = (probed.evidence, probed.depth_test()?);
+    let tests = evidence.tests.as_ref()?;
+    let if_equal = tests.if_equal_passed.filter(|&passed| passed > 0)?;
+    let (lenient, far) = if function == GL_LESS { (GL_LEQUAL, 1.0) } else { (GL_GEQUAL, 0.0) };
+    let (function, lenient) = (name(function), name(lenient));
+    let diagnosis = if window_depth(probed).is_some_and(|depths| depths.iter().all(|it| (it - far).abs() < 1e-6)) {
+        let message = "this draw lies on the far plane, so its depth equals the cleared depth";
+        let diagnosis = Diagnosis::new(format!("{message} and fails the depth test {function}"));
+        blame_uniforms(probed, &[ShaderStage::Vertex], diagnosis)
+    } else {
+        // A few equal samples are a coincidence, and the same colour again is no loss.
+        let is_whole = if_equal * 2 > tests.past_stencil;
+        evidence.output.as_ref().filter(|output| is_whole && output.differing != Some(0))?;
+        let message = "this draw has the same depth as what was drawn before it";
+        Diagnosis::new(format!("{message}, and fails the depth test {function}"))
+            .related(evidence.depth_writer.as_ref()?, "depth last written by this draw")
+    };
+    let passed = if tests.is_counted { if_equal.to_string() } else { "some".to_owned() };
+    blame_depth(
+        probed,
+        quote_word(diagnosis, probed.last_vertex_stage(), &["gl_Position"], "the depth comes from here"),
+    )
+    .related(probed.history.last(Family::DepthFunc), "depth function chosen here")
+    .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
+    .label(format!("0 samples; {passed} with {lenient}"))
+    .help(format!("call glDepthFunc({lenient}) before this draw, or turn the depth test off for it"))
+    .on(Grounds::Specific)
+}

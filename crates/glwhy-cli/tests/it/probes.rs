@@ -1,0 +1,166 @@
+//! The probes as a whole. Each cause has its own example, on its rule's page.
+
+use crate::support::{Program, Run};
+use glwhy_report::{Finding, Verdict};
+
+const LIBRARIES: &[&str] = &["-lEGL", "-lOpenGL"];
+
+/// A program whose `offset` moves its triangle, as `move(x)` sets it.
+fn moving(context: &str, statements: &str) -> Program {
+    let source = format!(
+        r#"#include "example.h"
+        #define move(x) glUniform1f(glGetUniformLocation(made, "offset"), x)
+        int main(void) {{
+            start({context});
+            GLuint made = use("attribute vec4 position; uniform float offset;"
+                "void main() {{ gl_Position = position + vec4(offset, 0.0, 0.0, 0.0); }}",
+                "void main() {{ gl_FragColor = vec4(1.0); }}");
+            triangle();
+            {statements}
+        }}"#
+    );
+    Program::from_source("main.c", &source, LIBRARIES)
+}
+
+fn off_screen() -> Program {
+    moving("CORE_33", "move(-5); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }")
+}
+
+fn sole_fault<'a>(run: &'a Run, rule: &str) -> &'a Finding {
+    assert_eq!(run.faults().len(), 1, "{}", run.stderr);
+    run.only(rule)
+}
+
+fn blocked_stage(finding: &Finding) -> Option<&str> {
+    finding.stages.iter().find(|stage| stage.verdict == Verdict::Blocked).map(|stage| stage.name.as_str())
+}
+
+#[test]
+fn experiments_leave_no_trace() {
+    let program = Program::compile("traceless.c");
+    let contexts = [
+        program.args(&["core"]),
+        program.args(&["compat"]),
+        program.args(&["compat"]).env("MESA_GL_VERSION_OVERRIDE", "2.1"),
+        program.args(&["es"]),
+        program.args(&["es"]).env("MESA_GLES_VERSION_OVERRIDE", "2.0"),
+    ];
+    for program in contexts {
+        let run = program.watch_unchanged(&["--probe", "all"]);
+        assert!(run.stdout.contains("colour"), "{}", run.stderr);
+        assert_eq!(blocked_stage(run.only("all-faces-culled")), Some("culling"));
+    }
+}
+
+#[test]
+fn a_cause_comes_with_its_stage_its_input_and_pictures() {
+    let run = off_screen().watch(&["--pictures"]);
+    let finding = sole_fault(&run, "geometry-outside-view");
+    assert_eq!(blocked_stage(finding), Some("positions"));
+    assert!(finding.notes.contains(&"`offset` is -5".to_owned()), "{}", run.stderr);
+    assert_eq!(finding.related[0].message, "`offset` set here");
+    assert_eq!(finding.pictures.len(), 1);
+
+    let culled =
+        "move(0); glEnable(GL_CULL_FACE); glFrontFace(GL_CW); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }";
+    let culled = moving("CORE_33", culled);
+    assert_eq!(culled.watch(&["--pictures"]).only("all-faces-culled").pictures.len(), 2);
+    assert_eq!(culled.watch(&[]).only("all-faces-culled").pictures.len(), 0);
+}
+
+#[test]
+fn a_driver_that_draws_nothing_proves_nothing() {
+    off_screen().env("GALLIUM_NOOP", "1").watch(&["--probe", "all"]).assert_quiet();
+}
+
+#[test]
+fn probes_can_be_turned_off() {
+    off_screen().watch(&["--probe", "off"]).assert_quiet();
+}
+
+#[test]
+fn every_form_of_draw_is_examined() {
+    let draws = [
+        "glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 2);",
+        "glMultiDrawArrays(GL_TRIANGLES, (GLint[]){0, 0}, (GLsizei[]){3, 3}, 2);",
+        "buffer(GL_DRAW_INDIRECT_BUFFER, 16, (GLuint[]){3, 2, 0, 0}); glDrawArraysIndirect(GL_TRIANGLES, 0);",
+        "buffer(GL_ELEMENT_ARRAY_BUFFER, 6, (GLubyte[]){0, 1, 2, 1, 2, 0}); glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_BYTE, 0);",
+    ];
+    for draw in draws {
+        let run = moving("CORE_45", &format!("move(5); glClear(GL_COLOR_BUFFER_BIT); {draw} present();")).watch(&[]);
+        let message = &sole_fault(&run, "geometry-outside-view").message;
+        assert!(message.starts_with("the window stays black: both triangles"), "{draw}: {message}");
+    }
+}
+
+#[test]
+fn a_program_that_never_ends_a_frame_is_explained() {
+    let program =
+        moving("ES_20", "move(5); glClear(GL_COLOR_BUFFER_BIT); glDrawArrays(GL_TRIANGLES, 0, 3); glFinish();");
+    sole_fault(&program.watch(&[]), "geometry-outside-view");
+}
+
+#[test]
+fn a_window_that_goes_black_later_is_explained() {
+    let frames = |count: u32, change: &str| {
+        let frame = "glClear(GL_COLOR_BUFFER_BIT); glDrawArrays(GL_TRIANGLES, 0, 3); present();";
+        let statements = format!("move(0); for (int at = 0; at < {count}; at++) {{ if (at == 40) {change}; {frame} }}");
+        moving("CORE_33", &statements).watch(&[])
+    };
+    let run = frames(60, "glViewport(0, 0, 0, 0)");
+    assert!(sole_fault(&run, "viewport-misses-draw").message.starts_with("the window goes black"));
+    // Things may leave the screen for a while.
+    frames(100, "move(5)").assert_quiet();
+    sole_fault(&frames(250, "move(5)"), "geometry-outside-view");
+}
+
+#[test]
+fn an_empty_texture_is_traced_to_the_pass_that_should_fill_it() {
+    let program = moving(
+        "CORE_33",
+        "move(5);
+        GLuint show = use_textured(), target = render_target(SIZE, SIZE);
+        GLint picture;
+        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &picture);
+        glBindTexture(GL_TEXTURE_2D, picture);
+        EACH_FRAME {
+            glBindFramebuffer(GL_FRAMEBUFFER, target), glUseProgram(made), glClear(GL_COLOR_BUFFER_BIT);
+            for (int at = 0; at < 100; at++) glDrawArrays(GL_TRIANGLES, 0, 3); // scene
+            glBindFramebuffer(GL_FRAMEBUFFER, 0), glUseProgram(show);
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+        }",
+    );
+    let run = program.watch(&[]);
+    assert_eq!(
+        sole_fault(&run, "geometry-outside-view").location.as_ref().unwrap().line,
+        program.line_with("// scene")
+    );
+}
+
+#[test]
+fn a_failed_call_that_explains_the_blank_window_stands_alone() {
+    let run = moving("CORE_33", "move(0); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, -3); }").watch(&[]);
+    sole_fault(&run, "negative-size");
+}
+
+#[test]
+fn why_draw_answers_for_a_line_or_a_group() {
+    let program = moving(
+        "CORE_45",
+        "EACH_FRAME {
+            move(0), glDrawArrays(GL_TRIANGLES, 0, 3); // shows
+            glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, \"crowd\");
+            for (int at = 0; at < 3; at++) move(0.5f + 2 * at), glDrawArrays(GL_TRIANGLES, 0, 3); // leaves
+            glPopDebugGroup();
+        }",
+    );
+    let ask = |text: &str| program.watch(&["--why-draw", &format!("main.c:{}", program.line_with(text))]);
+    let run = ask("// shows");
+    assert!(run.only("why-draw").stages.iter().all(|stage| stage.verdict == Verdict::Passed), "{}", run.stderr);
+    for run in [ask("// leaves"), program.watch(&["--why-draw", "crowd"])] {
+        run.assert_quiet();
+        assert_eq!(blocked_stage(run.only("why-draw")), Some("positions"));
+        assert!(run.only("why-draw").notes.contains(&"`offset` is 2.5".to_owned()), "{}", run.stderr);
+    }
+    assert!(ask("glPopDebugGroup").stderr.contains("no draw was made at"));
+}

@@ -1,0 +1,180 @@
+//! Changes to GL's state that take themselves back.
+
+use glwhy_gl::consts::*;
+use glwhy_gl::{Func, Gl};
+
+/// Makes changes, and undoes them in reverse order when it is dropped, also during a panic.
+///
+/// Having one is the proof that the context is current, that no `glBegin` or display list is open, and that the
+/// program hears nothing of the calls.
+pub struct Undo<'a> {
+    pub gl: &'a Gl,
+    steps: Vec<Box<dyn FnOnce() + 'a>>,
+}
+
+impl<'a> Undo<'a> {
+    /// # Safety
+    /// What the type proves must hold for as long as it lives.
+    pub unsafe fn new(gl: &'a Gl) -> Self {
+        Self { gl, steps: Vec::new() }
+    }
+
+    /// For changes that end sooner than these.
+    pub fn nested<'b>(&self) -> Undo<'b>
+    where
+        'a: 'b,
+    {
+        Undo { gl: self.gl, steps: Vec::new() }
+    }
+
+    pub fn later(&mut self, step: impl FnOnce() + 'a) {
+        self.steps.push(Box::new(step));
+    }
+
+    /// A value of `glGetIntegerv` that has at most 16 parts.
+    pub fn get(&self, name: u32) -> u32 {
+        // SAFETY: the type's promise.
+        unsafe { self.gl.integer(name) as u32 }
+    }
+
+    /// Sets what `glGetIntegerv(name)` reads, through `set`.
+    pub fn set(&mut self, name: u32, value: u32, set: impl Fn(u32) + 'a) {
+        let old = self.get(name);
+        if old != value {
+            set(value);
+            self.later(move || set(old));
+        }
+    }
+
+    /// Of a capability that has one switch for each draw buffer or viewport, only the first is turned.
+    pub fn switch(&mut self, capability: u32, on: bool) {
+        let gl = self.gl;
+        let is_indexed = gl.has(Func::Enablei)
+            && (capability == GL_BLEND || (capability == GL_SCISSOR_TEST && gl.has(Func::ViewportIndexedf)));
+        // SAFETY: the type's promise; no pointer is passed.
+        let set = move |on| unsafe {
+            match (is_indexed, on) {
+                (true, true) => gl.Enablei(capability, 0),
+                (true, false) => gl.Disablei(capability, 0),
+                (false, true) => gl.Enable(capability),
+                (false, false) => gl.Disable(capability),
+            }
+        };
+        // SAFETY: as above.
+        if gl.profile.offers_enum(capability) && (unsafe { gl.IsEnabled(capability) } != 0) != on {
+            set(on);
+            self.later(move || set(!on));
+        }
+    }
+
+    /// Turns all channels on or off, for the first `buffers` draw buffers.
+    pub fn colour_mask(&mut self, buffers: u32, on: bool) {
+        let gl = self.gl;
+        let is_indexed = gl.has(Func::ColorMaski) && gl.has(Func::GetIntegeri_v);
+        for index in 0..if is_indexed { buffers } else { 1 } {
+            let mut old = [1; 4];
+            // SAFETY: the type's promise; a mask has four parts.
+            unsafe {
+                match is_indexed {
+                    true => gl.GetIntegeri_v(GL_COLOR_WRITEMASK, index, old.as_mut_ptr()),
+                    false => gl.GetIntegerv(GL_COLOR_WRITEMASK, old.as_mut_ptr()),
+                }
+            }
+            // SAFETY: the type's promise.
+            let set = move |[r, g, b, a]: [u8; 4]| unsafe {
+                if is_indexed { gl.ColorMaski(index, r, g, b, a) } else { gl.ColorMask(r, g, b, a) }
+            };
+            set([on.into(); 4]);
+            self.later(move || set(old.map(|channel| u8::from(channel != 0))));
+        }
+    }
+
+    /// Keeps draws from changing any buffer of the target.
+    pub fn mask_all_writes(&mut self) {
+        let gl = self.gl;
+        let buffers = if gl.has(Func::ColorMaski) { self.get(GL_MAX_DRAW_BUFFERS) } else { 1 };
+        self.colour_mask(buffers, false);
+        // SAFETY: the type's promise.
+        self.set(GL_DEPTH_WRITEMASK, 0, move |on| unsafe { gl.DepthMask(on as u8) });
+        // The operations can be read back exactly, which a mask of 32 bits cannot.
+        let front = [GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS];
+        let back = [GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS];
+        for (face, names) in [(GL_FRONT, front), (GL_BACK, back)] {
+            let old = names.map(|name| self.get(name));
+            // SAFETY: the type's promise.
+            let set = move |[fail, hidden, pass]: [u32; 3]| unsafe { gl.StencilOpSeparate(face, fail, hidden, pass) };
+            set([GL_KEEP; 3]);
+            self.later(move || set(old));
+        }
+    }
+
+    /// Does nothing where the context lacks the target.
+    pub fn bind_buffer(&mut self, target: u32, binding: u32, name: u32) {
+        let gl = self.gl;
+        if gl.profile.offers_enum(binding) {
+            // SAFETY: the type's promise.
+            self.set(binding, name, move |name| unsafe { gl.BindBuffer(target, name) });
+        }
+    }
+
+    /// `target` is `GL_READ_FRAMEBUFFER` or `GL_DRAW_FRAMEBUFFER`, which an old context does not tell apart.
+    pub fn bind_framebuffer(&mut self, target: u32, name: u32) {
+        let gl = self.gl;
+        let (target, binding) = match target {
+            _ if !gl.has(Func::BindFramebuffer) => return,
+            _ if !gl.profile.offers_enum(GL_READ_FRAMEBUFFER_BINDING) => (GL_FRAMEBUFFER, GL_FRAMEBUFFER_BINDING),
+            GL_READ_FRAMEBUFFER => (target, GL_READ_FRAMEBUFFER_BINDING),
+            _ => (target, GL_DRAW_FRAMEBUFFER_BINDING),
+        };
+        // SAFETY: the type's promise.
+        self.set(binding, name, move |name| unsafe { gl.BindFramebuffer(target, name) });
+    }
+
+    pub fn use_program(&mut self, name: u32) {
+        let gl = self.gl;
+        // SAFETY: the type's promise.
+        self.set(GL_CURRENT_PROGRAM, name, move |name| unsafe { gl.UseProgram(name) });
+    }
+
+    /// Makes an object, and deletes it later.
+    pub fn make(&mut self, make: unsafe fn(&Gl, i32, *mut u32), delete: unsafe fn(&Gl, i32, *const u32)) -> u32 {
+        let (gl, mut name) = (self.gl, 0);
+        // SAFETY: the type's promise; there is room for one name.
+        unsafe { make(gl, 1, &mut name) };
+        // SAFETY: as above.
+        self.later(move || unsafe { delete(gl, 1, &name) });
+        name
+    }
+
+    /// Runs `work` inside a query, and waits for the result.
+    pub fn count(&self, target: u32, work: impl FnOnce()) -> Option<u64> {
+        let (gl, mut undo) = (self.gl, self.nested());
+        undo.bind_buffer(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 0);
+        let (query, mut result) = (undo.make(Gl::GenQueries, Gl::DeleteQueries), u32::MAX);
+        // SAFETY: the type's promise. With no query buffer bound, the result goes to `result`.
+        unsafe {
+            gl.BeginQuery(target, query);
+            let mut current = 0;
+            gl.GetQueryiv(target, GL_CURRENT_QUERY, &mut current);
+            // Otherwise the end would be that of a query of the program's.
+            if query == 0 || current as u32 != query {
+                return None;
+            }
+            work();
+            gl.EndQuery(target);
+            gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &mut result);
+        }
+        (result != u32::MAX).then_some(result.into())
+    }
+}
+
+impl Drop for Undo<'_> {
+    fn drop(&mut self) {
+        while let Some(step) = self.steps.pop() {
+            step();
+        }
+        // The view would take an error of ours for the refusal of its next question.
+        // SAFETY: the type's promise.
+        unsafe { self.gl.drain_errors() }.for_each(drop);
+    }
+}
