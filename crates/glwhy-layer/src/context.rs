@@ -10,7 +10,7 @@ use crate::host::{host, send};
 use crate::listen::{self, Hearing, Listener};
 use crate::probe::Probe;
 use crate::query::Query;
-use crate::record::Bindings;
+use crate::record::{Bindings, Recent};
 use crate::reporter::Claims;
 use crate::shaders::Shaders;
 use glwhy_checks::View;
@@ -39,6 +39,7 @@ pub(crate) struct Context {
     pub history: History,
     pub shared: Arc<Mutex<Shared>>,
     pub bindings: Bindings,
+    pub recent: Recent,
     pub listener: &'static Listener,
     pub hearing: Hearing,
     pub errors: Errors,
@@ -75,6 +76,7 @@ impl Context {
             history,
             shared,
             bindings: Bindings::default(),
+            recent: Recent::default(),
             listener: Listener::new(),
             hearing: Hearing::default(),
             errors: Errors::default(),
@@ -167,6 +169,7 @@ impl Context {
     pub fn view_with<R>(&mut self, can_ask: bool, work: impl FnOnce(View, &mut Claims) -> R) -> R {
         let mut shared = lock(&self.shared);
         let Shared { objects, claims, is_incomplete, .. } = &mut *shared;
+        self.recent.write_back(objects);
         self.history.is_complete &= !*is_incomplete && !crate::intercept::HISTORY.is_blown();
         let driver = Query::new(&self.gl, &self.history, objects, can_ask);
         work(View { driver: &driver, history: &self.history, objects }, claims)

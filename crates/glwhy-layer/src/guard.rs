@@ -52,3 +52,37 @@ impl Fuse {
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Fuse;
+    use crate::{Host, Platform, install};
+    use glwhy_report::counters::Counters;
+    use glwhy_report::events::Event;
+    use std::sync::Mutex;
+
+    static REPORTED: Mutex<Vec<glwhy_report::Finding>> = Mutex::new(Vec::new());
+    static COUNTERS: Counters = Counters::new();
+
+    struct Recording;
+
+    impl Platform for Recording {
+        fn send(&self, event: Event) {
+            if let Event::Report(_, observation) = event {
+                REPORTED.lock().unwrap().push(observation.finding);
+            }
+        }
+    }
+
+    #[test]
+    fn a_panic_switches_off_its_own_part_and_is_reported_once() {
+        let (platform, settings) = (Box::new(Recording), Default::default());
+        install(|| Host { platform, counters: &COUNTERS, settings, sees_every_call: true, interpreter: None });
+        let (faulty, sound) = (Fuse::new("faulty part"), Fuse::new("sound part"));
+        assert_eq!(faulty.run(|| -> u8 { panic!("index out of bounds") }), None);
+        assert_eq!((faulty.run(|| 1), sound.run(|| 2)), (None, Some(2)));
+        let [finding] = &REPORTED.lock().unwrap()[..] else { panic!("expected one finding") };
+        assert_eq!((&*finding.rule, &finding.notes[..]), ("internal-error", &["index out of bounds".to_owned()][..]));
+        assert!(finding.message.contains("`faulty part`"));
+    }
+}

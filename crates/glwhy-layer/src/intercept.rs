@@ -65,6 +65,9 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
     }
     live.call.result = live.run(thread.counters);
     after(context, &mut live);
+    if context.listener.has_mail_for_program() {
+        listen::deliver(context);
+    }
     live.call.result
 }
 
@@ -152,7 +155,4 @@ fn after(context: &mut Context, live: &mut Live) {
         Role::ResetStatus => ERRORS.run(|| errors::reset_status(context, live)),
         _ => None,
     };
-    if context.listener.has_mail_for_program() {
-        listen::deliver(context);
-    }
 }

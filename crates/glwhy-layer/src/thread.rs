@@ -16,6 +16,7 @@ pub(crate) struct Flags {
     /// A stack address of the call that the layer is handling, or 0. Calls below it are not the program's own.
     inside: Cell<usize>,
     pub in_program_callback: Cell<bool>,
+    counters: Cell<Option<&'static ThreadCounters>>,
     state: Cell<*mut Thread>,
 }
 
@@ -33,7 +34,7 @@ pub(crate) struct Thread {
 struct Farewell;
 
 thread_local! {
-    static FLAGS: Flags = const { Flags { inside: Cell::new(0), in_program_callback: Cell::new(false), state: Cell::new(null_mut()) } };
+    static FLAGS: Flags = const { Flags { inside: Cell::new(0), in_program_callback: Cell::new(false), counters: Cell::new(None), state: Cell::new(null_mut()) } };
     static FAREWELL: Farewell = const { Farewell };
 }
 
@@ -51,6 +52,11 @@ pub(crate) struct Inside(&'static Flags);
 impl Flags {
     pub fn is_inside(&self) -> bool {
         self.inside.get() != 0
+    }
+
+    /// Whether the driver is running an intercepted call on this thread.
+    pub fn is_in_driver(&self) -> bool {
+        self.is_inside() && self.counters.get().is_some_and(|counters| counters.function_in_flight.load(Relaxed) != 0)
     }
 
     /// `None` if the layer is already handling a call further up this stack. One that was left by `longjmp` is not.
@@ -100,6 +106,7 @@ impl Thread {
         let counters_index = in_use.iter().position(|used| !used).unwrap_or(MAX_THREADS - 1);
         in_use[counters_index] = true;
         let counters = &counters.threads[counters_index];
+        flags().counters.set(Some(counters));
         Some(Box::new(Self {
             counters_index,
             counters,

@@ -72,10 +72,14 @@ fn bad_pointers_that_the_driver_never_reads_do_no_harm() {
 }
 
 #[test]
-fn a_callback_may_jump_or_throw() {
+fn a_callback_may_jump_abort_or_throw() {
     let jumping = Program::compile("awkward.c").args(&["longjmp"]);
     let run = jumping.watch_unchanged(&[]);
     assert_eq!((errors_at(&run, &jumping, "after the jump"), run.faults().len()), (1, 1), "{}", run.stderr);
+
+    let aborting = jumping.started_by(&["./app", "abort"]);
+    let run = aborting.watch_unchanged(&[]);
+    assert_eq!((run.status, errors_at(&run, &aborting, "// fatal"), run.faults().len()), (134, 1, 1), "{}", run.stderr);
 
     let throwing = Program::compile_with("throwing.cpp", &["-lEGL", "-lOpenGL", "-lstdc++"]);
     for strategy in STRATEGIES {

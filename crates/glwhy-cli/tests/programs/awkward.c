@@ -42,6 +42,11 @@ int main(int argc, char **argv) {
         if (!setjmp(escape)) glDebugMessageInsert(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_OTHER, 1, GL_DEBUG_SEVERITY_HIGH, -1, "go");
         glDebugMessageCallback(NULL, NULL);
         glEnable(0x1234); // after the jump
+    } else if (!strcmp(which, "abort")) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glDebugMessageCallback(leave, NULL);
+        if (setjmp(escape)) abort();
+        glEnable(0x1234); // fatal
     } else if (!strcmp(which, "helper")) {
         for (int round = 0; round < 100000; round++) {
             helper(GL_DITHER);

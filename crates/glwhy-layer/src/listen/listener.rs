@@ -44,7 +44,7 @@ pub(super) struct State {
     pub log: VecDeque<Message>,
     pub log_capacity: usize,
     heard: Vec<Heard>,
-    /// Read from the driver's log for the program's callback.
+    /// What the program's callback is given when the call has been handled.
     mail: Vec<Message>,
 }
 
@@ -193,17 +193,25 @@ unsafe extern "system-unwind" fn callback(
         return;
     }
     let mut state = listener.state();
-    let (program, user) = (state.callback.filter(|_| state.is_on || !state.is_own), state.user);
-    if state.is_own {
-        FUSE.run(|| {
+    let (mut program, user) = (state.callback.filter(|_| state.is_on || !state.is_own), state.user);
+    // Many callbacks abort or throw at an error. So they hear of one just before the call returns, once it is explained.
+    let is_api_error = (source, ty) == (GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR);
+    let is_mail = program.is_some() && (is_api_error || !state.mail.is_empty()) && thread::flags().is_in_driver();
+    FUSE.run(|| {
+        // SAFETY: the driver's text is valid during the callback.
+        let message =
+            || Message::new(Source(source), Type(ty), id, Severity(severity), unsafe { callback_text(length, text) });
+        if is_mail {
+            state.mail.push(message());
+            listener.has_mail.store(true, Relaxed);
+            program = None;
+        }
+        if state.is_own {
             let is_stray = !thread::flags().is_inside() && ty == GL_DEBUG_TYPE_ERROR;
             let here = Caller { return_address: 0, stack: std::ptr::from_ref(&user) as usize };
-            let site = is_stray.then(|| sites::walk_from(here));
-            // SAFETY: the driver's text is valid during the callback.
-            let text = unsafe { callback_text(length, text) };
-            listener.hear(&mut state, Message::new(Source(source), Type(ty), id, Severity(severity), text), site);
-        });
-    }
+            listener.hear(&mut state, message(), is_stray.then(|| sites::walk_from(here)));
+        }
+    });
     drop(state);
     if let Some(program) = program {
         // SAFETY: the program registered this callback, and gets the driver's own arguments.

@@ -134,7 +134,7 @@ pub(crate) fn collect(context: &mut Context) -> Vec<Heard> {
     context.listener.take()
 }
 
-/// Calls the program's callback with what was read from the log. It may throw, so no fuse is around this.
+/// Calls the program's callback with what was kept back from it. It may throw, so no fuse is around this.
 #[cold]
 pub(crate) fn deliver(context: &Context) {
     context.listener.deliver();

@@ -191,9 +191,7 @@ impl Action {
         let family = stamp.call.family();
         let Some(name) = self.object(context, &stamp.call) else { return self.miss(context, stamp) };
         if family == Family::Uniform {
-            let mut shared = lock(&context.shared);
-            let parts = &mut shared.objects.entry(stamp.context, ObjectKind::Program, name).parts;
-            return stamp.put(parts, Part::Uniform(self.key.map_or(-1, |at| stamp.uint(at) as i32)));
+            return super::recent::set_uniform(context, stamp, name, self.key.map_or(-1, |at| stamp.uint(at) as i32));
         }
         self.record_on(context, stamp, name);
     }
@@ -219,6 +217,9 @@ impl Action {
         let objects = &mut lock(&context.shared).objects;
         if let Some(buffer) = array_buffer.flatten().filter(|&buffer| buffer != 0) {
             stamp.put(&mut objects.entry(stamp.context, ObjectKind::Buffer, buffer).parts, Part::Call(family));
+        }
+        if matches!(family, Family::LinkProgram | Family::ProgramBinary) {
+            context.recent.forget_uniforms(objects);
         }
         if self.names_others {
             involve_others(objects, stamp, (self.kind, name));

@@ -122,9 +122,13 @@ fn bind(context: &mut Context, stamp: &Stamp, setting: Setting, (kind, name): (O
 /// `may_write`: whether the GPU can now write to the object.
 #[inline(always)]
 fn touch(context: &mut Context, stamp: &Stamp, (kind, name): (ObjectKind, u32), target: u32, may_write: bool) {
-    if name == 0 {
-        return;
+    if name != 0 && (context.recent.is_first_use(kind, name, stamp.frame, context.bindings.epoch) || may_write) {
+        mark_used(context, stamp, (kind, name), target, may_write);
     }
+}
+
+#[inline(never)]
+fn mark_used(context: &mut Context, stamp: &Stamp, (kind, name): (ObjectKind, u32), target: u32, may_write: bool) {
     let mut shared = lock(&context.shared);
     let object = shared.objects.entry(stamp.context, kind, name);
     // Old contexts let a deleted name be bound, which makes a new, empty object.

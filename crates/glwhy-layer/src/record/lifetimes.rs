@@ -45,6 +45,9 @@ pub(super) fn make(context: &mut Context, stamp: &Stamp, kind: ObjectKind) {
     let is_born = !call.name().starts_with("glGen") || kind == ObjectKind::Sampler;
     let target = call.uint("target|type").filter(|_| kind != ObjectKind::Program).unwrap_or(0);
     let objects = &mut lock(&context.shared).objects;
+    if kind == ObjectKind::Program {
+        context.recent.forget_uniforms(objects);
+    }
     for &name in names.iter().filter(|&&name| name != 0) {
         let (made, born) = (Some(stamp.past()), is_born.then(|| stamp.past()));
         *objects.entry(stamp.context, kind, name) =
@@ -62,20 +65,16 @@ pub(super) fn delete(context: &mut Context, stamp: &Stamp, kind: ObjectKind) {
         names.iter().for_each(|&name| crate::successes::withdraw_status(context, name));
     }
     let mut shared = lock(&context.shared);
+    if kind == ObjectKind::Program {
+        context.recent.write_back(&mut shared.objects);
+    }
     for &name in names.iter().filter(|&&name| name != 0) {
         shared.objects.delete(stamp.context, kind, name, stamp.past());
         if kind == ObjectKind::DisplayList {
             shared.lists.remove(&name);
         }
     }
-    if matches!(
-        kind,
-        ObjectKind::Buffer
-            | ObjectKind::Texture
-            | ObjectKind::Framebuffer
-            | ObjectKind::Renderbuffer
-            | ObjectKind::VertexArray
-    ) {
+    if !matches!(kind, ObjectKind::Shader | ObjectKind::Program | ObjectKind::Sync) {
         context.bindings.forget();
     }
 }

@@ -5,10 +5,12 @@ mod ati_shader;
 mod bindings;
 mod lifetimes;
 mod names;
+mod recent;
 mod shader_writes;
 
 pub(crate) use actions::{acted_on, allocates};
 pub(crate) use bindings::{Bindings, bound};
+pub(crate) use recent::Recent;
 pub(crate) use shader_writes::record_shader_writes;
 
 use crate::context::Context;
@@ -78,8 +80,15 @@ impl<'a> Stamp<'a> {
     fn overwrite(&self, past: &mut Past) {
         (past.site, past.frame, past.context, past.order) = (self.site, self.frame, self.context, self.order);
         past.func = self.call.function.func;
-        past.words.clear();
-        past.words.extend_from_slice(self.call.words);
+        // Spelt out for the short calls, where calling `memcpy` would cost more than the copy.
+        match (&mut past.words[..], self.call.words) {
+            ([a], &[p]) => *a = p,
+            ([a, b], &[p, q]) => (*a, *b) = (p, q),
+            ([a, b, c], &[p, q, r]) => (*a, *b, *c) = (p, q, r),
+            ([a, b, c, d], &[p, q, r, s]) => (*a, *b, *c, *d) = (p, q, r, s),
+            ([a, b, c, d, e], &[p, q, r, s, t]) => (*a, *b, *c, *d, *e) = (p, q, r, s, t),
+            (_, words) => words.clone_into(&mut past.words),
+        }
     }
 
     #[inline(always)]
