@@ -31,20 +31,45 @@ pub(crate) struct Visit {
     pub count: u64,
 }
 
+/// The return address, the stack address, and a mix of the function with the script's stack.
+type Key = (usize, usize, u64);
+
 struct Known {
+    key: Key,
     visit: Visit,
     /// The address of each outer frame's return address, and its value.
     witnesses: Box<[(usize, usize)]>,
 }
 
-#[derive(Default)]
+impl Known {
+    #[inline(always)]
+    fn is_live(&self) -> bool {
+        // SAFETY: a witness is read only if the frames inside it are the same as at the walk, so it lies in a live
+        // frame of this stack.
+        self.witnesses.iter().all(|&(at, value)| unsafe { *(at as *const usize) } == value)
+    }
+}
+
+const SHORTCUTS: usize = 1024;
+
 pub(crate) struct SiteCache {
-    /// By return address, stack address, and a mix of the function with the script's stack.
-    known: FxHashMap<(usize, usize, u64), Vec<Known>>,
+    known: Vec<Known>,
+    /// Indices into `known`.
+    by_key: FxHashMap<Key, Vec<u32>>,
+    /// For the low bits of a return address, the index that it led to last.
+    shortcuts: [u32; SHORTCUTS],
     /// The counts of sites that are not in `known`.
     other_counts: FxHashMap<SiteId, u64>,
     walks: u64,
     fingerprint: Option<fn() -> u64>,
+}
+
+impl Default for SiteCache {
+    fn default() -> Self {
+        let fingerprint = host().and_then(|host| host.interpreter).map(|interpreter| interpreter.fingerprint);
+        let (known, by_key, other_counts) = Default::default();
+        Self { known, by_key, shortcuts: [0; _], other_counts, walks: 0, fingerprint }
+    }
 }
 
 impl SiteCache {
@@ -52,36 +77,45 @@ impl SiteCache {
     pub fn visit(&mut self, caller: Caller, function: u16, calls: u64) -> Visit {
         let script = self.fingerprint.map_or(0, |fingerprint| fingerprint());
         let key = (caller.return_address, caller.stack, script ^ u64::from(function));
-        for known in self.known.get_mut(&key).into_iter().flatten() {
-            // SAFETY: a witness is read only if the frames inside it are the same as at the walk, so it lies in a live
-            // frame of this stack.
-            if known.witnesses.iter().all(|&(at, value)| unsafe { *(at as *const usize) } == value) {
+        let shortcut = self.shortcuts[caller.return_address % SHORTCUTS] as usize;
+        match self.known.get_mut(shortcut).filter(|known| known.key == key && known.is_live()) {
+            Some(known) => {
                 known.visit.count += 1;
-                return known.visit;
+                known.visit
             }
+            None => self.search(caller, key, script != 0, calls),
         }
-        self.first_visit(caller, function, calls)
+    }
+
+    #[inline(never)]
+    fn search(&mut self, caller: Caller, key: Key, has_script: bool, calls: u64) -> Visit {
+        let variants = self.by_key.get(&key).map_or(&[][..], Vec::as_slice);
+        let Some(&index) = variants.iter().find(|&&index| self.known[index as usize].is_live()) else {
+            return self.first_visit(caller, key, has_script, calls);
+        };
+        self.shortcuts[caller.return_address % SHORTCUTS] = index;
+        let visit = &mut self.known[index as usize].visit;
+        visit.count += 1;
+        *visit
     }
 
     #[cold]
-    fn first_visit(&mut self, caller: Caller, function: u16, calls: u64) -> Visit {
+    fn first_visit(&mut self, caller: Caller, key: Key, has_script: bool, calls: u64) -> Visit {
         let interpreter = host().and_then(|host| host.interpreter);
-        self.fingerprint = interpreter.map(|interpreter| interpreter.fingerprint);
-        let script = self.fingerprint.map_or(0, |fingerprint| fingerprint());
-        let key = (caller.return_address, caller.stack, script ^ u64::from(function));
-        let has_room = self.known.get(&key).is_none_or(|variants| variants.len() < MAX_VARIANTS);
+        let has_room = self.by_key.get(&key).is_none_or(|variants| variants.len() < MAX_VARIANTS);
         if !has_room || self.walks > FREE_WALKS + calls / CALLS_PER_WALK {
             let shallow = (caller.return_address != 0).then(|| intern(vec![caller.return_address as u64], Vec::new()));
             return self.count_other(shallow.unwrap_or_default());
         }
         self.walks += 1;
         let (addresses, witnesses) = walk(caller);
-        let site = intern(addresses, interpreter.filter(|_| script != 0).map_or_else(Vec::new, |it| (it.frames)()));
+        let site = intern(addresses, interpreter.filter(|_| has_script).map_or_else(Vec::new, |it| (it.frames)()));
         if caller.return_address == 0 || self.known.len() >= MAX_SITES {
             return self.count_other(site);
         }
         let visit = Visit { site, count: 1 };
-        self.known.entry(key).or_default().push(Known { visit, witnesses: witnesses.into() });
+        self.by_key.entry(key).or_default().push(self.known.len() as u32);
+        self.known.push(Known { key, visit, witnesses: witnesses.into() });
         visit
     }
 

@@ -12,8 +12,7 @@ use std::sync::LazyLock;
 
 /// A site's first calls are all looked at, since one line in a loop often sets up many objects.
 const ALWAYS_LOOKED_AT: u64 = 32;
-/// A prime, so that the looks do not keep to one call of each frame.
-const LONGEST_INTERVAL: u64 = 8191;
+const LONGEST_INTERVAL: u64 = 8192;
 
 pub(crate) fn any_check_for(family: Family) -> bool {
     /// `None` stands for every family.
@@ -29,7 +28,11 @@ pub(crate) fn any_check_for(family: Family) -> bool {
 
 #[inline(always)]
 pub(crate) fn is_due(count: u64) -> bool {
-    count <= ALWAYS_LOOKED_AT || count.is_power_of_two() || count.is_multiple_of(LONGEST_INTERVAL)
+    if count < LONGEST_INTERVAL {
+        return count <= ALWAYS_LOOKED_AT || count.is_power_of_two();
+    }
+    // One later in each interval, so that the looks do not keep to one call of each frame.
+    count % LONGEST_INTERVAL == (count / LONGEST_INTERVAL) % LONGEST_INTERVAL
 }
 
 #[cold]

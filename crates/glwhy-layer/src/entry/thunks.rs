@@ -253,7 +253,7 @@ mod tests {
         let map2d = wrapped(Func::Map2d, map2d as extern "C" fn(_, _, _, _, _, _, _, _, _, _) -> _);
         assert_eq!(map2d(1, 2.0, 4.0, 8, 16, 32.0, 64.0, 128, 256, 512), 1023);
         let image = wrapped(Func::TexSubImage3D, image as extern "C" fn(_, _, _, _, _, _, _, _, _, _, _) -> _);
-        assert_eq!(image(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 0x1234_5678_9AB);
+        assert_eq!(image(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 0x123_4567_89AB);
         assert_eq!(wrapped(Func::GetPathLengthNV, length as extern "C" fn(_, _, _) -> _)(0, 1, 4), 0.25);
     }
 }

@@ -6,9 +6,10 @@ use crate::context::Context;
 use crate::guard::lock;
 use crate::memory::accepted;
 use glwhy_checks::Call;
-use glwhy_checks::history::{Object, Objects, Part};
+use glwhy_checks::history::{Object, Objects, Part, Setting};
 use glwhy_checks::state::texture_binding_name;
 use glwhy_gl::consts::*;
+use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Function, Kind, ObjectKind};
 
 /// The largest buffer that is copied in a context that cannot read it back.
@@ -179,7 +180,10 @@ impl Action {
     fn object(&self, context: &mut Context, call: &Call) -> Option<u32> {
         match self.named {
             Some(at) => Some(call.words[at] as u32),
-            None if self.kind == ObjectKind::Program => Some(bound(context).program).filter(|&name| name != 0),
+            None if self.kind == ObjectKind::Program => match bound(context).program {
+                0 => active_in_pipeline(context),
+                name => Some(name),
+            },
             None if self.takes_unit => None,
             None if call.family() == Family::ReadBuffer => bound_to(context, self.kind, GL_READ_FRAMEBUFFER),
             None => bound_to(context, self.kind, self.target.map_or(0, |at| call.words[at] as u32)),
@@ -248,6 +252,17 @@ impl Action {
         let (key, target) = (self.key.map_or(0, |at| stamp.uint(at)), self.target.map_or(0, |at| stamp.uint(at)));
         parts(stamp, key, target, |part| stamp.put(&mut object.parts, part));
     }
+}
+
+/// The program whose uniforms `glUniform*` sets where a pipeline stands in for the current one.
+#[cold]
+fn active_in_pipeline(context: &mut Context) -> Option<u32> {
+    let pipeline =
+        context.history.settings.get(&Setting::ProgramPipeline).map(|bound| bound.name).filter(|&name| name != 0)?;
+    // SAFETY: the context is current.
+    let program =
+        context.quietly(|it| unsafe { it.gl.object_integer(LogKind::Pipeline, pipeline, GL_ACTIVE_PROGRAM) })?;
+    (program != 0).then_some(program as u32)
 }
 
 fn parts(stamp: &Stamp, key: u32, target: u32, mut each: impl FnMut(Part)) {

@@ -94,7 +94,12 @@ pub(super) fn bound_to(context: &mut Context, kind: ObjectKind, target: u32) -> 
 
 #[inline(always)]
 fn remember(context: &mut Context, setting: Setting, name: u32, stamp: Option<&Stamp>) {
-    let assignment = context.history.settings.entry(setting).or_default();
+    let settings = &mut context.history.settings;
+    // `entry` alone is slower where the setting is there already.
+    let assignment = match settings.get_mut(&setting) {
+        Some(known) => known,
+        None => settings.entry(setting).or_default(),
+    };
     if let Setting::Texture(unit, target) = setting {
         let weight =
             (u64::from(unit) << 32 | u64::from(target)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) | 1;
