@@ -18,6 +18,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     /// The unsuffixed function.
+    #[allow(clippy::misnamed_getters)]
     pub fn func(&self) -> Func {
         self.function.canonical
     }

@@ -250,10 +250,14 @@ mod tests {
             // SAFETY: F is a function pointer, and the wrapper has the signature of what it wraps.
             unsafe { std::mem::transmute_copy(&wrapper_for(func, std::mem::transmute_copy(&real)).unwrap()) }
         }
-        let map2d = wrapped(Func::Map2d, map2d as extern "C" fn(_, _, _, _, _, _, _, _, _, _) -> _);
+        let map2d =
+            wrapped(Func::Map2d, map2d as extern "C" fn(u32, f64, f64, i32, i32, f64, f64, i32, i32, usize) -> u64);
         assert_eq!(map2d(1, 2.0, 4.0, 8, 16, 32.0, 64.0, 128, 256, 512), 1023);
-        let image = wrapped(Func::TexSubImage3D, image as extern "C" fn(_, _, _, _, _, _, _, _, _, _, _) -> _);
+        let image = wrapped(
+            Func::TexSubImage3D,
+            image as extern "C" fn(u32, u32, u32, u32, u32, u32, u32, u32, u32, u32, u32) -> u64,
+        );
         assert_eq!(image(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 0x123_4567_89AB);
-        assert_eq!(wrapped(Func::GetPathLengthNV, length as extern "C" fn(_, _, _) -> _)(0, 1, 4), 0.25);
+        assert_eq!(wrapped(Func::GetPathLengthNV, length as extern "C" fn(u32, i32, i32) -> f32)(0, 1, 4), 0.25);
     }
 }

@@ -122,9 +122,8 @@ impl Driver for Query<'_> {
             // A boolean fills only a quarter of the marker.
             scratch[0] = if getter.name().starts_with("glGetBoolean") { 0 } else { UNWRITTEN };
             // SAFETY: the scratch space is larger than any plain getter's output.
-            self.within(scope, || {
-                self.checked(getter, || unsafe { self.call_getter(getter, arguments, scratch.as_mut_ptr()) })
-            })?;
+            let call = || unsafe { self.call_getter(getter, arguments, scratch.as_mut_ptr()) };
+            self.within(scope, || self.checked(getter, call))?;
             scratch.first_chunk().filter(|words| words[0] != UNWRITTEN).map(|words| Answer(*words))
         };
         SCRATCH.try_with(|scratch| ask(&mut scratch.borrow_mut())).unwrap_or_else(|_| ask(&mut Vec::new()))
