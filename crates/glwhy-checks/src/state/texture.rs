@@ -211,6 +211,9 @@ impl<'a> Texture<'a> {
 
     /// ES before 3.1 cannot be asked about levels.
     fn remembered_image(&self, face: u32, level: u32) -> Option<Image> {
+        if self.name == 0 && self.view.history.is_complete && self.history().is_none() {
+            return Some(Image::default());
+        }
         let object = self.history().filter(|_| self.view.history.is_complete)?;
         let shrunk = |call: Call, by: u32| {
             let side = |name| call.uint(name).unwrap_or(1);
