@@ -89,6 +89,10 @@ pub fn culprit(failure: &Failure) -> Option<EnumArgument> {
     if failure.error != GL_INVALID_ENUM || call.position("format").is_some() && call.position("type").is_some() {
         return None;
     }
+    // Some extensions pass enums as plain integers, which are not judged here.
+    if call.params().iter().any(|param| param.kind == Kind::U32 && param.group.is_some()) {
+        return None;
+    }
     if call.object(ObjectKind::Texture).is_some() && call.position("target").is_none() {
         // A named texture brings a target of its own, so only a constant that is known to be for something else counts.
         let is_for_textures = |value| Group::TextureParameterName.find(value).is_some();
