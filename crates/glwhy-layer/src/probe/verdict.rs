@@ -82,7 +82,8 @@ impl Ledger {
             return self.never_shown(view).map_or(Verdict::Silent, found);
         }
         // A window that faithfully shows an empty picture is not at fault.
-        let is_faithful = is_painted || in_window.is_none_or(|miss| miss.obstacle == Some(Obstacle::SameColour));
+        let is_faithful =
+            is_painted || in_window.is_none_or(|miss| matches!(miss.obstacle, None | Some(Obstacle::SameColour)));
         let emptied = self.offscreen().find_map(Target::cause_of_emptiness);
         if let Some(cause) = emptied.filter(|_| is_faithful) {
             return found(cause.clone());

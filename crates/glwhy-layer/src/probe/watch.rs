@@ -30,7 +30,12 @@ pub type Repeat<'a> = Result<&'a dyn Fn(), &'static str>;
 
 /// One draw of a frame, in one state. While this stays the same, so do the results of experiments, as a rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Slot(SiteId, u32, u64);
+pub struct Slot {
+    site: SiteId,
+    ordinal: u32,
+    state: u64,
+    has_marked: bool,
+}
 
 /// What experiments showed, with the draw's picture.
 pub type Results = (Evidence, Option<Picture>);
@@ -63,7 +68,8 @@ struct Mark {
 fn slot(draw: &Draw, past: &Past, ordinal: u32) -> Slot {
     let gates = [Gate::ClipPlanes, Gate::Culling, Gate::Scissor, Gate::AlphaTest].map(|gate| draw.switches_of(gate));
     let state = (gates, draw.culls_clockwise(), draw.depth_test(), draw.stencil_test(), draw.is_blending());
-    Slot(past.site, ordinal, rustc_hash::FxBuildHasher.hash_one((state, draw.program().map(|it| it.name))))
+    let state = rustc_hash::FxBuildHasher.hash_one((state, draw.program().map(|it| it.name)));
+    Slot { site: past.site, ordinal, state, has_marked: false }
 }
 
 impl Probe {
@@ -217,6 +223,7 @@ impl Probe {
             true => Mark { marked: Some(false), ..Mark::default() },
             false => Self::measure(bench, &ledger, &watch, is_window && self.is_hunting).unwrap_or_default(),
         };
+        watch.slot.has_marked = mark.marked == Some(true);
         ledger.is_explained |= is_explained && (mark.marked != Some(true) || mark.is_black || !is_window);
         ledger.has_hidden_output |= watch.is_open && draw.has_hidden_output();
         let results = watch.early.take().unwrap_or_else(|| {
@@ -246,7 +253,9 @@ impl Probe {
         repeat: Repeat,
     ) -> bool {
         let target = &ledger.targets[watch.target];
-        let is_first = watch.is_open && target.marked_by.is_none();
+        // Two causes are enough for one target, and leave the budget to the others.
+        let causes = target.misses.iter().filter(|miss| !miss.is_side_pass && miss.obstacle.is_some()).count();
+        let is_first = watch.is_open && target.marked_by.is_none() && causes < 2;
         // A first frame's passes into textures often leave no mark, and a blank window would bring them up again.
         let is_urgent = self.is_hunting || target.surface.is_window() || bench.window.is_none();
         match mark.marked {
