@@ -46,7 +46,9 @@ fn demo() -> Result<()> {
     packages::install(packages::DEMO)?;
     shell::run(shell::cargo().args(["build", "--release", "--locked", "--package", "glwhy-cli"]))?;
     let program = shell::target().join("triangle");
-    shell::run(shell::command("cc").args(["-g", "examples/triangle.c", "-o"]).arg(&program).args(["-lEGL", "-lOpenGL"]))?;
+    shell::run(
+        shell::command("cc").args(["-g", "examples/triangle.c", "-o"]).arg(&program).args(["-lEGL", "-lOpenGL"]),
+    )?;
     println!("$ glwhy {}", program.display());
     shell::run(shell::command(shell::target().join("release/glwhy")).arg(&program))
 }

@@ -31,12 +31,12 @@ struct Entry {
 }
 
 #[derive(Default)]
-struct Registry {
+pub(crate) struct Registry {
     by_handle: FxHashMap<usize, Entry>,
     held_until_first: Vec<ObservationId>,
 }
 
-static REGISTRY: Mutex<Option<Registry>> = Mutex::new(None);
+pub(crate) static REGISTRY: Mutex<Option<Registry>> = Mutex::new(None);
 static ANY_WAS_CURRENT: AtomicBool = AtomicBool::new(false);
 static HAS_UNWATCHED: AtomicBool = AtomicBool::new(false);
 static FUSE: Fuse = Fuse::new("contexts");
@@ -82,7 +82,12 @@ pub unsafe fn made_current(handle: usize, loader: &mut dyn FnMut(&CStr) -> *cons
         // SAFETY: the caller's promise.
         thread.context = unsafe { take(handle, loader) };
         thread.had_context = true;
-        HAS_UNWATCHED.fetch_or(thread.context.is_none(), Relaxed);
+        if thread.context.is_none() {
+            HAS_UNWATCHED.store(true, Relaxed);
+            reporter::cut(
+                "a context is current on two threads at once, or gives no version; calls in it are not checked",
+            );
+        }
         if !ANY_WAS_CURRENT.swap(true, Relaxed) {
             registry(|registry| std::mem::take(&mut registry.held_until_first))
                 .into_iter()

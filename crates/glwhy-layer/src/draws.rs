@@ -43,6 +43,8 @@ struct Record {
 pub(crate) struct Draws {
     records: FxHashMap<Key, Record>,
     looks: u64,
+    /// The keys whose records hold provisional findings.
+    holding: Vec<Key>,
     /// What the last look that found anything found at each call site.
     findings: FxHashMap<SiteId, Vec<ObservationId>>,
     /// The draw in progress, and what was found in it, each with whether it is provisional.
@@ -147,6 +149,18 @@ pub(crate) fn after(context: &mut Context, succeeded: bool) {
         context.draws.findings.insert(key.site, found.iter().map(|(id, _)| *id).collect());
     }
     if let Some(record) = context.draws.records.get_mut(&key) {
-        reporter::settle(&mut record.held, found.into_iter().map(|(id, _)| id).collect());
+        reporter::settle(&mut record.held, found.iter().map(|(id, _)| *id).collect());
+        if !record.held.is_empty() && !context.draws.holding.contains(&key) {
+            context.draws.holding.push(key);
+        }
     }
+    // A draw that is now made with other bindings, as when its texture has arrived, overturns what the old ones gave.
+    let (Draws { records, holding, .. }, frame) = (&mut context.draws, context.history.frame);
+    holding.retain(|old| {
+        let Some(record) = records.get_mut(old) else { return false };
+        if old.site == key.site && record.last_look_frame + 1 < frame {
+            record.held.drain(..).filter(|id| found.iter().all(|(seen, _)| seen != id)).for_each(reporter::withdraw);
+        }
+        !record.held.is_empty()
+    });
 }

@@ -11,7 +11,7 @@ use glwhy_checks::rules::general::gl_error;
 use glwhy_checks::{Call, Check, Diagnosis, Failure, Subject};
 use glwhy_gl::consts::*;
 use glwhy_gl::error::{ErrorCode, MAX_DRAIN};
-use glwhy_gl::{Family, Kind};
+use glwhy_gl::{Family, Kind, Param};
 use glwhy_report::events::{ObservationId, SiteId};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::collections::VecDeque;
@@ -101,8 +101,10 @@ fn failed(context: &mut Context, call: &Call, site: SiteId, code: u32, heard: &[
     }
     let variants = context.errors.variants.entry(hasher.finish()).or_default();
     if *variants < MAX_VARIANTS {
-        let enums = call.function.params.iter().zip(call.words).filter(|(param, _)| param.kind == Kind::Enum);
-        enums.for_each(|(_, &word)| hasher.write_u32(word as u32));
+        let picks_cause = |param: &Param| param.kind == Kind::Enum || param.name == "location";
+        let arguments = call.function.params.iter().zip(call.words).filter(|(param, _)| picks_cause(param));
+        arguments.for_each(|(_, &word)| hasher.write_u32(word as u32));
+        heard.iter().for_each(|heard| heard.message.text.hash(&mut hasher));
     }
     let key = hasher.finish();
     *variants += usize::from(!context.errors.repeats.contains_key(&key));

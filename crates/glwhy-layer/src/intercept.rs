@@ -45,7 +45,13 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
     let Some(mut thread) = inside.thread() else { return unsafe { forward.run() } };
     let calls = thread.count_call();
     let visit = SITES.run(|| thread.sites.visit(caller, plan.function.func as u16, calls));
-    let mut live = Live { plan, call, caller, visit: visit.unwrap_or(Visit { site: SiteId(0), count: 1 }), forward };
+    let mut live = Live {
+        plan,
+        call,
+        caller,
+        visit: visit.unwrap_or(Visit { site: SiteId(0), count: 1, is_whole: false }),
+        forward,
+    };
     if thread.context.is_none() || thread.switches_untold || live.visit.count == 1 {
         STATE.run(|| no_context::search(&mut inside, live.visit.count == 1));
         // SAFETY: the caller's promise.
@@ -91,7 +97,7 @@ impl Live<'_> {
 
     /// The site, even where the budget for stack walks is spent.
     pub fn exact_site(&self) -> SiteId {
-        if self.visit.site == SiteId(0) { crate::sites::walk_from(self.caller) } else { self.visit.site }
+        if self.visit.is_whole { self.visit.site } else { crate::sites::walk_from(self.caller) }
     }
 }
 

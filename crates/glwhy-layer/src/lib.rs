@@ -11,6 +11,7 @@ pub mod contexts;
 mod draws;
 pub mod entry;
 mod errors;
+pub mod fork;
 mod frames;
 mod guard;
 mod host;

@@ -36,14 +36,14 @@ enum Status {
 }
 
 #[derive(Default)]
-struct Observations {
+pub(crate) struct Observations {
     ids: FxHashMap<(String, SiteId, String), ObservationId>,
     /// By id.
     all: Vec<(Severity, Status)>,
     notes: usize,
 }
 
-static OBSERVATIONS: LazyLock<Mutex<Observations>> = LazyLock::new(Mutex::default);
+pub(crate) static OBSERVATIONS: LazyLock<Mutex<Observations>> = LazyLock::new(Mutex::default);
 
 /// The call that a diagnosis is about.
 #[derive(Clone, Copy)]
@@ -189,9 +189,10 @@ impl Observations {
         Some(id)
     }
 
-    /// Folding must not hide a finding under a lesser one, or under one that may never be shown.
+    /// Folding must not hide a finding under a lesser one, or under one that was withdrawn. A root is held only
+    /// while its draw runs, since a provisional finding claims nothing.
     fn can_be_root(&self, root: ObservationId, severity: Severity) -> bool {
-        matches!(self.all.get(root.0 as usize), Some((of_root, Status::Reported)) if *of_root >= severity)
+        matches!(self.all.get(root.0 as usize), Some((of_root, Status::Reported | Status::Held(..))) if *of_root >= severity)
     }
 }
 

@@ -29,6 +29,8 @@ const CALLS_PER_WALK: u64 = 500;
 pub(crate) struct Visit {
     pub site: SiteId,
     pub count: u64,
+    /// False where the budget allowed no walk, so that the site has at most its innermost frame.
+    pub is_whole: bool,
 }
 
 /// The return address, the stack address, and a mix of the function with the script's stack.
@@ -105,7 +107,7 @@ impl SiteCache {
         let has_room = self.by_key.get(&key).is_none_or(|variants| variants.len() < MAX_VARIANTS);
         if !has_room || self.walks > FREE_WALKS + calls / CALLS_PER_WALK {
             let shallow = (caller.return_address != 0).then(|| intern(vec![caller.return_address as u64], Vec::new()));
-            return self.count_other(shallow.unwrap_or_default());
+            return Visit { is_whole: false, ..self.count_other(shallow.unwrap_or_default()) };
         }
         self.walks += 1;
         let (addresses, witnesses) = walk(caller);
@@ -113,7 +115,7 @@ impl SiteCache {
         if caller.return_address == 0 || self.known.len() >= MAX_SITES {
             return self.count_other(site);
         }
-        let visit = Visit { site, count: 1 };
+        let visit = Visit { site, count: 1, is_whole: true };
         self.by_key.entry(key).or_default().push(self.known.len() as u32);
         self.known.push(Known { key, visit, witnesses: witnesses.into() });
         visit
@@ -122,7 +124,7 @@ impl SiteCache {
     fn count_other(&mut self, site: SiteId) -> Visit {
         let count = self.other_counts.entry(site).or_default();
         *count += 1;
-        Visit { site, count: *count }
+        Visit { site, count: *count, is_whole: true }
     }
 }
 
@@ -158,7 +160,7 @@ fn walk(caller: Caller) -> (Vec<u64>, Vec<(usize, usize)>) {
 
 type Stack = (Vec<u64>, Vec<Frame>);
 
-static SITES: Mutex<Option<FxHashMap<Stack, SiteId>>> = Mutex::new(None);
+pub(crate) static SITES: Mutex<Option<FxHashMap<Stack, SiteId>>> = Mutex::new(None);
 
 fn intern(addresses: Vec<u64>, script: Vec<Frame>) -> SiteId {
     let mut sites = lock(&SITES);

@@ -15,6 +15,8 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(crate) struct Flags {
     /// A stack address of the call that the layer is handling, or 0. Calls below it are not the program's own.
     inside: Cell<usize>,
+    /// The word at that address, which changes once the call is no longer on the stack.
+    canary: Cell<usize>,
     pub in_program_callback: Cell<bool>,
     counters: Cell<Option<&'static ThreadCounters>>,
     state: Cell<*mut Thread>,
@@ -34,11 +36,11 @@ pub(crate) struct Thread {
 struct Farewell;
 
 thread_local! {
-    static FLAGS: Flags = const { Flags { inside: Cell::new(0), in_program_callback: Cell::new(false), counters: Cell::new(None), state: Cell::new(null_mut()) } };
+    static FLAGS: Flags = const { Flags { inside: Cell::new(0), canary: Cell::new(0), in_program_callback: Cell::new(false), counters: Cell::new(None), state: Cell::new(null_mut()) } };
     static FAREWELL: Farewell = const { Farewell };
 }
 
-static COUNTERS_IN_USE: Mutex<[bool; MAX_THREADS]> = Mutex::new([false; _]);
+pub(crate) static COUNTERS_IN_USE: Mutex<[bool; MAX_THREADS]> = Mutex::new([false; _]);
 
 #[inline(always)]
 pub(crate) fn flags() -> &'static Flags {
@@ -62,10 +64,13 @@ impl Flags {
     /// `None` if the layer is already handling a call further up this stack. One that was left by `longjmp` is not.
     #[inline(always)]
     pub fn enter(&'static self, stack: usize) -> Option<Inside> {
-        if stack < self.inside.get() {
+        // SAFETY: both are addresses of words in this thread's stack, at or above the current frame.
+        let word_at = |address: usize| unsafe { (address as *const usize).read_volatile() };
+        if stack < self.inside.get() && word_at(self.inside.get()) == self.canary.get() {
             return None;
         }
         self.inside.set(stack);
+        self.canary.set(word_at(stack));
         self.in_program_callback.set(false);
         Some(Inside(self))
     }
@@ -84,9 +89,10 @@ impl Inside {
 
     /// Lets the host call back into the layer.
     pub fn suspended(&mut self, work: impl FnOnce()) {
-        let stack = self.0.inside.replace(0);
+        let (stack, canary) = (self.0.inside.replace(0), self.0.canary.get());
         work();
         self.0.inside.set(stack);
+        self.0.canary.set(canary);
     }
 }
 
@@ -148,7 +154,7 @@ impl Drop for Farewell {
 /// Runs `work` with this thread's state, unless the layer is already at work further up the stack.
 #[inline(never)]
 pub(crate) fn with_thread<R>(work: impl FnOnce(&mut Thread) -> R) -> Option<R> {
-    let marker = 0_u8;
+    let marker = 0x676C_7768_usize;
     let mut inside = flags().enter(std::ptr::from_ref(std::hint::black_box(&marker)) as usize)?;
     inside.thread().map(work)
 }
@@ -160,7 +166,7 @@ pub fn unobserved<R>(work: impl FnOnce() -> R) -> R {
     fn below<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
-    let marker = 0_u8;
+    let marker = 0x676C_7768_usize;
     let _inside = flags().enter(std::ptr::from_ref(std::hint::black_box(&marker)) as usize);
     below(work)
 }

@@ -37,19 +37,29 @@ fn without_x_errors<R>(anchor: usize, display: usize, requests: impl FnOnce() ->
                 .map_or(0, |previous| previous(display, event))
         }
     }
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: these are Xlib's signatures, and the display is the program's.
     unsafe {
         let sync = || sibling!(anchor, c"XSync"(display => usize, 0 => i32) -> i32);
         let set_handler = |handler: usize| sibling!(anchor, c"XSetErrorHandler"(handler => usize) -> usize);
-        sync()?;
+        // The display's lock keeps other threads' errors out. It comes first, since the program may hold it already.
+        sibling!(anchor, c"XLockDisplay"(display => usize) -> ())?;
+        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        sync();
         DISPLAY.store(display, SeqCst);
         ERRORS.store(0, SeqCst);
-        PREVIOUS.store(set_handler(handler as *const () as usize)?, SeqCst);
+        let own = handler as *const () as usize;
+        // A thread that saved the handler in between may have put it back since.
+        if let Some(previous) = set_handler(own).filter(|&previous| previous != own) {
+            PREVIOUS.store(previous, SeqCst);
+        }
         let result = requests();
         sync();
         set_handler(PREVIOUS.load(SeqCst));
-        (ERRORS.load(SeqCst) == 0).then_some(result)
+        DISPLAY.store(0, SeqCst);
+        let has_failed = ERRORS.load(SeqCst) != 0;
+        drop(turn);
+        sibling!(anchor, c"XUnlockDisplay"(display => usize) -> ());
+        (!has_failed).then_some(result)
     }
 }
 

@@ -101,9 +101,11 @@ pub fn next(name: &CStr) -> usize {
     libraries.find_map(|module| lookup_in(module, name)).unwrap_or(0)
 }
 
+/// What [`beside`] has found, by anchor and name.
+pub static KNOWN: Mutex<BTreeMap<(usize, &CStr), usize>> = Mutex::new(BTreeMap::new());
+
 /// The function `name` of the library that holds `anchor`, or else the next one; 0 if there is none.
 pub fn beside(anchor: usize, name: &'static CStr) -> usize {
-    static KNOWN: Mutex<BTreeMap<(usize, &CStr), usize>> = Mutex::new(BTreeMap::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(&address) = known().get(&(anchor, name)) {
         return address;

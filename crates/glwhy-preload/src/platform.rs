@@ -1,11 +1,12 @@
 //! Makes this library the layer's host.
 
 use crate::run_files::RunFiles;
-use crate::{egl, glx, osmesa};
-use glwhy_layer::{Host, Platform};
+use crate::{egl, glx, libraries, osmesa};
+use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
 use glwhy_report::events::Event;
 use glwhy_report::settings::{RUN_FOLDER_VARIABLE, SETTINGS_FILE, Settings};
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,7 +31,7 @@ pub fn start() {
         // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
         std::panic::set_hook(Box::new(|_| ()));
         // SAFETY: the handler is a plain function of this library, which is never unloaded.
-        unsafe { libc::pthread_atfork(None, None, Some(in_forked_child)) };
+        unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(in_forked_child)) };
         glwhy_layer::install(|| Host {
             platform: Box::new(Preloaded),
             counters: files.counters(),
@@ -42,7 +43,22 @@ pub fn start() {
     });
 }
 
+thread_local! {
+    static HELD_OVER_FORK: Cell<Vec<fork::Held>> = const { Cell::new(Vec::new()) };
+}
+
+extern "C" fn before_fork() {
+    let mut held = fork::hold_all();
+    held.extend([fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+    let _ = HELD_OVER_FORK.try_with(|kept| kept.set(held));
+}
+
+extern "C" fn after_fork() {
+    let _ = HELD_OVER_FORK.try_with(Cell::take);
+}
+
 extern "C" fn in_forked_child() {
+    after_fork();
     if let Some(run) = run() {
         run.files.part_from_parent();
     }
@@ -75,7 +91,10 @@ impl Platform for Preloaded {
 
     /// A context can become current unseen, as in a library that was loaded with `RTLD_DEEPBIND`.
     fn find_context(&self) {
-        let _ = [&glx::GLX, &egl::EGL, &osmesa::OSMESA].iter().any(|system| system.update(0));
+        if !glx::GLX.update(0) {
+            egl::save_error(0);
+            let _ = egl::EGL.update(0) || osmesa::OSMESA.update(0);
+        }
     }
 
     fn window_size(&self) -> Option<(u32, u32)> {

@@ -5,6 +5,7 @@
 use crate::libraries;
 use glwhy_report::counters::Counters;
 use glwhy_report::events::Event;
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -14,6 +15,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
+
+const MOST_UNWRITTEN: usize = 16 << 20;
+
+thread_local! {
+    static UNWRITTEN: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 pub struct RunFiles {
     folder: PathBuf,
@@ -28,12 +35,8 @@ impl RunFiles {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         let counters = map(std::ptr::null_mut(), None)?;
         // SAFETY: the mapping is never removed, and all zeros is a valid `Counters`.
-        let files = Self {
-            folder,
-            stamp: AtomicU64::new(0),
-            counters: unsafe { &*counters.cast() },
-            modules: Mutex::default(),
-        };
+        let counters = unsafe { &*counters.cast() };
+        let files = Self { folder, stamp: AtomicU64::new(0), counters, modules: Mutex::default() };
         files.open(b"")?;
         Ok(files)
     }
@@ -76,9 +79,9 @@ impl RunFiles {
         let _ = map(self.address(), None).and_then(|_| self.open(&inherited));
     }
 
-    /// An event that cannot be written is lost: the program must run on whatever happens to the folder.
+    /// An event that cannot be written, as when the program has used up its descriptors, goes out with the next.
     pub fn append(&self, event: &Event) {
-        let mut lines = Vec::new();
+        let mut lines = UNWRITTEN.try_with(Cell::take).unwrap_or_default();
         let mut add = |event: &Event| {
             let _ = serde_json::to_writer(&mut lines, event);
             lines.push(b'\n');
@@ -87,7 +90,15 @@ impl RunFiles {
             self.new_modules(addresses).iter().for_each(&mut add);
         }
         add(event);
-        let _ = OpenOptions::new().append(true).open(self.path("events")).and_then(|mut file| file.write_all(&lines));
+        if OpenOptions::new()
+            .append(true)
+            .open(self.path("events"))
+            .and_then(|mut file| file.write_all(&lines))
+            .is_err()
+            && lines.len() < MOST_UNWRITTEN
+        {
+            UNWRITTEN.try_with(|kept| kept.set(lines)).ok();
+        }
     }
 
     fn new_modules(&self, addresses: &[u64]) -> Vec<Event> {

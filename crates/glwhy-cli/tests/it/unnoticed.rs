@@ -102,3 +102,17 @@ fn repeats_through_a_helper_are_counted_exactly() {
     assert_eq!(finding.count, 125_000);
     assert_eq!(finding.stack[1].line, Some(program.line_with("// every round")));
 }
+
+#[test]
+fn a_gl_call_leaves_a_waiting_egl_error_alone() {
+    let run = Program::compile("awkward.c").args(&["egl-error"]).watch_unchanged(&[]);
+    assert!(run.stdout.starts_with("egl 0x3006"), "{}", run.stdout);
+}
+
+#[test]
+fn a_second_cause_at_one_line_is_not_counted_as_the_first() {
+    for strategy in STRATEGIES {
+        let run = Program::compile("awkward.c").args(&["causes"]).watch_unchanged(&["--strategy", strategy]);
+        assert_eq!(run.faults().iter().map(|finding| finding.count).collect::<Vec<_>>(), [10, 2], "{}", run.stderr);
+    }
+}

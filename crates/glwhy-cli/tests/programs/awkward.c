@@ -40,6 +40,7 @@ int main(int argc, char **argv) {
         glEnable(GL_DEBUG_OUTPUT);
         glDebugMessageCallback(leave, NULL);
         if (!setjmp(escape)) glDebugMessageInsert(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_OTHER, 1, GL_DEBUG_SEVERITY_HIGH, -1, "go");
+        helper(GL_DITHER);
         glDebugMessageCallback(NULL, NULL);
         glEnable(0x1234); // after the jump
     } else if (!strcmp(which, "abort")) {
@@ -47,6 +48,14 @@ int main(int argc, char **argv) {
         glDebugMessageCallback(leave, NULL);
         if (setjmp(escape)) abort();
         glEnable(0x1234); // fatal
+    } else if (!strcmp(which, "egl-error")) {
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglMakeCurrent(display, surface, surface, bad);
+        glGetString(GL_VERSION);
+        printf("egl 0x%x\n", eglGetError());
+    } else if (!strcmp(which, "causes")) {
+        const GLint location = glGetUniformLocation(use_colour("uniform float level;", "vec4(level)"), "level");
+        for (int round = 0; round < 12; round++) glUniform1i(round < 10 ? location : 77, 1);
     } else if (!strcmp(which, "helper")) {
         for (int round = 0; round < 100000; round++) {
             helper(GL_DITHER);

@@ -42,7 +42,7 @@ struct Slot {
 
 /// The host's exported symbols, by registry index, and then the pool.
 static SLOTS: [AtomicPtr<Slot>; FUNCTION_COUNT + POOL_SIZE] = [const { AtomicPtr::new(null_mut()) }; _];
-static ASSIGNED: Mutex<Option<FxHashMap<(Func, usize), usize>>> = Mutex::new(None);
+pub(crate) static ASSIGNED: Mutex<Option<FxHashMap<(Func, usize), usize>>> = Mutex::new(None);
 
 #[cfg_attr(feature = "portable", allow(dead_code))]
 pub(super) fn wrapper_for(func: Func, real: usize) -> Option<usize> {

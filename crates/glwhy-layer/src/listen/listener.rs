@@ -66,7 +66,7 @@ pub(crate) struct Listener {
     state: Mutex<State>,
 }
 
-static RETIRED: Mutex<VecDeque<&'static Listener>> = Mutex::new(VecDeque::new());
+pub(crate) static RETIRED: Mutex<VecDeque<&'static Listener>> = Mutex::new(VecDeque::new());
 
 impl Listener {
     pub fn new() -> &'static Self {

@@ -4,7 +4,7 @@ mod listener;
 mod messages;
 mod program_view;
 
-pub(crate) use listener::{Heard, Listener, nested_call};
+pub(crate) use listener::{Heard, Listener, RETIRED, nested_call};
 pub(crate) use messages::report_messages;
 pub(crate) use program_view::{answer, disguise};
 
