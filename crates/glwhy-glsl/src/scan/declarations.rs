@@ -1,6 +1,7 @@
 //! What a shader declares outside its functions.
 
-use super::Token;
+use super::{Directive, Token};
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// A global variable, or a member of a block or a struct.
@@ -142,8 +143,14 @@ fn nesting(token: &Token) -> i32 {
     }
 }
 
-pub(super) fn read<'a>(text: &'a str, mut tokens: &[Token<'a>]) -> Globals<'a> {
-    let reader = Reader { text };
+pub(super) fn read<'a>(text: &'a str, mut tokens: &[Token<'a>], directives: &[Directive<'a>]) -> Globals<'a> {
+    let defines = directives.iter().filter(|directive| directive.name == "define");
+    let macros = defines.filter_map(|define| define.arguments.split_first()).map(|(name, body)| {
+        let takes_arguments = body.first().is_some_and(|open| open.text == "(" && open.offset == name.end());
+        let qualifiers = body.iter().map(|token| token.text).filter(|word| is_qualifier(word)).collect();
+        (name.text, Macro { takes_arguments, qualifiers })
+    });
+    let reader = Reader { text, macros: macros.collect() };
     let mut globals = Globals::default();
     while !tokens.is_empty() {
         let statement = &tokens[..statement_length(tokens)];
@@ -168,6 +175,12 @@ fn statement_length(tokens: &[Token]) -> usize {
 
 struct Reader<'a> {
     text: &'a str,
+    macros: HashMap<&'a str, Macro<'a>>,
+}
+
+struct Macro<'a> {
+    takes_arguments: bool,
+    qualifiers: Vec<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -202,7 +215,14 @@ impl<'a> Reader<'a> {
 
     fn qualifiers(&self, tokens: &mut &[Token<'a>]) -> Qualifiers<'a> {
         let mut qualifiers = Qualifiers::default();
-        while let Some(word) = tokens.first().filter(|token| token.text == "layout" || is_qualifier(token.text)) {
+        while let Some(word) = tokens.first() {
+            if let Some(words) = self.qualifying_macro(tokens) {
+                qualifiers.words.extend(words);
+                continue;
+            }
+            if word.text != "layout" && !is_qualifier(word.text) {
+                break;
+            }
             *tokens = &tokens[1..];
             if word.text != "layout" {
                 qualifiers.words.push(word.text);
@@ -212,6 +232,20 @@ impl<'a> Reader<'a> {
             }
         }
         qualifiers
+    }
+
+    /// Takes a macro from the front if a whole declaration follows it, as in `varying HIGHP vec2 uv`.
+    fn qualifying_macro(&self, tokens: &mut &[Token<'a>]) -> Option<&[&'a str]> {
+        let (name, mut rest) = tokens.split_first()?;
+        let definition = self.macros.get(name.text)?;
+        if definition.takes_arguments {
+            self.bracketed(&mut rest, "(")?;
+        }
+        let [first, second, ..] = rest else { return None };
+        (first.is_word() && (second.is_word() || second.text == "{" || first.text == "layout")).then(|| {
+            *tokens = rest;
+            definition.qualifiers.as_slice()
+        })
     }
 
     fn variables(&self, qualifiers: &Qualifiers<'a>, mut tokens: &[Token<'a>]) -> Vec<Declaration<'a>> {

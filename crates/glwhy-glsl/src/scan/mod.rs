@@ -33,7 +33,7 @@ impl<'a> Scan<'a> {
     pub(crate) fn new(source: &'a Source) -> Self {
         let (tokens, directives) = preprocess::preprocess(&tokenize(source.text()));
         let declarations::Globals { variables, blocks, functions, defaults } =
-            declarations::read(source.text(), &tokens);
+            declarations::read(source.text(), &tokens, &directives);
         Self { source, tokens, directives, variables, blocks, functions, defaults }
     }
 
@@ -165,6 +165,7 @@ impl<'a> Scan<'a> {
     /// Whether macros or includes may declare things that this reading cannot see.
     pub(crate) fn is_opaque(&self) -> bool {
         self.directive("include").is_some()
+            || self.variables.iter().any(|variable| language::is_type(variable.name.text))
             || self.macro_bodies().flatten().any(|token| {
                 token.text == "##" || is_qualifier(token.text) && !matches!(token.text, "lowp" | "mediump" | "highp")
             })

@@ -35,6 +35,19 @@ fn only_branches_that_are_certainly_skipped_are_left_out() {
 }
 
 #[test]
+fn a_macro_among_the_qualifiers_is_no_type() {
+    let source = fragment(
+        "#define HIGHP\n#define IN flat in\n#define AT(n) layout(location = n)\n#define UV vec2\n\
+         varying HIGHP vec2 a; AT(1) IN UV b[2]; HIGHP UV c, d; HIGHP UV e() {}",
+    );
+    let scan = source.scan();
+    let names: Vec<_> = scan.variables.iter().map(|it| format!("{} {}", it.full_type(), it.name.text)).collect();
+    assert_eq!(names, ["vec2 a", "UV[2] b", "UV c", "UV d"]);
+    assert_eq!(scan.variables[1].qualifiers.words, ["flat", "in"]);
+    assert!(scan.function("e").is_some());
+}
+
+#[test]
 fn uses_and_assignments_are_told_from_declarations() {
     let source = fragment(
         "uniform float idle, read; out vec4 set, passed, untouched; void fill(out vec4 v) {}\n\
