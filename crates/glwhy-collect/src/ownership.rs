@@ -38,6 +38,7 @@ const PLUMBING_FUNCTIONS: &[&str] = &[
     "__libc_start",
     "__rust_",
 ];
+const STACK_BOTTOMS: &[&str] = &["_start", "start_thread", "clone", "clone3", "__clone", "__clone3", "__GI___clone3"];
 const PLUMBING_FILES: &[&str] = &[
     "/glad.c",
     "/glad/gl.h",
@@ -101,7 +102,7 @@ pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
     let [file, module] =
         [&frame.file, &frame.module].map(|path| path.as_deref().unwrap_or_default().replace('\\', "/"));
     let module_name = frame.module_name().unwrap_or_default();
-    if function == "_start"
+    if STACK_BOTTOMS.contains(&function)
         || is_plumbing_function(function, &file)
         || called.is_some_and(|called| is_named_after(function, called))
         || PLUMBING_FILES.iter().any(|part| contains_whole(&file, part))
@@ -162,6 +163,7 @@ mod tests {
             ("render", "/home/a/game.py", "", Owner::User),
             ("glad_debug_impl_glClear", "/home/a/vendor/gl.c", "", Owner::Plumbing),
             ("glwhy::shader::<impl glwhy::context::Context>::link", "/home/a/glwhy/src/shader.rs", "", Owner::Plumbing),
+            ("start_thread", "./nptl/pthread_create.c", "", Owner::Plumbing),
             ("glwhy_compile", "", "/home/a/game", Owner::Plumbing),
             ("glwhy_example::main", "/home/a/example/src/main.rs", "", Owner::User),
             ("find_extensions", "/home/a/vendor/glad.c", "", Owner::Plumbing),

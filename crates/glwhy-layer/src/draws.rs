@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::intercept::Live;
-use crate::record;
+use crate::record::{self, Bound};
 use crate::reporter::{self, Origin};
 use glwhy_checks::{Check, Draw, Subject};
 use glwhy_gl::Family;
@@ -30,6 +30,13 @@ pub(crate) struct Key {
     pub textures: u64,
 }
 
+impl Key {
+    #[inline(always)]
+    fn new(site: SiteId, Bound { program, vertex_array, draw_framebuffer, textures, .. }: Bound) -> Self {
+        Self { site, program, vertex_array, framebuffer: draw_framebuffer, textures }
+    }
+}
+
 #[derive(Default)]
 struct Record {
     draws: u64,
@@ -37,6 +44,13 @@ struct Record {
     last_look_frame: u64,
     /// Provisional findings. While there are any, the key is looked at once a frame.
     held: Vec<ObservationId>,
+}
+
+impl Record {
+    #[inline(always)]
+    fn trusts_next(&self, frame: u64) -> bool {
+        self.draws + 1 < self.next_look && (self.held.is_empty() || self.last_look_frame == frame)
+    }
 }
 
 #[derive(Default)]
@@ -63,23 +77,24 @@ impl Draws {
     }
 }
 
+/// Counts a draw that needs no look. Any other is left to [`before`].
+#[inline(always)]
+pub(crate) fn passes(context: &mut Context, site: SiteId) -> bool {
+    let record = context.bindings.known().and_then(|bound| context.draws.records.get_mut(&Key::new(site, bound)));
+    record.filter(|record| record.trusts_next(context.history.frame)).map(|record| record.draws += 1).is_some()
+}
+
 #[inline(always)]
 pub(crate) fn before(context: &mut Context, live: &Live) {
     if context.bracket.is_active() || matches!(live.call.family(), Family::NewList | Family::EndList) {
         return;
     }
-    let bound = record::bound(context);
-    let key = Key {
-        site: live.visit.site,
-        program: bound.program,
-        vertex_array: bound.vertex_array,
-        framebuffer: bound.draw_framebuffer,
-        textures: bound.textures,
-    };
+    let key = Key::new(live.visit.site, record::bound(context));
     let (draws, frame) = (&mut context.draws, context.history.frame);
     if let Some(record) = draws.records.get_mut(&key) {
+        let is_trusted = record.trusts_next(frame);
         record.draws += 1;
-        if record.draws < record.next_look && (record.held.is_empty() || record.last_look_frame == frame) {
+        if is_trusted {
             return;
         }
     }

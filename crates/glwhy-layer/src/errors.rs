@@ -206,7 +206,7 @@ pub(crate) fn program_asks(context: &mut Context, live: &Live) -> u64 {
     }
     let fallback = if context.errors.is_lost { code } else { GL_NO_ERROR };
     if context.history.last(Family::GetError).is_none_or(|past| past.frame != context.history.frame) {
-        record::record(context, live);
+        record::record(context, live.plan, live.call, live.visit.site);
     }
     context.errors.unread.pop_front().unwrap_or(fallback).into()
 }

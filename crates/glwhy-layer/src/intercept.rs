@@ -12,7 +12,7 @@ use glwhy_report::events::SiteId;
 use std::sync::atomic::Ordering::Relaxed;
 
 static SITES: Fuse = Fuse::new("call sites");
-static DRAWS: Fuse = Fuse::new("draw checks");
+pub(crate) static DRAWS: Fuse = Fuse::new("draw checks");
 static STATE: Fuse = Fuse::new("context tracking");
 static ERRORS: Fuse = Fuse::new("error checks");
 static SUCCESSES: Fuse = Fuse::new("call checks");
@@ -43,7 +43,7 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
     };
     // SAFETY: the caller's promise.
     let Some(mut thread) = inside.thread() else { return unsafe { forward.run() } };
-    let calls = thread.count_call();
+    let calls = thread::count_call(thread.counters);
     let visit = SITES.run(|| thread.sites.visit(caller, plan.function.func as u16, calls));
     let mut live = Live {
         plan,
@@ -70,6 +70,12 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
         return answer;
     }
     live.call.result = live.run(thread.counters);
+    finish(context, live)
+}
+
+/// What follows the driver's own function.
+#[inline(never)]
+pub(crate) fn finish(context: &mut Context, mut live: Live) -> u64 {
     after(context, &mut live);
     if context.listener.has_mail_for_program() {
         listen::deliver(context);
@@ -80,7 +86,7 @@ pub(crate) unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Calle
 impl Live<'_> {
     /// Calls the driver, and leaves word of it in case the program dies there.
     #[inline(always)]
-    fn run(&self, counters: &ThreadCounters) -> u64 {
+    pub fn run(&self, counters: &ThreadCounters) -> u64 {
         struct InFlight<'a>(&'a ThreadCounters);
         impl Drop for InFlight<'_> {
             #[inline(always)]
@@ -89,7 +95,7 @@ impl Live<'_> {
             }
         }
         counters.site_in_flight.store(self.visit.site.0, Relaxed);
-        counters.function_in_flight.store(self.plan.function.func as u32 + 1, Relaxed);
+        counters.function_in_flight.store(self.plan.func as u32 + 1, Relaxed);
         let _in_flight = InFlight(counters);
         // SAFETY: a `Live` exists only during its call.
         unsafe { self.forward.run() }
@@ -154,7 +160,7 @@ fn after(context: &mut Context, live: &mut Live) {
     if live.plan.has_success_checks && successes::is_due(live.visit.count) {
         SUCCESSES.run(|| successes::check(context, live));
     }
-    HISTORY.run(|| record::record(context, live));
+    HISTORY.run(|| record::record(context, live.plan, live.call, live.visit.site));
     match live.plan.role {
         Role::DebugState => STATE.run(|| listen::disguise(context, live)),
         Role::Shader => SHADERS.run(|| shaders::after(context, live)),

@@ -25,6 +25,7 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Plan {
+    pub func: Func,
     pub function: &'static Function,
     pub role: Role,
     pub recorder: Option<Recorder>,
@@ -51,6 +52,7 @@ impl Plan {
             _ => Role::Plain,
         };
         Self {
+            func,
             function,
             role,
             recorder: Recorder::of(function),

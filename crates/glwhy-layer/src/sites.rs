@@ -7,6 +7,7 @@
 use crate::entry::Caller;
 use crate::guard::lock;
 use crate::host::{host, send};
+use glwhy_gl::Func;
 use glwhy_report::Frame;
 use glwhy_report::events::{Event, SiteId};
 use rustc_hash::FxHashMap;
@@ -75,6 +76,14 @@ impl Default for SiteCache {
 }
 
 impl SiteCache {
+    /// The last visit to the caller's site, if that is where its return address led last and no script can be running.
+    #[inline(always)]
+    pub fn expected(&mut self, caller: Caller, func: Func) -> Option<&mut Visit> {
+        let known = self.known.get_mut(self.shortcuts[caller.return_address % SHORTCUTS] as usize)?;
+        let is_same = self.fingerprint.is_none() && known.key == (caller.return_address, caller.stack, func as u64);
+        (is_same && known.is_live()).then_some(&mut known.visit)
+    }
+
     #[inline(always)]
     pub fn visit(&mut self, caller: Caller, function: u16, calls: u64) -> Visit {
         let script = self.fingerprint.map_or(0, |fingerprint| fingerprint());

@@ -74,6 +74,12 @@ impl Flags {
         self.in_program_callback.set(false);
         Some(Inside(self))
     }
+
+    /// `None` if the layer may be handling a call.
+    #[inline(always)]
+    pub fn enter_idle(&'static self, stack: usize) -> Option<Inside> {
+        if self.is_inside() { None } else { self.enter(stack) }
+    }
 }
 
 impl Inside {
@@ -83,6 +89,11 @@ impl Inside {
         if self.0.state.get().is_null() {
             self.0.state.set(Thread::new().map_or(null_mut(), Box::into_raw));
         }
+        self.known_thread()
+    }
+
+    #[inline(always)]
+    pub fn known_thread(&mut self) -> Option<&mut Thread> {
         // SAFETY: the state belongs to this thread, and only the one `Inside` hands out references to it.
         unsafe { self.0.state.get().as_mut() }
     }
@@ -122,13 +133,14 @@ impl Thread {
             switches_untold: false,
         }))
     }
+}
 
-    #[inline(always)]
-    pub fn count_call(&self) -> u64 {
-        let calls = self.counters.calls.load(Relaxed) + 1;
-        self.counters.calls.store(calls, Relaxed);
-        calls
-    }
+/// Gives the new count.
+#[inline(always)]
+pub(crate) fn count_call(counters: &ThreadCounters) -> u64 {
+    let calls = counters.calls.load(Relaxed) + 1;
+    counters.calls.store(calls, Relaxed);
+    calls
 }
 
 impl Drop for Farewell {

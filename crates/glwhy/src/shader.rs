@@ -73,7 +73,9 @@ impl Context {
         let driver = driver(gl);
         let failed = shaders.iter().filter(|shader| shader.as_attached().compilation == Compilation::Failed);
         let mut findings: Vec<_> = failed.flat_map(|shader| shader.diagnose(&driver)).collect();
-        findings.extend(glwhy_glsl::diagnose_link(&link, &driver));
+        if findings.is_empty() {
+            findings = glwhy_glsl::diagnose_link(&link, &driver);
+        }
         conclude(succeeded, findings, &shaders)
     }
 

@@ -126,7 +126,7 @@ impl<'a> View<'a> {
     pub fn is_counting(&self) -> bool {
         let is_counter = |target: &u32| *target != GL_TIME_ELAPSED;
         let begun = self.history.settings.keys().filter_map(|setting| match setting {
-            Setting::Query(target) => Some(*target),
+            Setting::Query(target) => Some(target),
             _ => None,
         });
         let usual = [GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED, GL_PRIMITIVES_GENERATED];

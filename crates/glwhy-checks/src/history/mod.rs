@@ -3,55 +3,16 @@
 //! Only calls that raised no error are recorded, and none that was only compiled into a display list.
 
 mod object;
+mod settings;
 mod shader_write;
 
 pub use object::{Linked, Lookup, Object, Objects, Part, ProgramHistory, ShaderHistory};
+pub use settings::{Assignment, Setting, Settings};
 pub use shader_write::{Extent, ShaderWrite};
 
 use crate::Past;
 use glwhy_gl::{Family, ObjectKind};
 use rustc_hash::FxHashMap;
-
-/// A piece of context state that calls of one family set separately.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Setting {
-    /// `glEnable`, `glDisable`, and their indexed and client-state forms.
-    Capability(u32),
-    /// By target.
-    Buffer(u32),
-    /// By target and index.
-    IndexedBuffer(u32, u32),
-    /// By unit and target.
-    Texture(u32, u32),
-    /// By unit.
-    Sampler(u32),
-    /// By unit.
-    Image(u32),
-    ActiveUnit,
-    Program,
-    ProgramPipeline,
-    VertexArray,
-    DrawFramebuffer,
-    ReadFramebuffer,
-    Renderbuffer,
-    /// By parameter name.
-    PixelStore(u32),
-    /// The last `glBeginQuery` of a target.
-    Query(u32),
-    /// `glVertexAttrib*`, by index.
-    ConstantAttribute(u32),
-    /// The last `glMemoryBarrier` that had this one bit.
-    Barrier(u32),
-}
-
-/// The last call that set a [`Setting`].
-#[derive(Clone, Debug, Default)]
-pub struct Assignment {
-    pub past: Option<Past>,
-    /// For the layer: the bound name, which holds while `epoch` is the layer's own.
-    pub name: u32,
-    pub epoch: u32,
-}
 
 /// The past of one context. That of its objects is in [`Objects`].
 #[derive(Clone, Debug, Default)]
@@ -67,7 +28,7 @@ pub struct History {
     pub is_complete: bool,
     /// By family.
     pub last: Vec<Option<Past>>,
-    pub settings: FxHashMap<Setting, Assignment>,
+    pub settings: Settings,
     /// The open debug groups, outermost first.
     pub groups: Vec<(String, Past)>,
     /// The `glBegin` that is open.
@@ -97,6 +58,6 @@ impl History {
 
     /// The last call that set this. `glPopAttrib`, a display list or a deletion may have changed it since.
     pub fn set(&self, setting: Setting) -> Option<&Past> {
-        self.settings.get(&setting)?.past.as_ref()
+        self.settings.get(setting)?.past.as_ref()
     }
 }

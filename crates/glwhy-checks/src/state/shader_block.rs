@@ -169,7 +169,7 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
     pub fn spare_ranges(&self) -> Vec<(u32, BoundRange<'a>)> {
         let view = self.program.view();
         let is_read = |point| self.program.blocks().any(|it| (it.target, it.binding) == (self.target, point));
-        let points = view.history.settings.keys().filter_map(|setting| match *setting {
+        let points = view.history.settings.keys().filter_map(|setting| match setting {
             Setting::IndexedBuffer(target, point) if target == self.target && !is_read(point) => Some(point),
             _ => None,
         });

@@ -38,7 +38,8 @@ fn glfw_with_glad_on_each_window_system() {
         assert_eq!(run.status, 0, "{system}: {}", run.stderr);
         let [finding] = run.faults()[..] else { panic!("{system}: expected one finding:\n{}", run.stderr) };
         assert_eq!((finding.count, finding.location.as_ref().unwrap().line), (2, program.line_with("MISTAKE();")));
-        assert_eq!(run.report.frames, if system == "osmesa" { 0 } else { 2 });
+        // GLFW swaps once itself when it makes a window.
+        assert_eq!(run.report.frames, if system == "osmesa" { 0 } else { 4 });
     }
 }
 

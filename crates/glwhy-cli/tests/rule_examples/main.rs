@@ -45,8 +45,10 @@ fn trials_of(rule: &'static RuleInfo) -> Vec<Trial> {
 
 fn check(rule: &RuleInfo, example: &Example) -> Result<(), String> {
     let faulty = example.build('-').watch(&["--notes"]);
-    let is_said =
-        |finding: &glwhy_report::Finding| finding.rule == rule.name && finding.message.contains(&example.says);
+    let is_said = |finding: &glwhy_report::Finding| {
+        let mut texts = std::iter::once(&finding.message).chain(&finding.notes);
+        finding.rule == rule.name && texts.any(|text| text.contains(&example.says))
+    };
     if example.says.is_empty() || !faulty.report.findings.iter().any(is_said) {
         return Err(format!("the faulty form should say {:?}:\n{}", example.says, faulty.stderr));
     }

@@ -37,6 +37,12 @@ impl Resolver for FileResolver {
     }
 }
 
+/// Every stack ends there, no finding points there, and unpacking its debug info takes a tenth of a second.
+fn is_c_runtime(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    ["libc.so", "libpthread.so", "ld-linux"].iter().any(|start| name.starts_with(start.as_bytes()))
+}
+
 impl SymbolFile {
     fn open(path: &Path) -> Option<Self> {
         let map = debug_file::map(path)?;
@@ -50,7 +56,9 @@ impl SymbolFile {
             })
             .collect();
         functions.sort_by_key(|(addresses, _)| addresses.start);
-        let debug_info = debug_file::find(path, &object)
+        let debug_info = (!is_c_runtime(path))
+            .then(|| debug_file::find(path, &object))
+            .flatten()
             .and_then(|found| Loader::new_with_sup(&found, debug_file::supplement(&found)).ok());
         Some(Self { debug_info, functions })
     }

@@ -3,6 +3,8 @@
 #[cfg(any(feature = "portable", not(all(target_arch = "x86_64", target_os = "linux"))))]
 mod portable;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod steady;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub mod thunks;
 
 #[cfg(any(feature = "portable", not(all(target_arch = "x86_64", target_os = "linux"))))]

@@ -4,10 +4,10 @@
 //! real address gets its own thunk, so the program reaches exactly the function that it asked for, even with two GL
 //! libraries loaded.
 
-use super::{Caller, Forward};
+use super::{Caller, Forward, steady};
 use crate::guard::lock;
 use crate::intercept::intercept;
-use crate::plan::Plan;
+use crate::plan::{Plan, Role};
 use glwhy_gl::registry::{FUNCTION_COUNT, FUNCTIONS};
 use glwhy_gl::{Func, Kind};
 use rustc_hash::FxHashMap;
@@ -32,7 +32,11 @@ const MAX_PARAMETERS: usize = 24;
 /// Gives the function that an exported symbol stands in for, by its registry index, or 0.
 pub type Resolver = extern "C" fn(u16) -> usize;
 
+/// Handles the call in a trampoline's frame. It may unwind because a C++ program may throw from its debug callback.
+type Handler = unsafe extern "C-unwind" fn(*const u64, &'static Slot) -> u64;
+
 struct Slot {
+    handler: Handler,
     plan: Plan,
     real: usize,
     invoke: unsafe fn(usize, *const u64) -> u64,
@@ -80,7 +84,9 @@ fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
     if places.iter().all(|&place| usize::from(place) < INTEGER_REGISTERS) {
         (places, invoke) = (Box::default(), invoke_with_integers);
     }
-    let slot = Box::into_raw(Box::new(Slot { plan: Plan::new(func), real, invoke, places }));
+    let plan = Plan::new(func);
+    let handler = short_path(&plan, &places).unwrap_or(long_path);
+    let slot = Box::into_raw(Box::new(Slot { handler, plan, real, invoke, places }));
     SLOTS[index].store(slot, Ordering::Release);
     // SAFETY: slots are never freed.
     unsafe { &*slot }
@@ -149,28 +155,85 @@ pub unsafe extern "C" fn trampoline() {
     )
 }
 
-/// It may unwind because a C++ program may throw from its debug callback. glwhy's own panics stop before here.
 unsafe extern "C-unwind" fn enter(frame: *const u64, index: u32, resolver: usize) -> u64 {
-    // SAFETY: a slot is null or lives for ever.
-    let slot = unsafe { SLOTS[index as usize].load(Ordering::Acquire).as_ref() };
-    let Some(slot) = slot.or_else(|| first_use_of_export(index as usize, resolver)) else { return 0 };
+    // SAFETY: only thunks and exports give an index, a slot is null or lives for ever, and the frame is its call's.
+    unsafe {
+        match SLOTS.get_unchecked(index as usize).load(Ordering::Acquire).as_ref() {
+            Some(slot) => (slot.handler)(frame, slot),
+            None => enter_unused_export(frame, index, resolver),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe extern "C-unwind" fn enter_unused_export(frame: *const u64, index: u32, resolver: usize) -> u64 {
+    // SAFETY: the caller's promise is the same.
+    first_use_of_export(index as usize, resolver).map_or(0, |slot| unsafe { long_path(frame, slot) })
+}
+
+#[inline(always)]
+unsafe fn caller(frame: *const u64) -> Caller {
+    // SAFETY: the return address lies just above the trampoline's frame.
+    unsafe { Caller { return_address: *frame.add(RETURN_ADDRESS) as usize, stack: frame.add(RETURN_ADDRESS) as usize } }
+}
+
+#[inline(never)]
+unsafe extern "C-unwind" fn long_path(frame: *const u64, slot: &'static Slot) -> u64 {
     let count = slot.plan.function.params.len();
     let mut ordered = std::mem::MaybeUninit::<[u64; MAX_PARAMETERS]>::uninit();
-    // SAFETY: `places` and the return address lie in the trampoline's frame or the caller's arguments, no function
-    // has more than MAX_PARAMETERS, and the call is still in progress.
+    // SAFETY: `places` lie in the trampoline's frame or the caller's arguments, no function has more than
+    // MAX_PARAMETERS, and the call is still in progress.
     unsafe {
         let ordered = ordered.as_mut_ptr().cast::<u64>();
         for (at, &place) in slot.places.iter().enumerate() {
             ordered.add(at).write(*frame.add(place.into()));
         }
         let words = std::slice::from_raw_parts(if slot.places.is_empty() { frame } else { ordered }, count);
-        let stack = frame.add(RETURN_ADDRESS);
-        let caller = Caller { return_address: *stack as usize, stack: stack as usize };
-        intercept(&slot.plan, words, caller, Forward { real: slot.real, arguments: frame, invoke: slot.invoke })
+        intercept(&slot.plan, words, caller(frame), Forward { real: slot.real, arguments: frame, invoke: slot.invoke })
     }
 }
 
-#[cold]
+/// There is one for each small number of arguments, so that copying them takes no loop.
+fn short_path(plan: &Plan, places: &[u8]) -> Option<Handler> {
+    fn of<const IS_DRAW: bool, const IN_ORDER: bool>(count: usize) -> Option<Handler> {
+        Some(match count {
+            1 => short::<1, IS_DRAW, IN_ORDER>,
+            2 => short::<2, IS_DRAW, IN_ORDER>,
+            3 => short::<3, IS_DRAW, IN_ORDER>,
+            4 => short::<4, IS_DRAW, IN_ORDER>,
+            5 => short::<5, IS_DRAW, IN_ORDER>,
+            6 => short::<6, IS_DRAW, IN_ORDER>,
+            _ => return None,
+        })
+    }
+    match (plan.role, places.is_empty()) {
+        (Role::Plain, true) => of::<false, true>(plan.function.params.len()),
+        (Role::Plain, false) => of::<false, false>(places.len()),
+        (Role::Draw, true) => of::<true, true>(plan.function.params.len()),
+        _ => None,
+    }
+}
+
+unsafe extern "C-unwind" fn short<const COUNT: usize, const IS_DRAW: bool, const IN_ORDER: bool>(
+    frame: *const u64,
+    slot: &'static Slot,
+) -> u64 {
+    // SAFETY: `short_path` matched the constants to the slot, and the call is still in progress.
+    unsafe {
+        let ordered: [u64; COUNT];
+        let (words, invoke) = if IN_ORDER {
+            (&*frame.cast::<[u64; COUNT]>(), invoke_with_integers as _)
+        } else {
+            ordered = std::array::from_fn(|at| *frame.add(usize::from(*slot.places.get_unchecked(at))));
+            (&ordered, slot.invoke)
+        };
+        let forward = Forward { real: slot.real, arguments: frame, invoke };
+        steady::run::<COUNT, IS_DRAW, IN_ORDER>(&slot.plan, words, caller(frame), forward)
+            .unwrap_or_else(|| long_path(frame, slot))
+    }
+}
+
 fn first_use_of_export(index: usize, resolver: usize) -> Option<&'static Slot> {
     let func = FUNCTIONS.get(index)?.func;
     // SAFETY: only an export's slot can be empty, and an export passes a resolver.

@@ -43,6 +43,7 @@ impl Probe {
     /// Counts a frame, and tells whether [`Self::end_frame`] wants it.
     pub fn count_frame(&mut self) -> bool {
         self.presented += 1;
+        self.ledger.take_if(|_| self.is_off);
         let is_idle = self.age == 0 && self.ledger.as_ref().is_some_and(|ledger| ledger.draws == 0);
         self.age += u64::from(!is_idle || self.presented > MOST_IDLE_FRAMES);
         !self.is_off

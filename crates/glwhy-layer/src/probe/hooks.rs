@@ -31,8 +31,9 @@ fn at_bench(context: &mut Context, work: impl FnOnce(&mut Probe, &Bench)) {
         return;
     }
     context.quietly(|context| {
-        let Context { gl, history, shared, probe, .. } = context;
+        let Context { gl, history, shared, probe, recent, .. } = context;
         let Shared { objects, claims, is_incomplete, .. } = &mut *lock(shared);
+        recent.write_back(objects);
         history.is_complete &= !*is_incomplete;
         let driver = Query::new(gl, history, objects, true);
         let view = View { driver: &driver, history, objects };
@@ -116,7 +117,7 @@ pub(crate) fn before(context: &mut Context, live: &Live) {
         return;
     }
     let worked = FUSE.run(|| {
-        let past = Stamp::new(context, live).past();
+        let past = Stamp::new(context, live.call, live.visit.site).past();
         let refusal = obstacle_to_repeating(context, live);
         // SAFETY: the intercepted call is in progress.
         let forward = || _ = unsafe { live.forward.run() };

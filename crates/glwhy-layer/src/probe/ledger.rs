@@ -53,6 +53,8 @@ pub struct Target {
     /// The last draw that may have written its colour.
     pub last_drawn: Option<Past>,
     pub is_read: bool,
+    /// The last blit into it from the window.
+    pub blit_from_window: Option<Past>,
     /// Whether clears have given it defined colours.
     pub is_cleared: bool,
     /// Whether a clear has left it in one colour, and nothing was drawn since.
@@ -115,6 +117,7 @@ impl Ledger {
             has_bright_mark: false,
             last_drawn: None,
             is_read: false,
+            blit_from_window: None,
             is_cleared: false,
             is_fresh: false,
             cleared_to: None,

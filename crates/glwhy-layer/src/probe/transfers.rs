@@ -53,8 +53,8 @@ impl Probe {
         match call.family() {
             Family::Clear | Family::ClearBuffer => self.before_clear(&mut ledger, bench, call, past),
             family => {
+                let source = call.uint("readFramebuffer").unwrap_or_else(|| bench.view.read_framebuffer().name);
                 if !matches!(family, Family::DrawPixels | Family::Bitmap) {
-                    let source = call.uint("readFramebuffer").unwrap_or_else(|| bench.view.read_framebuffer().name);
                     let read = ledger.targets.iter_mut().filter(|target| target.surface.framebuffer == source);
                     read.for_each(|target| target.is_read = true);
                 }
@@ -62,6 +62,10 @@ impl Probe {
                     let name = call.uint("drawFramebuffer").unwrap_or_else(|| bench.view.draw_framebuffer().name);
                     ledger.is_copied_to_window |= name == 0;
                     ledger.forget_contents(name);
+                    if family == Family::BlitFramebuffer && source == 0 {
+                        let written = ledger.targets.iter_mut().filter(|target| target.surface.framebuffer == name);
+                        written.for_each(|target| target.blit_from_window = Some(past.clone()));
+                    }
                 }
                 if ledger.window().is_some_and(|window| window.is_read) {
                     self.docket.withdraw(Basis::Unpresented, &[]);

@@ -111,7 +111,10 @@ impl Ledger {
         }
         let target = self.offscreen().filter(|target| target.marked_by.is_some()).last()?;
         let (name, drawn) = (target.surface.framebuffer, target.marked_by.as_ref()?);
-        let diagnosis = framebuffer_never_shown::diagnosis(view, name, drawn, target.bound.as_ref());
+        let diagnosis = match &target.blit_from_window {
+            Some(blit) => framebuffer_never_shown::of_reversed_blit(view, name, drawn, blit),
+            None => framebuffer_never_shown::diagnosis(view, name, drawn, target.bound.as_ref()),
+        };
         let grounds = if view.draw_framebuffer().name == name { Grounds::State } else { Grounds::Passing };
         Some(Found::new(&framebuffer_never_shown::RULE, diagnosis, grounds))
     }

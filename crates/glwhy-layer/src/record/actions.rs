@@ -136,6 +136,7 @@ pub(super) fn recorder(function: &'static Function) -> Option<Recorder> {
             let has_objects = function.params.iter().any(|param| param.object.is_some() || param.name == "target");
             (!only_reads && is_about_objects && has_objects).then_some(Recorder::Custom(extension))
         }
+        Family::Uniform => Action::of(function).map(Recorder::Uniform),
         _ => Action::of(function).map(Recorder::Action),
     }
 }
@@ -176,39 +177,34 @@ impl Action {
         })
     }
 
-    #[inline(always)]
     fn object(&self, context: &mut Context, call: &Call) -> Option<u32> {
         match self.named {
             Some(at) => Some(call.words[at] as u32),
-            None if self.kind == ObjectKind::Program => match bound(context).program {
-                0 => active_in_pipeline(context),
-                name => Some(name),
-            },
+            None if self.kind == ObjectKind::Program => current_program(context),
             None if self.takes_unit => None,
             None if call.family() == Family::ReadBuffer => bound_to(context, self.kind, GL_READ_FRAMEBUFFER),
             None => bound_to(context, self.kind, self.target.map_or(0, |at| call.words[at] as u32)),
         }
     }
 
-    #[inline(always)]
-    pub(super) fn record(&self, context: &mut Context, stamp: &Stamp) {
-        let family = stamp.call.family();
-        let Some(name) = self.object(context, &stamp.call) else { return self.miss(context, stamp) };
-        if family == Family::Uniform {
-            return super::recent::set_uniform(context, stamp, name, self.key.map_or(-1, |at| stamp.uint(at) as i32));
-        }
-        self.record_on(context, stamp, name);
-    }
-
-    /// The call changed an object that the layer cannot name. A proxy target changes none.
-    #[cold]
-    fn miss(&self, context: &mut Context, stamp: &Stamp) {
-        if self.takes_unit || stamp.call.family() == Family::Uniform {
-            context.lose_track();
-        }
-    }
-
     #[inline(never)]
+    pub(super) fn record(&self, context: &mut Context, stamp: &Stamp) {
+        match self.object(context, &stamp.call) {
+            Some(name) => self.record_on(context, stamp, name),
+            None if self.takes_unit => context.lose_track(),
+            // A proxy target changes no object.
+            None => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn record_uniform(&self, context: &mut Context, stamp: Stamp) {
+        let Some(name) = self.named.map_or_else(|| current_program(context), |at| Some(stamp.uint(at))) else {
+            return context.lose_track();
+        };
+        super::recent::set_uniform(context, stamp, name, self.key.map_or(-1, |at| stamp.uint(at) as i32));
+    }
+
     fn record_on(&self, context: &mut Context, stamp: &Stamp, name: u32) {
         let family = stamp.call.family();
         let has_data = self.data.is_some_and(|at| stamp.call.words[at] != 0);
@@ -254,11 +250,19 @@ impl Action {
     }
 }
 
+#[inline(always)]
+fn current_program(context: &mut Context) -> Option<u32> {
+    match bound(context).program {
+        0 => active_in_pipeline(context),
+        name => Some(name),
+    }
+}
+
 /// The program whose uniforms `glUniform*` sets where a pipeline stands in for the current one.
 #[cold]
 fn active_in_pipeline(context: &mut Context) -> Option<u32> {
     let pipeline =
-        context.history.settings.get(&Setting::ProgramPipeline).map(|bound| bound.name).filter(|&name| name != 0)?;
+        context.history.settings.get(Setting::ProgramPipeline).map(|bound| bound.name).filter(|&name| name != 0)?;
     // SAFETY: the context is current.
     let program =
         context.quietly(|it| unsafe { it.gl.object_integer(LogKind::Pipeline, pipeline, GL_ACTIVE_PROGRAM) })?;

@@ -34,6 +34,11 @@ impl Default for Bindings {
 }
 
 impl Bindings {
+    #[inline(always)]
+    pub fn known(&self) -> Option<Bound> {
+        self.is_bound_known.then_some(self.bound)
+    }
+
     /// After a call that may have changed bindings without saying which.
     pub fn forget(&mut self) {
         self.is_bound_known = false;
@@ -83,7 +88,7 @@ pub(super) fn bound_to(context: &mut Context, kind: ObjectKind, target: u32) -> 
     // The element buffer changes with the vertex array, and glBindTexture is often linked past a wrapped loader.
     let is_cached = target != GL_ELEMENT_ARRAY_BUFFER && (context.sees_every_call || kind != ObjectKind::Texture);
     let epoch = context.bindings.epoch;
-    if let Some(known) = context.history.settings.get(&setting).filter(|known| is_cached && known.epoch == epoch) {
+    if let Some(known) = context.history.settings.get(setting).filter(|known| is_cached && known.epoch == epoch) {
         return Some(known.name);
     }
     // SAFETY: the context is current, and a binding has one value.
@@ -94,12 +99,7 @@ pub(super) fn bound_to(context: &mut Context, kind: ObjectKind, target: u32) -> 
 
 #[inline(always)]
 fn remember(context: &mut Context, setting: Setting, name: u32, stamp: Option<&Stamp>) {
-    let settings = &mut context.history.settings;
-    // `entry` alone is slower where the setting is there already.
-    let assignment = match settings.get_mut(&setting) {
-        Some(known) => known,
-        None => settings.entry(setting).or_default(),
-    };
+    let assignment = context.history.settings.entry(setting);
     if let Setting::Texture(unit, target) = setting {
         let weight =
             (u64::from(unit) << 32 | u64::from(target)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29) | 1;

@@ -9,12 +9,12 @@ mod recent;
 mod shader_writes;
 
 pub(crate) use actions::{acted_on, allocates};
-pub(crate) use bindings::{Bindings, bound};
+pub(crate) use bindings::{Bindings, Bound, bound};
 pub(crate) use recent::Recent;
 pub(crate) use shader_writes::record_shader_writes;
 
 use crate::context::Context;
-use crate::intercept::Live;
+use crate::plan::Plan;
 use actions::Action;
 use glwhy_checks::history::History;
 use glwhy_checks::{Call, Past};
@@ -28,6 +28,8 @@ use std::hash::Hash;
 pub(crate) enum Recorder {
     /// It acts on one object, which it names or which is bound.
     Action(Action),
+    /// The commonest such call.
+    Uniform(Action),
     Make(ObjectKind),
     Delete(ObjectKind),
     Custom(fn(&mut Context, &Stamp)),
@@ -59,9 +61,9 @@ pub(crate) struct Stamp<'a> {
 
 impl<'a> Stamp<'a> {
     #[inline(always)]
-    pub fn new(context: &Context, live: &Live<'a>) -> Self {
+    pub fn new(context: &Context, call: Call<'a>, site: SiteId) -> Self {
         let History { frame, context, order, .. } = context.history;
-        Self { call: live.call, site: live.visit.site, frame, context, order }
+        Self { call, site, frame, context, order }
     }
 
     /// An argument that is a name, an index or an enumerant.
@@ -80,14 +82,14 @@ impl<'a> Stamp<'a> {
     fn overwrite(&self, past: &mut Past) {
         (past.site, past.frame, past.context, past.order) = (self.site, self.frame, self.context, self.order);
         past.func = self.call.function.func;
-        // Spelt out for the short calls, where calling `memcpy` would cost more than the copy.
-        match (&mut past.words[..], self.call.words) {
-            ([a], &[p]) => *a = p,
-            ([a, b], &[p, q]) => (*a, *b) = (p, q),
-            ([a, b, c], &[p, q, r]) => (*a, *b, *c) = (p, q, r),
-            ([a, b, c, d], &[p, q, r, s]) => (*a, *b, *c, *d) = (p, q, r, s),
-            ([a, b, c, d, e], &[p, q, r, s, t]) => (*a, *b, *c, *d, *e) = (p, q, r, s, t),
-            (_, words) => words.clone_into(&mut past.words),
+        // Binds are spelt out, since calling `memcpy` would cost more than the copy.
+        match (self.call.words, &mut past.words[..]) {
+            (&[p], [a]) => *a = p,
+            (&[p, q], [a, b]) => (*a, *b) = (p, q),
+            (words, _) => {
+                past.words.clear();
+                past.words.extend_from_slice(words);
+            }
         }
     }
 
@@ -109,18 +111,27 @@ impl<'a> Stamp<'a> {
 }
 
 #[inline(always)]
-pub(crate) fn record(context: &mut Context, live: &Live) {
-    let stamp = Stamp::new(context, live);
-    match &live.plan.recorder {
+pub(crate) fn record(context: &mut Context, plan: &Plan, call: Call, site: SiteId) {
+    // Each use makes its own, so that the inlined ones stay in registers.
+    let stamp = |context: &Context| Stamp::new(context, call, site);
+    match &plan.recorder {
         None => {}
-        Some(Recorder::Action(action)) => action.record(context, &stamp),
-        Some(Recorder::Make(kind)) => lifetimes::make(context, &stamp, *kind),
-        Some(Recorder::Delete(kind)) => lifetimes::delete(context, &stamp, *kind),
-        Some(Recorder::Custom(record)) => record(context, &stamp),
+        Some(Recorder::Uniform(action)) => action.record_uniform(context, stamp(context)),
+        Some(Recorder::Custom(record)) => record(context, &stamp(context)),
+        Some(Recorder::Action(action)) => action.record(context, &stamp(context)),
+        Some(Recorder::Make(kind)) => lifetimes::make(context, &stamp(context), *kind),
+        Some(Recorder::Delete(kind)) => lifetimes::delete(context, &stamp(context), *kind),
     }
-    let (last, family) = (&mut context.history.last, live.call.family() as usize);
-    if last.len() <= family {
-        last.resize(family + 1, None);
+    let stamp = stamp(context);
+    match context.history.last.get_mut(call.family() as usize) {
+        Some(Some(past)) => stamp.overwrite(past),
+        _ => record_first(&mut context.history.last, stamp),
     }
-    stamp.write(&mut last[family]);
+}
+
+#[cold]
+fn record_first(last: &mut Vec<Option<Past>>, stamp: Stamp) {
+    let family = stamp.call.family() as usize;
+    last.resize(last.len().max(family + 1), None);
+    last[family] = Some(stamp.past());
 }

@@ -68,7 +68,7 @@ impl UniformWrite {
 }
 
 #[inline(always)]
-pub(super) fn set_uniform(context: &mut Context, stamp: &Stamp, program: u32, location: i32) {
+pub(super) fn set_uniform(context: &mut Context, stamp: Stamp, program: u32, location: i32) {
     let recent = &mut context.recent;
     match &mut recent.uniforms[slot(program, location as u32)] {
         Some(write) if (write.program, write.location) == (program, location) => {
@@ -80,7 +80,7 @@ pub(super) fn set_uniform(context: &mut Context, stamp: &Stamp, program: u32, lo
 }
 
 #[inline(never)]
-fn set_new_uniform(context: &mut Context, stamp: &Stamp, program: u32, location: i32) {
+fn set_new_uniform(context: &mut Context, stamp: Stamp, program: u32, location: i32) {
     let objects = &mut lock(&context.shared).objects;
     let fresh = || UniformWrite { program, location, past: stamp.past(), is_newer: false };
     let write = context.recent.uniforms[slot(program, location as u32)].get_or_insert_with(fresh);

@@ -20,10 +20,10 @@ rule! {
     /// > glEnable does not take GL_TEXTURE_2D in a core profile: it was removed with the fixed-function pipeline
     ///
     /// ```diff es20
-    /// -glEnable(GL_DEPTH_CLAMP);
+    /// -glEnable(GL_PROGRAM_POINT_SIZE);
     ///  glEnable(GL_BLEND);
     /// ```
-    /// > glEnable does not take GL_DEPTH_CLAMP here
+    /// > glEnable does not take GL_PROGRAM_POINT_SIZE here
     ///
     /// ```diff core33
     /// -glGetString(GL_EXTENSIONS);

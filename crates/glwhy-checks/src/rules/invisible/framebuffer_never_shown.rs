@@ -18,6 +18,22 @@ rule! {
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
     /// > every draw goes into framebuffer 1, which is never shown or read
+    ///
+    /// ```diff core33
+    ///  use_plain();
+    ///  triangle();
+    ///  GLint scene;
+    ///  render_target(SIZE, SIZE);
+    ///  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &scene);
+    ///  EACH_FRAME {
+    ///      glBindFramebuffer(GL_FRAMEBUFFER, scene);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// -    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    /// +    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    ///      glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    ///  }
+    /// ```
+    /// > the blit copies from the window into framebuffer 1
     "framebuffer-never-shown": Warning,
 }
 
@@ -32,4 +48,15 @@ pub fn diagnosis(view: &View, framebuffer: u32, drawn: &Past, bound: Option<&Pas
         .related(bound, "framebuffer bound here")
         .label(format!("draws into {title}"))
         .help("call glBindFramebuffer(GL_FRAMEBUFFER, 0) before drawing, or blit or draw the result to the window")
+}
+
+/// The same, where a blit of the frame went from the window into the framebuffer.
+pub fn of_reversed_blit(view: &View, framebuffer: u32, drawn: &Past, blit: &Past) -> Diagnosis {
+    let title = view.title(ObjectKind::Framebuffer, framebuffer);
+    Diagnosis::new(format!("the blit copies from the window into {title}, and nothing copies the picture back"))
+        .at(blit)
+        .related(Some(drawn), format!("the picture is drawn into {title} here"))
+        .note("no draw or blit of the frame has the window as its target")
+        .label("reads the window")
+        .help(format!("bind {title} to GL_READ_FRAMEBUFFER and 0 to GL_DRAW_FRAMEBUFFER"))
 }

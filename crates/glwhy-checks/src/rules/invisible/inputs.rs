@@ -75,11 +75,28 @@ fn matrix_text(matrix: &Matrix) -> String {
     }
 }
 
+/// The most elements of an array that are read.
+const MOST_ELEMENTS: u32 = 64;
+
+/// For an array whose elements are zero from some point on.
+fn partly_zero_text(uniform: &Uniform) -> Option<String> {
+    let size = Some(uniform.variable.size).filter(|size| (2..=MOST_ELEMENTS).contains(size))?;
+    let is_used = |&element: &u32| uniform.element(element).is_none_or(|values| values.iter().any(|&it| it != 0.0));
+    let used = (0..size).rfind(is_used).map(|last| last + 1).filter(|&used| used < size)?;
+    let count = uniform.set_by().and_then(|past| past.call().int("count")).filter(|&count| count == used.into());
+    let cause = count.map(|count| format!("; it was set with a `count` of {count}")).unwrap_or_default();
+    Some(format!("{uniform} has {size} elements, and is zero from `[{used}]` on{cause}"))
+}
+
 fn uniform_text(uniform: &Uniform) -> Option<String> {
+    if let Some(text) = partly_zero_text(uniform) {
+        return Some(text);
+    }
     Some(match (uniform.flaw(), uniform.matrix()) {
         (Some(flaw), _) if flaw != MatrixFlaw::Singular => format!("{uniform} {flaw}"),
         (_, Some(matrix)) => format!("{uniform} {}", matrix_text(&matrix)),
         _ if uniform.is_never_set() => format!("{uniform} was never set, so it is {}", uniform.value_text()?),
+        _ if uniform.variable.size > 1 => format!("the first element of {uniform} is {}", uniform.value_text()?),
         _ => format!("{uniform} is {}", uniform.value_text()?),
     })
 }

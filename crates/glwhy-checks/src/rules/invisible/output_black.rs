@@ -20,6 +20,17 @@ rule! {
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
     /// > every pixel that this draw writes is black
+    ///
+    /// ```diff core33
+    ///  GLuint made = use(VERTEX, "#version 330 core\n uniform vec4 shades[2]; uniform int at; out vec4 colour;"
+    ///                            "void main() { colour = shades[at]; }");
+    ///  triangle();
+    ///  glUniform1i(glGetUniformLocation(made, "at"), 1);
+    /// -glUniform4fv(glGetUniformLocation(made, "shades"), 1, (float[]){1, 0, 0, 1, 0, 1, 0, 1});
+    /// +glUniform4fv(glGetUniformLocation(made, "shades"), 2, (float[]){1, 0, 0, 1, 0, 1, 0, 1});
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > `shades` has 2 elements, and is zero from `[1]` on; it was set with a `count` of 1
     "output-black": Warning,
     OnProbe(check),
 }

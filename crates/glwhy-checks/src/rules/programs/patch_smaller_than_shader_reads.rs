@@ -53,6 +53,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .related(set.filter(|past| past.call().uint("pname") == Some(GL_PATCH_VERTICES)), "set here")
         .quote(shader.source.quote(&shader.label, span, "read here"), &shader.source)
         .about(Subject::Object(ObjectKind::Program, program.name))
+        .about(draw.input_subject())
         .help(format!("call glPatchParameteri(GL_PATCH_VERTICES, {count}) before the draw")),
     )
 }

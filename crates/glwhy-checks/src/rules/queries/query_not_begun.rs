@@ -34,7 +34,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             .help("give each glBeginQuery one glEndQuery with the same target")
             .about(subject(target))
             .about(Subject::Call(Family::BeginQuery));
-    let elsewhere = failure.history.settings.iter().filter_map(|(setting, Assignment { past, .. })| match *setting {
+    let elsewhere = failure.history.settings.iter().filter_map(|(setting, Assignment { past, .. })| match setting {
         Setting::Query(other) if other != target => running(failure, other, 0).map(|_| other).zip(past.as_ref()),
         _ => None,
     });

@@ -98,7 +98,7 @@ pub struct Unread<'a> {
 /// Those that `wanted` picks by unit and target, the last bound first.
 pub fn unread<'a>(draw: &Draw<'a>, wanted: impl Fn(u32, u32) -> bool) -> Vec<Unread<'a>> {
     let is_read = |unit, target| draw.textures().iter().any(|it| (it.unit, it.texture.target) == (unit, target));
-    let bindings = draw.view.history.settings.iter().filter_map(|(setting, assignment)| match *setting {
+    let bindings = draw.view.history.settings.iter().filter_map(|(setting, assignment)| match setting {
         Setting::Texture(unit, target) if wanted(unit, target) && !is_read(unit, target) => {
             let texture = draw.texture_on(unit, target).filter(|texture| texture.name != 0)?;
             Some(Unread { unit, texture, bound_at: assignment.past.as_ref()? })

@@ -71,7 +71,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     }
     // A program that binds no buffer of this kind at all has not merely left out one that it does not need.
     let binds_none =
-        !view.history.settings.keys().any(|it| matches!(it, Setting::IndexedBuffer(of, _) if *of == target));
+        !view.history.settings.keys().any(|it| matches!(it, Setting::IndexedBuffer(of, _) if of == target));
     let is_plain = is_certain || (general.is_some() && binds_none) || program.local_size().is_some() && spare.is_some();
     Some(block.blame(diagnosis).provisional_or_note(is_plain))
 }

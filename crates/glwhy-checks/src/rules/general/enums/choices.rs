@@ -126,8 +126,10 @@ impl Choices {
         };
         let mut near: Vec<String> = offered.iter().map(|&value| self.spell(value)).filter(is_near).collect();
         near.sort_by_key(String::len);
-        let is_clear = near.len() == 1
-            || near.first().is_some_and(|it| it.trim_start_matches("GL_").len() == wrong_name.len() + 1);
+        // Among several, a plural stands out, and so does the test that a buffer is for.
+        let stands_out =
+            |it: &String| it.ends_with("_TEST") || it.trim_start_matches("GL_").len() == wrong_name.len() + 1;
+        let is_clear = near.len() == 1 || near.first().is_some_and(stands_out);
         near.into_iter().next().filter(|_| is_clear)
     }
 }
