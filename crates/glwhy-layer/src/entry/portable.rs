@@ -41,7 +41,7 @@ words!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize);
 words! {
     f32: |value| value.to_bits().into(), |word| f32::from_bits(word as u32);
     f64: |value| value.to_bits(), |word| f64::from_bits(word);
-    (): |_| 0, |_| ();
+    (): |()| 0, |_| ();
 }
 
 #[inline(never)]

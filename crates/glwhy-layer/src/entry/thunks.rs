@@ -81,7 +81,7 @@ fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
         1..=4 => invoke_with_stack::<4>,
         _ => invoke_with_stack::<18>,
     };
-    if places.iter().all(|&place| usize::from(place) < INTEGER_REGISTERS) {
+    if func.info().returns != Kind::F32 && places.iter().all(|&place| usize::from(place) < INTEGER_REGISTERS) {
         (places, invoke) = (Box::default(), invoke_with_integers);
     }
     let plan = Plan::new(func);
@@ -208,6 +208,7 @@ fn short_path(plan: &Plan, places: &[u8]) -> Option<Handler> {
         })
     }
     match (plan.role, places.is_empty()) {
+        _ if plan.function.returns == Kind::F32 => None,
         (Role::Plain, true) => of::<false, true>(plan.function.params.len()),
         (Role::Plain, false) => of::<false, false>(places.len()),
         (Role::Draw, true) => of::<true, true>(plan.function.params.len()),
