@@ -3,6 +3,7 @@
 //! Nothing here calls GL or touches a file. Success and failure always come from the caller, never from a log.
 #![forbid(unsafe_code)]
 
+mod answers;
 mod compile;
 mod explanation;
 mod interface;

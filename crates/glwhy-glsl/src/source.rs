@@ -45,6 +45,7 @@ pub struct Source {
     string_starts: Vec<usize>,
     line_starts: Vec<usize>,
     files: Vec<FileSpan>,
+    pub(crate) answers: crate::answers::Answers,
 }
 
 /// Lines longer than this many bytes are quoted in part.
@@ -61,7 +62,7 @@ impl Source {
         let bytes = text.as_bytes();
         let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
-        Self { stage, strings, text, string_starts, line_starts, files: Vec::new() }
+        Self { stage, strings, text, string_starts, line_starts, files: Vec::new(), answers: Default::default() }
     }
 
     /// A source of one NUL-terminated string.
@@ -87,7 +88,8 @@ impl Source {
         &self.text
     }
 
-    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result.
+    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result, or use
+    /// [`Self::ask`].
     pub fn scan(&self) -> Scan<'_> {
         Scan::new(self)
     }

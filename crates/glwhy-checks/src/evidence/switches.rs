@@ -229,12 +229,11 @@ fn may_write_memory(program: &Program) -> bool {
     };
     let mentions = |word| program.shaders().iter().any(|shader| shader.source.text().contains(word));
     let only_reads_storage = || {
-        let reads = |shader: &Linked| {
-            let scan = shader.source.scan();
-            let declared = scan.blocks.iter().filter(|it| it.qualifiers.has("buffer") && it.qualifiers.has("readonly"));
+        let read_only = program.ask_shaders("readonly", |scan, word| {
+            let declared = scan.blocks.iter().filter(|it| it.qualifiers.has("buffer") && it.qualifiers.has(word));
             declared.map(|block| block.name.text.to_owned()).collect::<Vec<_>>()
-        };
-        let read_only: Vec<String> = program.shaders().iter().flat_map(reads).collect();
+        });
+        let read_only: Vec<String> = read_only.flatten().collect();
         let mut blocks = program.variables(Interface::StorageBlock).iter();
         blocks.all(|block| read_only.iter().any(|name| name == crate::state::root_name(&block.name)))
     };

@@ -76,16 +76,15 @@ impl<'a> Program<'a> {
 impl Uniform<'_, '_> {
     /// What the shaders do with an image.
     pub fn access(&self) -> Access {
-        let name = self.root_name();
-        self.program.scans_with(name).fold(Access::default(), |all, scan| all | Access::of_opaque(&scan, name))
+        self.program.ask_shaders(self.root_name(), Access::of_opaque).fold(Access::default(), |all, access| all | access)
     }
 
     /// The format in an image's `layout(...)`.
     pub fn declared_format(&self) -> Option<u32> {
-        let formats = || IMAGE_FORMATS.iter().flat_map(|row| row.0).copied();
-        self.program.scans_with(self.root_name()).find_map(|scan| {
-            let qualifiers = &scan.variable(self.root_name())?.qualifiers;
-            formats().find(|&format| qualifiers.has_layout(&layout_name(format)))
-        })
+        let formats = self.program.ask_shaders(self.root_name(), |scan, name| {
+            let qualifiers = &scan.variable(name)?.qualifiers;
+            IMAGE_FORMATS.iter().flat_map(|row| row.0).copied().find(|&format| qualifiers.has_layout(&layout_name(format)))
+        });
+        formats.flatten().next()
     }
 }

@@ -183,6 +183,15 @@ impl<'a> Program<'a> {
         self.shaders().iter().filter(move |it| it.source.text().contains(word)).map(|it| it.source.scan())
     }
 
+    /// The answer of each shader whose text has a word. Answers are kept, so this suits what is asked at every draw.
+    pub fn ask_shaders<'w, T: Clone + Send + 'static>(
+        &self,
+        word: &'w str,
+        question: fn(&Scan, &str) -> T,
+    ) -> impl Iterator<Item = T> + use<'a, 'w, T> {
+        self.shaders().iter().filter(move |it| it.source.text().contains(word)).map(move |it| it.source.ask(word, question))
+    }
+
     /// Quotes the first place where a stage's shader has a word.
     pub fn quote_word(&self, diagnosis: Diagnosis, stage: ShaderStage, word: &str, message: &str) -> Diagnosis {
         let Some(shader) = self.shader(stage) else { return diagnosis };

@@ -2,7 +2,7 @@
 
 use super::{Program, Sampled, root_name};
 use crate::Interface;
-use glwhy_glsl::{Scan, Token};
+use glwhy_glsl::{Scan, Source, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reading {
@@ -20,9 +20,9 @@ impl Sampled<'_> {
         let Some(program) = self.view.program_named(uniform.program) else { return Reading::Perhaps };
         let name = root_name(&uniform.name);
         let shaders = program.shaders().iter().filter(|shader| shader.source.text().contains(name));
-        let readings = shaders.map(|shader| shader.source.scan()).map(|scan| match reading_in(&scan, name) {
+        let readings = shaders.map(|shader| match shader.source.ask(name, reading_in) {
             Reading::Perhaps => Reading::Perhaps,
-            _ if has_zero_switch(&program, &scan) => Reading::Perhaps,
+            _ if has_zero_switch(&program, &shader.source) => Reading::Perhaps,
             Reading::Likely if uniform.is_element || !program.variables(Interface::UniformBlock).is_empty() => {
                 Reading::Perhaps
             }
@@ -34,14 +34,16 @@ impl Sampled<'_> {
 }
 
 /// Whether the shader uses a scalar uniform that is zero, other than to add it.
-fn has_zero_switch(program: &Program, scan: &Scan) -> bool {
-    let is_added = |around: &[Token]| {
-        matches!(around[0].text, "+" | "-" | "+=" | "-=") && matches!(around[2].text, "+" | "-" | ")" | "," | ";")
-    };
-    program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1).any(|it| {
-        let uses = scan.uses(it.root_name());
-        scan.tokens.windows(3).any(|around| uses.contains(&around[1]) && !is_added(around)) && it.is_zero()
-    })
+fn has_zero_switch(program: &Program, source: &Source) -> bool {
+    fn may_switch(scan: &Scan, name: &str) -> bool {
+        let is_added = |around: &[Token]| {
+            matches!(around[0].text, "+" | "-" | "+=" | "-=") && matches!(around[2].text, "+" | "-" | ")" | "," | ";")
+        };
+        let uses = scan.uses(name);
+        scan.tokens.windows(3).any(|around| uses.contains(&around[1]) && !is_added(around))
+    }
+    let mut scalars = program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1);
+    scalars.any(|it| it.is_zero() && source.ask(it.root_name(), may_switch))
 }
 
 fn is_choice(tokens: &[Token], at: usize) -> bool {

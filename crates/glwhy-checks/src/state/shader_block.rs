@@ -182,15 +182,16 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
     /// Drivers call a `std140` block active even if nothing uses it, so this reads the shaders.
     pub fn access(&self) -> Access {
         let of = if self.target == GL_ATOMIC_COUNTER_BUFFER { Access::of_opaque } else { Access::of_block };
-        self.program.scans_with(self.name()).fold(Access::default(), |all, scan| all | of(&scan, self.name()))
+        self.program.ask_shaders(self.name(), of).fold(Access::default(), |all, access| all | access)
     }
 
     pub fn is_certainly_used(&self) -> bool {
-        self.program.scans_with(self.name()).any(|scan| match scan.block(self.name()) {
-            Some(glwhy_glsl::Block { instance: Some(instance), .. }) => is_certainly_used(&scan, instance.text),
-            Some(block) => block.members.iter().any(|member| is_certainly_used(&scan, member.name.text)),
-            None => is_certainly_used(&scan, self.name()),
-        })
+        let mut answers = self.program.ask_shaders(self.name(), |scan, name| match scan.block(name) {
+            Some(glwhy_glsl::Block { instance: Some(instance), .. }) => is_certainly_used(scan, instance.text),
+            Some(block) => block.members.iter().any(|member| is_certainly_used(scan, member.name.text)),
+            None => is_certainly_used(scan, name),
+        });
+        answers.any(|is_used| is_used)
     }
 
     /// The call that gave it its binding point. For a storage block, the last such call on any block of the program.
@@ -205,11 +206,11 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
     /// Whether it is certain that neither a call nor the shader chose its binding point.
     pub fn has_default_binding(&self) -> bool {
         let declares_binding =
-            |scan: glwhy_glsl::Scan| scan.block(self.name()).is_none_or(|it| it.qualifiers.has_layout("binding"));
+            |scan: &glwhy_glsl::Scan, name: &str| scan.block(name).is_none_or(|it| it.qualifiers.has_layout("binding"));
         self.binding == 0
             && self.program.view().history.is_complete
             && self.binding_set_by().is_none()
-            && self.program.scans_with(self.name()).map(declares_binding).max() == Some(false)
+            && self.program.ask_shaders(self.name(), declares_binding).max() == Some(false)
     }
 
     /// In order of offset.

@@ -108,7 +108,7 @@ impl<'p, 'a> Uniform<'p, 'a> {
     /// Whether the vertex shader is sure to multiply every position by it.
     pub fn scales_position(&self) -> bool {
         let shader = self.program.shader(ShaderStage::Vertex).filter(|it| it.source.text().contains(self.name()));
-        shader.is_some_and(|shader| super::scales_position(&shader.source.scan(), self.name()))
+        shader.is_some_and(|shader| shader.source.ask(self.name(), super::scales_position))
     }
 
     /// A quick test, with no scan, of whether the vertex shader multiplies by it last.
@@ -147,12 +147,8 @@ impl<'p, 'a> Uniform<'p, 'a> {
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
         let has_initialiser = || {
-            // A look at the text spares most shaders the scan.
-            let name = self.root_name();
-            let may_have =
-                |text: &str| text.split(';').any(|it| ["uniform", name, "="].iter().all(|word| it.contains(word)));
-            let mut shaders = self.program.shaders().iter().filter(|it| may_have(it.source.text()));
-            shaders.any(|it| it.source.scan().variable(name).is_some_and(|it| it.initializer.is_some()))
+            let mut answers = self.program.ask_shaders(self.root_name(), |scan, name| scan.variable(name).is_some_and(|it| it.initializer.is_some()));
+            answers.any(|has| has)
         };
         self.program.view().history.is_complete
             && !self.program.shaders().is_empty()

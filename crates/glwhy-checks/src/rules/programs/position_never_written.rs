@@ -31,12 +31,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if shaders.is_empty() {
         return None;
     }
-    let lacks = |word: &str| {
-        // A line that starts with the word spares most shaders the scan.
-        let mut lines = shaders.iter().flat_map(|it| it.source.text().lines());
-        !lines.any(|line| line.trim_start().starts_with(word))
-            && !shaders.iter().any(|it| it.source.scan().is_used(word) || it.source.text().contains("##"))
-    };
+    let lacks = |word| !shaders.iter().any(|it| it.source.ask(word, |scan, word| scan.is_used(word) || scan.source.text().contains("##")));
     let fault = if stage == ShaderStage::Geometry && lacks("EmitVertex") && lacks("EmitStreamVertex") {
         ("never calls `EmitVertex`, so it makes no vertices", "call EmitVertex() after each vertex's outputs are set")
     } else if lacks("gl_Position") {

@@ -49,8 +49,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let program = draw.program_named(uniform.program)?;
     let root = root_name(&uniform.name);
     let names_binding =
-        |scan: glwhy_glsl::Scan| scan.variable(root).is_some_and(|it| it.qualifiers.has_layout("binding"));
-    if program.shaders().iter().any(|shader| names_binding(shader.source.scan())) {
+        |scan: &glwhy_glsl::Scan, name: &str| scan.variable(name).is_some_and(|it| it.qualifiers.has_layout("binding"));
+    if program.ask_shaders(root, names_binding).any(|names| names) {
         return None;
     }
     let (reader, texture, unit) = (sampled.reader(), waiting.texture, waiting.unit);

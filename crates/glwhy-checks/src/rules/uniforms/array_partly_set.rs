@@ -51,13 +51,15 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
     // Lights that are left at zero add nothing, which is a usual way to switch them off.
     let is_light = uniform.name().to_lowercase().contains("light");
-    let read = uniform.program.scans_with(uniform.name()).map(|scan| {
-        let by_instance = [uniform.name(), "[", "gl_InstanceID", "]"];
-        match scan.tokens.windows(4).any(|it| it.iter().map(|token| token.text).eq(by_instance)) {
-            true => draw.call.uint("instancecount").unwrap_or(1),
-            false if is_light => 0,
-            false => elements_certainly_read(&scan, uniform.name()),
-        }
+    let answers = uniform.program.ask_shaders(uniform.name(), |scan, name| {
+        let by_instance = [name, "[", "gl_InstanceID", "]"];
+        let is_by_instance = scan.tokens.windows(4).any(|it| it.iter().map(|token| token.text).eq(by_instance));
+        (is_by_instance, elements_certainly_read(scan, name))
+    });
+    let read = answers.map(|(is_by_instance, certain)| match is_by_instance {
+        true => draw.call.uint("instancecount").unwrap_or(1),
+        false if is_light => 0,
+        false => certain,
     });
     read.max().unwrap_or(0)
 }

@@ -46,7 +46,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .help("make the arguments of glBindImageTexture agree with the shader");
             // Of several images on one unit, a shader may choose the one that fits.
             let is_chosen = rival.is_some()
-                && !program.scans_with(image.name()).any(|it| crate::state::is_certainly_used(&it, image.name()));
+                && !program.ask_shaders(image.name(), crate::state::is_certainly_used).any(|is_used| is_used);
             (!is_chosen).then(|| image.blame(diagnosis))
         })
     })

@@ -39,7 +39,7 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
     let mut pairs = failed.iter().flat_map(|lookup| neglected.iter().map(move |uniform| (*lookup, *uniform)));
     let is_undeclared = |lookup: &Lookup| {
         let is_declared =
-            program.scans_with(&lookup.name).any(|scan| scan.uniforms().any(|it| it.name.text == lookup.name));
+            program.ask_shaders(&lookup.name, |scan, name| scan.uniforms().any(|it| it.name.text == name)).any(|is| is);
         !is_declared || neglected.iter().any(|it| it.root_name() == lookup.name)
     };
     let (lookup, uniform) = pairs.find(|(lookup, uniform)| {

@@ -60,14 +60,15 @@ fn harm(uniform: &Uniform) -> Option<&'static str> {
     } else if uniform.glsl_type.columns > 1 {
         return uniform.scales_position().then_some("all zeros, and every position is multiplied by it");
     }
-    let divides = |scan: glwhy_glsl::Scan| {
-        let statements = certain_statements(&scan);
-        let mut pairs = statements.iter().flat_map(|statement| statement.windows(2));
-        pairs.any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == uniform.name())
-    };
+    let is_divisor = uniform.program.ask_shaders(uniform.name(), is_divisor).any(|is| is);
+    is_divisor.then_some("zero, and the shader divides by it")
+}
+
+fn is_divisor(scan: &glwhy_glsl::Scan, name: &str) -> bool {
     // What is computed before a branch may be used only inside it.
-    let is_straight = |scan: &glwhy_glsl::Scan| !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
-    let is_size = ["resolution", "size"].iter().any(|word| uniform.name().to_lowercase().contains(word));
-    let mut scans = uniform.program.scans_with(uniform.name()).filter(|scan| is_size || is_straight(scan));
-    scans.any(divides).then_some("zero, and the shader divides by it")
+    let is_straight = !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
+    let is_size = ["resolution", "size"].iter().any(|word| name.to_lowercase().contains(word));
+    let statements = certain_statements(scan);
+    let mut pairs = statements.iter().flat_map(|statement| statement.windows(2));
+    (is_size || is_straight) && pairs.any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == name)
 }
