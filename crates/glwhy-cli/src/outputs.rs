@@ -95,6 +95,9 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write a report to {}", path.display())
 }
 
-fn json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).expect("a report holds only strings, numbers and lists") + "\n"
+/// JSON lets some control codes stand bare in a string, and a terminal would obey them.
+pub fn json<T: serde::Serialize>(value: &T) -> String {
+    let text = serde_json::to_string_pretty(value).expect("it holds only strings, numbers and lists") + "\n";
+    let escape = |text: String, code: char| text.replace(code, &format!("\\u{:04x}", code as u32));
+    ('\u{7f}'..='\u{9f}').fold(text, escape)
 }

@@ -30,7 +30,7 @@ pub fn log(report: &Report, rules: &[&RuleInfo]) -> String {
         }],
     });
     remove_nulls(&mut log);
-    format!("{log:#}\n")
+    crate::outputs::json(&log)
 }
 
 fn rule(rule: &RuleInfo) -> Value {

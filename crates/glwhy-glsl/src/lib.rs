@@ -21,7 +21,7 @@ mod tests;
 
 pub use compile::{Driver, diagnose_compile};
 pub use link::{Attached, Compilation, Link, diagnose_link};
-pub use log::{Entry, Log, parse_log};
+pub use log::{Entry, Log, parse_log, without_prefixes};
 pub use pasted::{compile_without_source, explain_pasted, link_without_sources};
 pub use rules::{Blame, RULES};
 pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, Version, tokenize};

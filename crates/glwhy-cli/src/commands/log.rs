@@ -3,7 +3,7 @@
 use super::shader::{self, ShaderDisplay};
 use crate::console::print;
 use anyhow::Context;
-use glwhy_glsl::{Entry, ShaderStage, Source, explain_pasted, parse_log};
+use glwhy_glsl::{Entry, ShaderStage, Source, explain_pasted, parse_log, without_prefixes};
 use glwhy_report::Finding;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let shaders: Vec<_> = shaders.iter().map(|(label, source)| (label.as_str(), source)).collect();
     if arguments.json {
         let findings = (!shaders.is_empty()).then(|| explain_pasted(&log, &shaders));
-        return print(&(serde_json::to_string_pretty(&Answer { entries: &parse_log(&log).entries, findings })? + "\n"));
+        return print(&crate::outputs::json(&Answer { entries: &parse_log(&log).entries, findings }));
     }
     let findings = explain_pasted(&log, &shaders);
     let closing = match findings.is_empty() {
@@ -66,9 +66,16 @@ fn read_log(path: &Path) -> anyhow::Result<Vec<u8>> {
         true => shader::read_at_most(std::io::stdin(), LARGEST_LOG).context("cannot read standard input")?,
         false => shader::read_file(path, LARGEST_LOG)?,
     };
-    let is_wide = matches!(log[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..]);
+    let is_wide = matches!(
+        log[..],
+        [0xFF, 0xFE, ..]
+            | [0xFE, 0xFF, ..]
+            | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..]
+    );
     anyhow::ensure!(!is_wide, "the log is encoded as UTF-16; save it as UTF-8");
-    Ok(log)
+    let text = String::from_utf8_lossy(&log).replace('\0', "\n");
+    Ok(without_prefixes(&anstream::adapter::strip_str(&text).to_string()).into_bytes())
 }
 
 /// A file whose name tells no stage, such as a shared header, is a string of every shader.

@@ -18,7 +18,12 @@ pub(crate) fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     };
     let near = candidates.into_iter().filter(|other| *other != name && other.len().abs_diff(name.len()) <= 4);
     let scored = near.map(|other| (strsim::osa_distance(&wanted, &plain(other)), other));
-    scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, other)| other)
+    // In a short name, any other change of one letter gives another word.
+    let lacks_letter = |distance, other: &str| distance == 1 && wanted.len() == 3 && other.len() == 4;
+    scored
+        .filter(|&(distance, other)| distance <= allowed || lacks_letter(distance, other))
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, other)| other)
 }
 
 /// The scalar type and the number of components of a scalar or vector type.

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 /// Whole lines, without regard to case or to a final full stop, colon or exclamation mark.
 const CHATTER: &[&str] = &[
     // Headings
-    r"-+|=+",
+    r"-[- ]*|=+",
+    r"error::(shader|program)[\w:]*( of type: \w+)?",
     r"(STAGE|link) info",
     r"-*from STAGE shader",
     r"linked STAGE stage",

@@ -1,9 +1,12 @@
 //! Info logs to entries, whichever vendor wrote them.
 
 mod chatter;
+mod decoration;
 mod forms;
 #[cfg(test)]
 mod tests;
+
+pub use decoration::without_prefixes;
 
 use crate::ShaderStage;
 use glwhy_report::Severity;

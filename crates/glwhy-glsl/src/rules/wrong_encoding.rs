@@ -21,15 +21,17 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 };
 
 pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
-    let evidence = shader.source.strings().iter().find_map(|string| match string.bytes[..] {
+    let evidence_in = |bytes: &[u8]| match bytes[..] {
         [0xFF, 0xFE, ..] => Some("it starts with the UTF-16 byte order mark FF FE"),
         [0xFE, 0xFF, ..] => Some("it starts with the UTF-16 byte order mark FE FF"),
         [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
             Some("every other byte of it is zero")
         }
         _ => None,
-    })?;
-    let mut start = shader.quote(0..0, "");
+    };
+    let mut strings = shader.source.strings().iter().zip(shader.source.string_starts());
+    let (evidence, at) = strings.find_map(|(string, &at)| Some((evidence_in(&string.bytes)?, at)))?;
+    let mut start = shader.quote(at..at, "");
     start.text.retain(|c| c != '\0' && c != char::REPLACEMENT_CHARACTER);
     Some(
         Explanation::new("its text is encoded as UTF-16, and drivers read only ASCII or UTF-8")

@@ -112,8 +112,8 @@ fn check(
     let failed = findings.iter().any(|finding| finding.severity == Severity::Error);
     if arguments.json {
         let report = Report { findings, contexts: vec![context], remarks: vec![summary], ..Report::new() };
-        let write = if arguments.watch { serde_json::to_string } else { serde_json::to_string_pretty };
-        print(&(write(&report)? + "\n"))?;
+        let text = if arguments.watch { serde_json::to_string(&report)? + "\n" } else { crate::outputs::json(&report) };
+        print(&text)?;
     } else {
         arguments.display.show(&findings, Some(&format!("{summary} ({}, {})", context.version, context.renderer)));
     }
