@@ -89,7 +89,10 @@ impl Diagnosis {
     pub fn at(mut self, past: &Past) -> Self {
         self.site = Some(past.site);
         self.finding.function = Some(past.func.name().to_owned());
-        self.finding.call = Some(past.call().to_string());
+        // What its strings said is gone, and their addresses say nothing.
+        let call = past.call();
+        let is_text = |at: usize| call.params()[at].kind == glwhy_gl::Kind::Text && call.words[at] != 0;
+        self.finding.call = Some(call.describe(|at| if is_text(at) { "\"…\"".to_owned() } else { call.show(at) }));
         self
     }
 

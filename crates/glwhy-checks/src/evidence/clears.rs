@@ -138,9 +138,10 @@ impl<'a> Draw<'a> {
         let drawn = self.scissor_rect().map_or(viewport, |scissor| scissor.within(&viewport));
         let attempts = || clears.iter().filter(|clear| clear.bit == bit);
         let serves = |clear: &Clear| match clear.hindrance {
-            // A box that was set for this frame is a choice, as for one view of several.
+            // A box that was set for this frame is a choice, if it is one of several or the draws are boxed in too.
             Some(Hindrance::Scissor(scissor)) => {
-                scissor.covers(&drawn) || clear.hindered_by.as_ref().is_none_or(|by| by.frame == clear.past.frame)
+                let is_chosen = clear.hindered_by.as_ref().is_none_or(|by| by.frame == clear.past.frame);
+                scissor.covers(&drawn) || (is_chosen && (attempts().count() > 1 || self.scissor_rect().is_some()))
             }
             hindrance => hindrance.is_none(),
         };

@@ -97,6 +97,15 @@ pub fn is_certainly_used(scan: &Scan, name: &str) -> bool {
     certain_statements(scan).iter().any(|statement| statement.iter().any(|token| token.text == name))
 }
 
+/// Whether a variable is only ever added or subtracted, so that zero is a natural way to do without it.
+pub fn is_only_added(scan: &Scan, name: &str) -> bool {
+    let is_added = |around: &[Token]| {
+        matches!(around[0].text, "+" | "-" | "+=" | "-=") && matches!(around[2].text, "+" | "-" | ")" | "," | ";")
+    };
+    let uses = scan.uses(name);
+    scan.tokens.windows(3).all(|around| !uses.contains(&around[1]) || is_added(around))
+}
+
 /// How many elements of an array are sure to be read, through constant indices and loops with constant limits.
 pub fn elements_certainly_read(scan: &Scan, array: &str) -> u32 {
     let (mut loops, mut most) = (Vec::new(), 0);

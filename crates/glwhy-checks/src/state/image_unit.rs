@@ -76,14 +76,20 @@ impl<'a> Program<'a> {
 impl Uniform<'_, '_> {
     /// What the shaders do with an image.
     pub fn access(&self) -> Access {
-        self.program.ask_shaders(self.root_name(), Access::of_opaque).fold(Access::default(), |all, access| all | access)
+        self.program
+            .ask_shaders(self.root_name(), Access::of_opaque)
+            .fold(Access::default(), |all, access| all | access)
     }
 
     /// The format in an image's `layout(...)`.
     pub fn declared_format(&self) -> Option<u32> {
         let formats = self.program.ask_shaders(self.root_name(), |scan, name| {
             let qualifiers = &scan.variable(name)?.qualifiers;
-            IMAGE_FORMATS.iter().flat_map(|row| row.0).copied().find(|&format| qualifiers.has_layout(&layout_name(format)))
+            IMAGE_FORMATS
+                .iter()
+                .flat_map(|row| row.0)
+                .copied()
+                .find(|&format| qualifiers.has_layout(&layout_name(format)))
         });
         formats.flatten().next()
     }

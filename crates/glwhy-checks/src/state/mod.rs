@@ -31,7 +31,9 @@ pub use completeness::{Incomplete, needs_mipmaps};
 pub use draw_call::{Batch, DrawCall, IndexSource, Indirect};
 pub use fetch::Fetch;
 pub use fixed_arrays::{FIXED_ARRAYS, FixedArray};
-pub use flow::{certain_statements, elements_certainly_read, is_certainly_used, is_invocation_id, scales_position};
+pub use flow::{
+    certain_statements, elements_certainly_read, is_certainly_used, is_invocation_id, is_only_added, scales_position,
+};
 pub use format::{Block, Encoding, Format};
 pub use framebuffer::{Attached, Attachment, Framebuffer, is_colour_attachment};
 pub use glsl_type::{GlslType, Number, Opaque};

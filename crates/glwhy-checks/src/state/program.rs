@@ -189,7 +189,10 @@ impl<'a> Program<'a> {
         word: &'w str,
         question: fn(&Scan, &str) -> T,
     ) -> impl Iterator<Item = T> + use<'a, 'w, T> {
-        self.shaders().iter().filter(move |it| it.source.text().contains(word)).map(move |it| it.source.ask(word, question))
+        self.shaders()
+            .iter()
+            .filter(move |it| it.source.text().contains(word))
+            .map(move |it| it.source.ask(word, question))
     }
 
     /// Quotes the first place where a stage's shader has a word.

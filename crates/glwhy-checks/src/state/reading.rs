@@ -31,19 +31,22 @@ impl Sampled<'_> {
         });
         readings.max().unwrap_or(Reading::Perhaps)
     }
+
+    /// Whether the read is conditional, in a shader that has a switch which is off.
+    pub fn may_be_switched_off(&self) -> bool {
+        let Some(uniform) = &self.uniform else { return false };
+        let Some(program) = self.view.program_named(uniform.program) else { return false };
+        let name = root_name(&uniform.name);
+        let mut shaders = program.shaders().iter().filter(|shader| shader.source.text().contains(name));
+        shaders.any(|it| it.source.ask(name, reading_in) == Reading::Perhaps && has_zero_switch(&program, &it.source))
+    }
 }
 
 /// Whether the shader uses a scalar uniform that is zero, other than to add it.
 fn has_zero_switch(program: &Program, source: &Source) -> bool {
-    fn may_switch(scan: &Scan, name: &str) -> bool {
-        let is_added = |around: &[Token]| {
-            matches!(around[0].text, "+" | "-" | "+=" | "-=") && matches!(around[2].text, "+" | "-" | ")" | "," | ";")
-        };
-        let uses = scan.uses(name);
-        scan.tokens.windows(3).any(|around| uses.contains(&around[1]) && !is_added(around))
-    }
-    let mut scalars = program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1);
-    scalars.any(|it| it.is_zero() && source.ask(it.root_name(), may_switch))
+    let mut scalars =
+        program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1);
+    scalars.any(|it| it.is_zero() && !source.ask(it.root_name(), super::is_only_added))
 }
 
 fn is_choice(tokens: &[Token], at: usize) -> bool {

@@ -111,6 +111,11 @@ impl<'p, 'a> Uniform<'p, 'a> {
         shader.is_some_and(|shader| shader.source.ask(self.name(), super::scales_position))
     }
 
+    /// Whether the shaders only add it, so that it may be left at zero.
+    pub fn is_only_added(&self) -> bool {
+        self.program.ask_shaders(self.root_name(), super::is_only_added).all(|is_added| is_added)
+    }
+
     /// A quick test, with no scan, of whether the vertex shader multiplies by it last.
     pub fn may_follow_a_vector(&self) -> bool {
         let text = self.program.shader(ShaderStage::Vertex).map_or("", |shader| shader.source.text());
@@ -147,7 +152,9 @@ impl<'p, 'a> Uniform<'p, 'a> {
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
         let has_initialiser = || {
-            let mut answers = self.program.ask_shaders(self.root_name(), |scan, name| scan.variable(name).is_some_and(|it| it.initializer.is_some()));
+            let mut answers = self.program.ask_shaders(self.root_name(), |scan, name| {
+                scan.variable(name).is_some_and(|it| it.initializer.is_some())
+            });
             answers.any(|has| has)
         };
         self.program.view().history.is_complete

@@ -54,6 +54,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         || draw.call.int("count").is_none_or(|count| count > QUAD)
         || draw.call.int("instancecount") > Some(1);
     let has_attachments = framebuffer.is_window() || !framebuffer.attachments().is_empty();
+    // Layers that are blended, such as lights, are meant to pass.
+    let may_overlap = may_overlap && !(draw.is_enabled(GL_BLEND) && draw.uint(GL_BLEND_DST_RGB) == Some(GL_ONE));
     if !is_meant || !may_overlap || !has_attachments || !is_rasterised(draw) || is_flat(draw) {
         return None;
     }

@@ -70,7 +70,9 @@ fn powers<'s, 'a>(scan: &'s Scan<'a>) -> Option<Vec<Power<'s, 'a>>> {
         let text = if token.is_word() { constant?[2].text } else { token.text };
         text.trim_end_matches(['f', 'F']).parse::<f32>().ok()
     };
-    let calls = (0..tokens.len()).filter(|&at| tokens[at].text == "pow").filter_map(|at| {
+    // One number, as in `float alpha = pow(...)` or `colour.a = pow(...)`, is coverage, which GL does not convert.
+    let is_scalar = |at: usize| matches!(&tokens[..at], [.., a, b, c] if c.text == "=" && (a.text == "float" || [a.text, b.text] == [".", "a"]));
+    let calls = (0..tokens.len()).filter(|&at| tokens[at].text == "pow" && !is_scalar(at)).filter_map(|at| {
         let (base, exponent) = arguments(tokens.get(at + 2..)?)?;
         let value = match exponent.iter().filter_map(number).collect::<Vec<_>>()[..] {
             [top, bottom] if exponent.iter().any(|token| token.text == "/") => top / bottom,

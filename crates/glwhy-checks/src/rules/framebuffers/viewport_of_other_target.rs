@@ -64,6 +64,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if !is_rasterised(draw)
         || draw.is_enabled(GL_SCISSOR_TEST)
         || is_padded(framebuffer, size, viewport)
+        || is_corner_copied(draw, size, viewport)
         || has_attachment_of(framebuffer, viewport)
     {
         return None;
@@ -97,6 +98,13 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 /// Whether the colour target is the viewport rounded up to powers of two, as old drivers needed.
 fn is_padded(framebuffer: &Framebuffer, size: [u32; 2], viewport: [u32; 2]) -> bool {
     size == viewport.map(u32::next_power_of_two) && framebuffer.attachment(GL_COLOR_ATTACHMENT0).is_some()
+}
+
+/// Whether the target is larger than it need be, and the last blit took just the corner that the viewport covers.
+fn is_corner_copied(draw: &Draw, size: [u32; 2], viewport: [u32; 2]) -> bool {
+    let copied = |blit: &Past| ["srcX1", "srcY1"].map(|name| blit.call().uint(name)) == viewport.map(Some);
+    let fits = viewport[0] <= size[0] && viewport[1] <= size[1];
+    fits && !draw.framebuffer().is_window() && draw.history.last(Family::BlitFramebuffer).is_some_and(copied)
 }
 
 fn has_attachment_of(framebuffer: &Framebuffer, size: [u32; 2]) -> bool {

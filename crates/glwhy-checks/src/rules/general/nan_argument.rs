@@ -24,6 +24,13 @@ rule! {
     ///  glLoadMatrixf(model);
     /// ```
     /// > `m[5]` is NaN in glLoadMatrixf
+    ///
+    /// ```diff core33
+    ///  float tint[3] = {1, 1, 1}, zero = 0.0f;
+    /// -tint[2] = zero / zero;
+    ///  glVertexAttrib3fv(1, tint);
+    /// ```
+    /// > `v[2]` is NaN in glVertexAttrib3fv
     "nan-argument": Warning,
     OnSuccess(TAKE_FLOATS, check),
 }
@@ -33,18 +40,21 @@ rule! {
 const TAKE_FLOATS: &[Family] = &[
     F::AlphaFunc, F::BlendColor, F::ClearColor, F::ClearDepth, F::DepthRange, F::Fog, F::Frustum, F::Light, F::LineWidth,
     F::LoadMatrix, F::Material, F::MultMatrix, F::Ortho, F::PointSize, F::PolygonOffset, F::Rotate, F::SampleCoverage,
-    F::Scale, F::Translate, F::ViewportIndexedf,
+    F::SamplerParameter, F::Scale, F::TexParameter, F::Translate, F::VertexAttrib, F::ViewportIndexedf,
 ];
 
 /// The numbers behind a call's pointer, where their count is known.
 fn array(success: &Success) -> Option<Vec<f64>> {
     let call = &success.call;
     let count = match call.uint("pname") {
+        None if call.family() == F::VertexAttrib => call.name().chars().find_map(|it| it.to_digit(5))? as usize,
         None => 16,
-        Some(GL_AMBIENT..=GL_POSITION | GL_EMISSION | GL_AMBIENT_AND_DIFFUSE | GL_FOG_COLOR) => 4,
+        Some(
+            GL_AMBIENT..=GL_POSITION | GL_EMISSION | GL_AMBIENT_AND_DIFFUSE | GL_FOG_COLOR | GL_TEXTURE_BORDER_COLOR,
+        ) => 4,
         Some(_) => 1,
     };
-    let address = call.pointer("m|params")?;
+    let address = call.pointer("m|params|param|v")?;
     match call.func().name().trim_end_matches('v').chars().last()? {
         'f' => Some(success.uints_at(address, count)?.into_iter().map(|word| f32::from_bits(word).into()).collect()),
         'd' => {

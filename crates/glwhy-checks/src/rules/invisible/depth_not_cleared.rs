@@ -37,6 +37,22 @@ rule! {
     ///  }
     /// ```
     /// > the depth buffer is not cleared: glDepthMask(GL_FALSE) has depth writes off during the clear
+    ///
+    /// ```diff core33
+    ///  use_plain();
+    ///  triangle();
+    ///  glEnable(GL_DEPTH_TEST);
+    ///  glScissor(0, 0, 8, 8);
+    ///  for (int frame = 0; frame < 5; frame++) {
+    ///      glClear(GL_COLOR_BUFFER_BIT);
+    /// -    glEnable(GL_SCISSOR_TEST);
+    ///      glClear(GL_DEPTH_BUFFER_BIT);
+    ///      glDisable(GL_SCISSOR_TEST);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///      present();
+    ///  }
+    /// ```
+    /// > the depth buffer is not cleared: the scissor test limits the clear to a box
     "depth-not-cleared": Warning,
     OnProbe(check),
 }
@@ -52,7 +68,13 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let must_lose = probed.writes_depth() && (matches!(function, GL_LESS | GL_GREATER) || attempt.is_some());
     let is_old = last.is_none_or(|past| past.frame < probed.history.frame) && probed.history.is_complete;
     let grounds = match stale {
-        Some(_) if is_rejected || loses || must_lose => Grounds::Specific,
+        // Depths that no draw changes any more may be kept on purpose.
+        Some(_)
+            if must_lose
+                || ((is_rejected || loses) && (probed.writes_depth() || attempt.is_some() || last.is_none())) =>
+        {
+            Grounds::Specific
+        }
         _ if is_rejected && is_old && evidence.depth_writer.is_none() => Grounds::State,
         _ => return None,
     };

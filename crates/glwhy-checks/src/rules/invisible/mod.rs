@@ -13,6 +13,7 @@ rules! {
     viewport_misses_draw,
     scissor_misses_draw,
     position_not_finite,
+    position_given_as_direction,
     position_w_zero,
     geometry_behind_camera,
     geometry_outside_view,

@@ -35,5 +35,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
     blame_colour(probed, diagnosis)
         .label(relaxed_label(probed, "with blending off"))
         .help("write an alpha above 0, or call glDisable(GL_BLEND) before this draw")
-        .on(if probed.has_constant_colour() { Grounds::Specific } else { Grounds::Passing })
+        // A clear shape that writes depth or stencil is a mask.
+        .on(if probed.has_constant_colour() && !probed.writes_depth() && !probed.writes_stencil() {
+            Grounds::Specific
+        } else {
+            Grounds::Passing
+        })
 }

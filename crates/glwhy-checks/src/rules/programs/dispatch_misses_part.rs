@@ -48,7 +48,9 @@ fn in_image(program: &Program, groups: [u64; 3], local: [u64; 3]) -> Option<Diag
                 .shader_writes
                 .get(&(ObjectKind::Texture, binding.texture.name))
                 .is_none_or(|it| it.1.program == program.name);
-        let scan = program.scans_with(image.name()).next().filter(|_| is_rounded_down || is_blank)?;
+        // Dynamic resolution uses most of an image, the same part on both axes.
+        let is_scaled = (0..2).all(|axis| covered[axis] < size[axis] && 2 * covered[axis] > size[axis]);
+        let scan = program.scans_with(image.name()).next().filter(|_| is_rounded_down || (is_blank && !is_scaled))?;
         let stores = scan
             .tokens
             .windows(4)

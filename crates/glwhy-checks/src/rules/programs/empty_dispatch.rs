@@ -34,7 +34,11 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let local = program.local_size()?;
     let has_work = groups[0] != 0
         || program.bound_images().any(|(_, it)| it.image().is_some_and(|image| image.width < local[0]))
-        || program.blocks().filter_map(|it| it.elements()).any(|count| (1..local[0].into()).contains(&count));
+        || program
+            .blocks()
+            .filter(|it| it.access().writes)
+            .filter_map(|it| it.elements())
+            .any(|count| (1..local[0].into()).contains(&count));
     if has_run || !(has_work || groups[2] == 0) {
         return None;
     }

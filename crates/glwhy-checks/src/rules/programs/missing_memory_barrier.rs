@@ -96,7 +96,15 @@ impl Read {
     fn hazard<'a>(&self, view: &View<'a>) -> Option<&'a (Past, ShaderWrite)> {
         let found @ (past, write) = view.history.shader_writes.get(&self.object)?;
         let object = view.object(self.object.0, self.object.1)?;
-        let is_replaced = [&object.made, &object.allocated].into_iter().flatten().any(|it| it.is_after(past));
+        let cleared = object.last(Family::ClearBufferData).or(object.last(Family::ClearTexImage));
+        let upload = object.last(Family::BufferSubData).filter(|it| {
+            it.call().int("offset") == Some(0)
+                && it.call().int("size") == object.allocated.as_ref().and_then(|made| made.call().int("size"))
+        });
+        let is_replaced = [object.made.as_ref(), object.allocated.as_ref(), cleared, upload]
+            .into_iter()
+            .flatten()
+            .any(|it| it.is_after(past));
         let bits = (0..32).map(|shift| self.barriers & (1 << shift)).filter(|&bit| bit != 0);
         let is_fenced = bits.filter_map(|bit| view.history.set(Setting::Barrier(bit))).any(|it| it.is_after(past));
         (view.history.is_complete && write.extent.overlaps(&self.extent) && !is_replaced && !is_fenced).then_some(found)

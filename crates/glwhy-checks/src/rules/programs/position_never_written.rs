@@ -31,7 +31,11 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if shaders.is_empty() {
         return None;
     }
-    let lacks = |word| !shaders.iter().any(|it| it.source.ask(word, |scan, word| scan.is_used(word) || scan.source.text().contains("##")));
+    let lacks = |word| {
+        !shaders
+            .iter()
+            .any(|it| it.source.ask(word, |scan, word| scan.is_used(word) || scan.source.text().contains("##")))
+    };
     let fault = if stage == ShaderStage::Geometry && lacks("EmitVertex") && lacks("EmitStreamVertex") {
         ("never calls `EmitVertex`, so it makes no vertices", "call EmitVertex() after each vertex's outputs are set")
     } else if lacks("gl_Position") {

@@ -8,7 +8,8 @@ rule! {
     ///
     /// The smaller levels are separate images. They stay empty until they are generated, and do not follow later
     /// changes to level 0. The texture then looks right up close, and fades to black, or to an old picture, as it
-    /// gets smaller on the screen. After a change to only a part of level 0 this is a note.
+    /// gets smaller on the screen. After a change to only a part of level 0, or where they are generated in
+    /// every frame, this is a note.
     ///
     /// ## Fix
     /// Call `glGenerateMipmap` after level 0 has been uploaded or drawn into.
@@ -80,7 +81,9 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let is_whole = |side, whole: u32| changed.call().uint(side).is_none_or(|part| part == whole);
     let is_patch = generated.is_some() && !(is_whole("width", image.width) && is_whole("height", image.height));
     let diagnosis = with_parameter(diagnosis, sampled, draw, GL_TEXTURE_MIN_FILTER);
-    Some(if is_patch { diagnosis.severity(Severity::Note) } else { diagnosis })
+    // Levels that are made anew in each frame, after this draw, are for something else.
+    let is_kept_fresh = generated.is_some_and(|it| it.frame > 1 && it.frame + 1 >= draw.history.frame);
+    Some(if is_patch || is_kept_fresh { diagnosis.severity(Severity::Note) } else { diagnosis })
 }
 
 /// The last clear of the framebuffer that a texture's level 0 was last attached to.

@@ -21,7 +21,9 @@ pub fn judge(draw: &Draw, least: Reading, cause: Cause) -> Option<Diagnosis> {
     let mut note = None;
     for sampled in draw.textures() {
         let Some(diagnosis) = cause(draw, sampled) else { continue };
-        if diagnosis.severity != Some(Severity::Note) && (least == Reading::Perhaps || sampled.reading() >= least) {
+        let is_read =
+            || if least == Reading::Perhaps { !sampled.may_be_switched_off() } else { sampled.reading() >= least };
+        if diagnosis.severity != Some(Severity::Note) && is_read() {
             return Some(quoted(draw, sampled, diagnosis));
         }
         note.get_or_insert_with(|| diagnosis.severity(Severity::Note).distinct("perhaps unused"));

@@ -46,8 +46,14 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let stray = unread(draw, |unit, bound_to| bound_to == target && unit != sampled.unit).into_iter().next()?;
     let is_for_this_draw = previous_draw(draw).is_none_or(|previous| stray.bound_at.is_after(previous))
         && sampled.bound_at().is_none_or(|own| stray.bound_at.is_after(own));
-    // In fixed function an enabled unit with no texture is a common way to draw untextured.
-    let is_meant = sampled.uniform.is_none() && sampled.bound_at().is_some() && is_empty;
+    // In fixed function an enabled unit with no texture is a common way to draw untextured. A material that lacks
+    // one of its maps unbinds that unit for each draw.
+    let lacks_one_map = |unbound: &Past| {
+        previous_draw(draw).is_none_or(|previous| unbound.is_after(previous))
+            && !draw.textures().iter().all(finds_nothing)
+    };
+    let is_meant =
+        is_empty && sampled.bound_at().is_some_and(|unbound| sampled.uniform.is_none() || lacks_one_map(unbound));
     let has_own_rule =
         || texture_name_as_unit::check(draw, sampled).or_else(|| sampler_left_on_unit_zero::check(draw, sampled));
     if !is_for_this_draw || is_meant || stray.texture.name == sampled.texture.name || has_own_rule().is_some() {

@@ -49,8 +49,15 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 }
 
 fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
-    // Lights that are left at zero add nothing, which is a usual way to switch them off.
-    let is_light = uniform.name().to_lowercase().contains("light");
+    // Lights and waves that are left at zero add nothing to a sum, which is a usual way to switch them off.
+    let is_summed = |scan: &glwhy_glsl::Scan, name: &str| {
+        let (uses, mut statements) = (scan.uses(name), scan.tokens.split(|token| token.text == ";"));
+        statements.all(|it| it.iter().any(|token| token.text == "+=") || !it.iter().any(|token| uses.contains(token)))
+    };
+    let is_light = uniform.name().to_lowercase().contains("light")
+        || (uniform.glsl_type.rows > 2
+            && uniform.glsl_type.columns == 1
+            && uniform.program.ask_shaders(uniform.name(), is_summed).all(|is| is));
     let answers = uniform.program.ask_shaders(uniform.name(), |scan, name| {
         let by_instance = [name, "[", "gl_InstanceID", "]"];
         let is_by_instance = scan.tokens.windows(4).any(|it| it.iter().map(|token| token.text).eq(by_instance));

@@ -65,6 +65,7 @@ fn missed(uniform: &Uniform) -> bool {
     let lost = uniform.program.history().and_then(|it| it.part(Part::Uniform(-1)));
     uniform.glsl_type.components() >= 3
         && lost.and_then(|it| Setter::of(&it.call())).is_some_and(|it| it.fits(uniform.glsl_type))
+        && !uniform.is_only_added()
 }
 
 /// Whether one name may be a slip for the other. Names that differ only in their numbers are different things.

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
 use crate::state::{Number, Program, Uniform, certain_statements};
+use glwhy_glsl::Token;
 
 rule! {
     /// A shader reads a uniform that no call has set.
@@ -69,6 +70,11 @@ fn is_divisor(scan: &glwhy_glsl::Scan, name: &str) -> bool {
     let is_straight = !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
     let is_size = ["resolution", "size"].iter().any(|word| name.to_lowercase().contains(word));
     let statements = certain_statements(scan);
-    let mut pairs = statements.iter().flat_map(|statement| statement.windows(2));
-    (is_size || is_straight) && pairs.any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == name)
+    let divides = |it: &[Token]| it.windows(2).any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == name);
+    let is_needed = |at: usize| {
+        let target = statements[at].windows(2).find(|pair| pair[1].text == "=").map_or("", |pair| pair[0].text);
+        let is_output = target.starts_with("gl_") || scan.outputs().any(|output| output.name.text == target);
+        is_output || statements[at + 1..].iter().any(|later| later.iter().any(|token| token.text == target))
+    };
+    (0..statements.len()).any(|at| divides(statements[at]) && (is_straight || (is_size && is_needed(at))))
 }

@@ -75,6 +75,11 @@ fn is_misplaced(draw: &Draw, attribute: &Attribute, unread: &[Attribute]) -> boo
     }
     let Some(shader) = draw.program().and_then(|program| program.shader(ShaderStage::Vertex)) else { return false };
     let active = draw.attributes().chunk_by(|a, b| a.input == b.input).count();
-    let has_inactive_inputs = shader.source.scan().inputs().count() > active;
-    !has_inactive_inputs && !knows_location(draw, attribute) && unread.iter().any(|it| it.components() == glsl.rows)
+    let has_inactive_inputs = shader.source.ask("", |scan, _| scan.inputs().count()) > active;
+    let is_optional =
+        attribute.input.as_ref().is_some_and(|it| shader.source.ask(&it.name, crate::state::is_only_added));
+    !has_inactive_inputs
+        && !is_optional
+        && !knows_location(draw, attribute)
+        && unread.iter().any(|it| it.components() == glsl.rows)
 }

@@ -32,6 +32,16 @@ rule! {
     ///  glDrawArrays(GL_TRIANGLES, 0, 3);
     /// ```
     /// > but buffer 1 seems to hold 32-bit integers
+    ///
+    /// ```diff core33
+    ///  use_plain();
+    ///  triangle();
+    /// -double corners[] = {-0.5, -0.5, 0.5, -0.5, 0, 0.5};
+    /// +float corners[] = {-0.5, -0.5, 0.5, -0.5, 0, 0.5};
+    ///  glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+    ///  glDrawArrays(GL_TRIANGLES, 0, sizeof corners / (2 * sizeof(float)));
+    /// ```
+    /// > but buffer 1 seems to hold 64-bit doubles
     "attribute-type-unlike-data": Warning,
     OnDraw(check),
 }
@@ -51,7 +61,19 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let end = attribute.end_of(first + used.min(SAMPLE) - 1).min(fetch.size);
         let bytes = draw.bytes_in(fetch.buffer.name, start, end.checked_sub(start)?.min(1024))?;
         let is_twice_as_long = fetch.size == (first + used).saturating_mul(attribute.stride).saturating_mul(2);
-        let (held, values) = guess(attribute, &bytes, is_twice_as_long)?;
+        // A count that was worked out from the buffer's size hides that, but no mesh has every other number at 0.
+        let is_mesh = || {
+            used >= 6
+                && draw.call.uint("mode") == Some(GL_TRIANGLES)
+                && fetch.is_per_vertex()
+                && draw.fetches().len() == 1
+        };
+        let has_low_zeros = || {
+            let whole = draw.bytes_in(fetch.buffer.name, start, (fetch.size - start).min(1024))?;
+            Some(whole.chunks(8).all(|double| double.starts_with(&[0; 4])))
+        };
+        let are_short_doubles = bytes.starts_with(&[0; 4]) && (is_twice_as_long || is_mesh()) && has_low_zeros()?;
+        let (held, values) = guess(attribute, &bytes, is_twice_as_long, are_short_doubles)?;
         if may_mention(draw, &["BitsTo"]) {
             return None;
         }
@@ -92,7 +114,12 @@ fn is_absurd(value: f64) -> bool {
 }
 
 /// What the bytes would make sense as, if they make none as described, and their values as that.
-fn guess(attribute: &Attribute, bytes: &[u8], is_twice_as_long: bool) -> Option<(&'static str, Vec<f64>)> {
+fn guess(
+    attribute: &Attribute,
+    bytes: &[u8],
+    is_twice_as_long: bool,
+    are_short_doubles: bool,
+) -> Option<(&'static str, Vec<f64>)> {
     let own = |reading: &Attribute| -> Vec<f64> {
         let starts = (0..SAMPLE).map_while(|at| reading.decode(bytes.get((at * attribute.stride) as usize..)?));
         starts.flat_map(|value| value.into_iter().take(attribute.components() as usize).map(f64::from)).collect()
@@ -106,9 +133,11 @@ fn guess(attribute: &Attribute, bytes: &[u8], is_twice_as_long: bool) -> Option<
     match attribute.component_type {
         GL_FLOAT => {
             let values = own(attribute);
-            let are_short_doubles = is_twice_as_long && floats.iter().step_by(2).all(|&low| low == 0.0);
+            // The low half of a double such as 0.9 is one digit over and over.
+            let repeats = |it: f64| matches!((it as f32).to_be_bytes(), [a, b, c, _] if a != 0 && a == b && b == c);
             let longs: Vec<f64> = bytes.as_chunks().0.iter().map(|word| i64::from_ne_bytes(*word) as f64).collect();
-            if makes_sense(&doubles) && (are_short_doubles || values.iter().any(|&it| is_absurd(it) || it.abs() > 1e7))
+            if makes_sense(&doubles)
+                && (are_short_doubles || values.iter().any(|&it| is_absurd(it) || (!is_plausible(it) && repeats(it))))
             {
                 Some(("64-bit doubles", doubles))
             } else if !values.iter().all(|&it| it == 0.0 || is_absurd(it)) {
@@ -139,7 +168,13 @@ mod tests {
 
     fn guessed(component_type: u32, bytes: &[u8], is_twice_as_long: bool) -> Option<&'static str> {
         let attribute = Attribute { size: 2, component_type, stride: 8, ..Attribute::default() };
-        guess(&attribute, bytes, is_twice_as_long).map(|(held, _)| held)
+        guess(
+            &attribute,
+            bytes,
+            is_twice_as_long,
+            is_twice_as_long && bytes.chunks(8).all(|it| it.starts_with(&[0; 4])),
+        )
+        .map(|(held, _)| held)
     }
 
     #[test]

@@ -50,7 +50,14 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let object = buffer.history()?;
     let was_filled_whole = object.allocated.as_ref()?.order == object.filled.as_ref()?.order
         && object.last(Family::BufferSubData).is_none();
-    (held == batch.count * 3 && was_filled_whole && batch.count % 3 == 0).then(|| {
+    // A batch of sprites has indices for the most that it can hold.
+    let updates = [Family::BufferSubData, Family::MapBuffer, Family::MapBufferRange];
+    let is_streamed = |it: &crate::history::Object| {
+        updates.iter().any(|&update| it.last(update).is_some())
+            || it.allocated.as_ref().is_some_and(|past| past.frame > 1 && past.frame == draw.history.frame)
+    };
+    let is_batch = draw.fetches().iter().filter_map(|fetch| fetch.buffer.history()).any(is_streamed);
+    (held == batch.count * 3 && was_filled_whole && !is_batch && batch.count % 3 == 0).then(|| {
         let holds = format!("{buffer}, which holds {held} {noun}");
         Diagnosis::new(format!(
             "the count, {}, is the number of triangles in {holds}, so only a third is drawn",

@@ -85,6 +85,10 @@ fn bound_too_early(draw: &Draw) -> Option<Diagnosis> {
         let is_twin = |other: &&crate::state::Attribute| other.offset == 0 && fetch.attribute.offset == 0;
         Some((fetch, neighbours(draw, fetch).find(is_twin)?))
     })?;
+    // Key frames are chosen anew in each frame, and may be the same one.
+    if draw.sourced_by(twin).is_some_and(|past| past.frame > 1 && past.frame == draw.history.frame) {
+        return None;
+    }
     let (attribute, read, used) = (&fetch.attribute, fetch.buffer, draw.vertices_used()?);
     let fits = |size| [attribute, twin].iter().any(|it| size == used.saturating_mul(it.stride));
     let buffers = draw.objects.visible(draw.history.context).filter(|(kind, ..)| *kind == ObjectKind::Buffer);
