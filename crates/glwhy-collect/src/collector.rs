@@ -27,6 +27,7 @@ pub struct Collector<R> {
     cuts: Vec<String>,
     /// Counts down, to stay clear of the layer's ids.
     next_own_id: u32,
+    is_apart: Box<dyn Fn(&Finding) -> bool + Send>,
 }
 
 impl<R: Resolver> Collector<R> {
@@ -40,7 +41,15 @@ impl<R: Resolver> Collector<R> {
             contexts: Vec::new(),
             cuts: Vec::new(),
             next_own_id: u32::MAX,
+            is_apart: Box::new(|_| false),
         }
+    }
+
+    /// Folds the sightings that meet a test only with each other. One line may be reached by callers that the user
+    /// has suppressed, and by others.
+    #[must_use]
+    pub fn keeping_apart(self, test: impl Fn(&Finding) -> bool + Send + 'static) -> Self {
+        Self { is_apart: Box::new(test), ..self }
     }
 
     /// Returns a finding if the event is the first sight of a mistake that follows from no other.
@@ -145,8 +154,8 @@ impl<R: Resolver> Collector<R> {
         let (process, mut finding) = (id.0, observation.finding);
         let place = self.places.resolve(process, observation.site, finding.function.as_deref());
         (finding.stack, finding.location, finding.symbol) = (place.stack, place.location, place.symbol);
-        for (message, site) in observation.related {
-            let place = self.places.resolve(process, site, None);
+        let sites: Vec<_> = observation.related.iter().map(|(_, site)| *site).collect();
+        for ((message, _), place) in observation.related.into_iter().zip(self.places.resolve_apart(process, &sites)) {
             let related = match place.location {
                 Some(at) => Related {
                     message,
@@ -164,7 +173,7 @@ impl<R: Resolver> Collector<R> {
         }
         finding.related.truncate(MOST_RELATED);
         self.shader_files.name_files(&mut finding, &observation.sources);
-        let mistake = Mistake::of(&finding, observation.distinction);
+        let mistake = Mistake::of(&finding, observation.distinction, (self.is_apart)(&finding));
         Sighting { id, finding, root: observation.root.map(|root| (process, root)), mistake, own_count: None }
     }
 }

@@ -26,16 +26,18 @@ pub struct Mistake {
     /// One line can stand for many calls: a macro, or a call into a library.
     call: (Option<String>, Option<String>),
     distinction: String,
+    is_apart: bool,
 }
 
 impl Mistake {
-    pub fn of(finding: &Finding, distinction: String) -> Self {
+    pub fn of(finding: &Finding, distinction: String, is_apart: bool) -> Self {
         Self {
             rule: finding.rule.clone(),
             place: finding.place().unwrap_or_else(|| finding.message.clone()),
             column: finding.location.as_ref().and_then(|location| location.column),
             call: (finding.function.clone(), finding.gl_error.clone()),
             distinction,
+            is_apart,
         }
     }
 }

@@ -82,6 +82,17 @@ const LIBRARY_FOLDERS: &[&str] = &[
     "/vcpkg_installed/",
     "/.conan2/",
     "/_deps/",
+    // Python's bindings, wherever they are installed. Users name their own folders `OpenGL` too.
+    "/OpenGL/GL/",
+    "/OpenGL/GLES2/",
+    "/OpenGL/GLES3/",
+    "/OpenGL/arrays/",
+    "/OpenGL/latebind.py",
+    "/OpenGL/platform/",
+    "/OpenGL/wrapper.py",
+    "/moderngl/__init__.py",
+    "/pyglet/gl/",
+    "/pyglet/graphics/",
 ];
 /// At the start of such a path. Python names the modules that are built into it `<frozen NAME>`.
 const SYSTEM_FOLDERS: &[&str] = &[
@@ -181,6 +192,8 @@ mod tests {
             ("SDL_RenderPresent", "./src/render.c", "/lib/x86_64-linux-gnu/libSDL2-2.0.so.0", Owner::Library),
             ("__call__", "/home/a/.venv/lib/python3.12/site-packages/OpenGL/wrapper.py", "", Owner::Library),
             ("run", "/usr/lib/python3.11/threading.py", "", Owner::Library),
+            ("render", "/home/a/game/vendor/moderngl/__init__.py", "", Owner::Library),
+            ("render", "/home/a/OpenGL/main.py", "", Owner::User),
             ("_run_code", "<frozen runpy>", "", Owner::Library),
         ];
         for (function, file, module, expected) in cases {

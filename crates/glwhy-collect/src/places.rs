@@ -56,14 +56,36 @@ impl<R: Resolver> Places<R> {
         }
         let best = (script_start..stack.len()).min_by_key(|&index| (owners[index], stack[index].line.is_none()));
         let Some(frame) = best.map(|index| &stack[index]) else { return Place::default() };
-        let location = frame.file.clone().zip(frame.line).map(|(file, line)| Location {
+        let location = self.location_of(frame);
+        let symbol = location.is_none().then(|| frame.to_string());
+        Place { stack, location, symbol }
+    }
+
+    /// Sites that share a line in a helper, such as a `setMat4`, each get the line of the helper's caller.
+    pub fn resolve_apart(&mut self, process: ProcessKey, ids: &[SiteId]) -> Vec<Place> {
+        let mut places: Vec<Place> = ids.iter().map(|&id| self.resolve(process, id, None)).collect();
+        let own_frames = |place: &Place| -> Vec<Frame> {
+            place.stack.iter().filter(|frame| frame.user && frame.line.is_some()).cloned().collect()
+        };
+        let stacks: Vec<_> = places.iter().map(own_frames).collect();
+        for (place, stack) in places.iter_mut().zip(&stacks) {
+            let parts_at =
+                |other: &Vec<Frame>| stack.iter().zip(other).position(|(a, b)| (&a.file, a.line) != (&b.file, b.line));
+            if let Some(depth) = stacks.iter().filter_map(parts_at).filter(|&depth| depth > 0).min() {
+                place.location = self.location_of(&stack[depth]);
+            }
+        }
+        places
+    }
+
+    fn location_of(&mut self, frame: &Frame) -> Option<Location> {
+        let (file, line) = frame.file.clone().zip(frame.line)?;
+        Some(Location {
             text: self.sources.line(&file, line),
             column: frame.column.filter(|&column| column > 0),
             file,
             line,
-        });
-        let symbol = location.is_none().then(|| frame.to_string());
-        Place { stack, location, symbol }
+        })
     }
 
     /// The frames, and where the script's own start. They take the place of the interpreter's.

@@ -125,7 +125,10 @@ unsafe fn take(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void) ->
             // SAFETY: the caller's promise.
             return unsafe { take(handle, loader) };
         }
-        Some(context) => context,
+        Some(mut context) => {
+            crate::frames::context_resumes(&mut context);
+            context
+        }
         // SAFETY: the caller's promise.
         None => Context::new(handle, unsafe { Gl::load(loader) }.ok()?, shared, changes, is_whole),
     };

@@ -3,9 +3,12 @@
 use crate::context::Context;
 use crate::guard::Fuse;
 use crate::host::host;
+use crate::probe::Probe;
 use crate::reporter::{self, Claims, Origin};
 use crate::thread::with_thread;
-use glwhy_checks::{Check, Diagnosis, View};
+use glwhy_checks::history::History;
+use glwhy_checks::{Check, Diagnosis, Past, View};
+use glwhy_gl::Family;
 use glwhy_report::events::{ObservationId, SiteId};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -21,19 +24,44 @@ pub type Window<'a> = &'a dyn Fn() -> Option<(u32, u32)>;
 #[derive(Default)]
 pub(crate) struct Frames {
     held: Vec<ObservationId>,
+    /// The number of calls at a first swap that may have been a window library's own.
+    opening_swap: Option<u64>,
 }
 
 /// Tells that the current context has finished a frame. Call it just before the swap.
-pub fn end_frame(window: Window) {
+///
+/// False if the frame may turn out not to be the program's.
+pub fn end_frame(window: Window) -> bool {
     static FUSE: Fuse = Fuse::new("frame checks");
-    with_thread(|thread| {
+    let is_opening = with_thread(|thread| {
         host().inspect(|host| _ = host.counters.frames.fetch_add(1, Relaxed));
-        if let Some(context) = &mut thread.context {
-            FUSE.run(|| look(context));
-            crate::probe::end_frame(context, window);
-            context.history.frame += 1;
-        }
+        let context = thread.context.as_mut()?;
+        context.frames.opening_swap = only_opens_window(&context.history).then_some(context.history.order);
+        FUSE.run(|| look(context));
+        crate::probe::end_frame(context, window);
+        context.history.frame += 1;
+        context.frames.opening_swap
     });
+    is_opening.flatten().is_none()
+}
+
+/// GLFW reads the version of a new context, clears and swaps once, and lets go of it.
+fn only_opens_window(history: &History) -> bool {
+    let is_opening = |past: &Past| {
+        matches!(past.call().family(), Family::Get | Family::GetString | Family::GetStringi | Family::Clear)
+    };
+    history.frame == 1 && history.last(Family::GetString).is_some() && history.last.iter().flatten().all(is_opening)
+}
+
+/// When a context is current again: takes back such a swap, so that the program's first frame is frame 1.
+pub(crate) fn context_resumes(context: &mut Context) {
+    if let (Some(host), true) = (host(), context.frames.opening_swap.take() == Some(context.history.order)) {
+        // A forked child starts at 0.
+        let _ = host.counters.frames.fetch_update(Relaxed, Relaxed, |frames| frames.checked_sub(1));
+        context.history.frame = 1;
+        context.history.last.get_mut(Family::Clear as usize).map(Option::take);
+        context.probe = Probe::new(&host.settings);
+    }
 }
 
 fn look(context: &mut Context) {

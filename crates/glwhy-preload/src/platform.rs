@@ -4,11 +4,13 @@ use crate::run_files::RunFiles;
 use crate::{egl, glx, libraries, osmesa};
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
+use glwhy_report::counters::MAX_OBSERVATIONS;
 use glwhy_report::events::Event;
 use glwhy_report::settings::{RUN_FOLDER_VARIABLE, SETTINGS_FILE, Settings};
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 struct Run {
@@ -78,14 +80,16 @@ impl Platform for Preloaded {
     fn send(&self, event: Event) {
         let Some(run) = run() else { return };
         run.files.append(&event);
-        if let Event::Report(_, observation) = &event {
-            let finding = &observation.finding;
-            let is_asked_for =
-                |wanted: &String| *wanted == finding.rule || (wanted == "error" && finding.severity == Severity::Error);
-            if observation.root.is_none() && run.settings.break_on.iter().any(is_asked_for) && is_being_debugged() {
-                // SAFETY: the debugger takes the signal.
-                unsafe { libc::raise(libc::SIGTRAP) };
-            }
+        if !is_break_due(&run.settings, &event) {
+            return;
+        }
+        if is_being_debugged() {
+            // SAFETY: the debugger takes the signal.
+            unsafe { libc::raise(libc::SIGTRAP) };
+        } else {
+            run.files.append(&Event::Cut(
+                "the stop for --break, which needs a debugger: glwhy --break error gdb --args PROGRAM".into(),
+            ));
         }
     }
 
@@ -104,6 +108,21 @@ impl Platform for Preloaded {
     fn knows_every_context(&self) -> bool {
         true
     }
+}
+
+/// A rule that is asked for by name stops at first sight, while the guilty call is running, though a later frame may
+/// overturn the finding.
+fn is_break_due(settings: &Settings, event: &Event) -> bool {
+    static STOPPED: [AtomicBool; MAX_OBSERVATIONS] = [const { AtomicBool::new(false) }; _];
+    let (Event::Report(id, observation) | Event::Hold(id, observation)) = event else { return false };
+    let finding = &observation.finding;
+    let is_error = matches!(event, Event::Report(..))
+        && finding.severity == Severity::Error
+        && !settings.allowed.contains(&finding.rule);
+    let is_asked_for = |wanted: &String| *wanted == finding.rule || (wanted == "error" && is_error);
+    observation.root.is_none()
+        && settings.break_on.iter().any(is_asked_for)
+        && STOPPED.get(id.0 as usize).is_some_and(|stopped| !stopped.swap(true, Relaxed))
 }
 
 /// Without a debugger, SIGTRAP would end the program.

@@ -75,10 +75,10 @@ pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
 
 /// Runs a swap, and ends the process after the last frame that the user asked for.
 pub fn swap<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) -> R {
-    glwhy_layer::end_frame(&size);
+    let is_programs = glwhy_layer::end_frame(&size);
     SIZE.set(None);
     let result = glwhy_layer::unobserved(call);
-    if platform::has_shown_enough_frames() {
+    if is_programs && platform::has_shown_enough_frames() {
         // SAFETY: no exit handler runs, since the program's threads and objects are in mid-frame.
         unsafe {
             libc::fflush(std::ptr::null_mut());

@@ -17,6 +17,8 @@ pub struct Settings {
     pub frames: Option<u64>,
     /// Raise SIGTRAP at findings of these rules. `error` stands for every error.
     pub break_on: Vec<String>,
+    /// The rules that `error` leaves out.
+    pub allowed: Vec<String>,
     pub why_draw: Option<DrawRequest>,
 }
 

@@ -65,7 +65,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let files = arguments.files.open()?;
     let mut console = Console::on_standard_error(arguments.display.or(&config));
 
-    let mut report = watch::run(&arguments.command, &arguments.settings(&config), &mut console, policy.clone())?;
+    let mut report =
+        watch::run(&arguments.command, &arguments.settings(&config, &policy), &mut console, policy.clone())?;
     report.remarks.extend(arguments.unmet_requests(&report));
     policy.apply(&mut report);
 
@@ -83,7 +84,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
-    fn settings(&self, config: &Config) -> Settings {
+    fn settings(&self, config: &Config, policy: &Policy) -> Settings {
         Settings {
             strategy: match self.strategy.or(config.strategy) {
                 None | Some(Strategy::Auto) => settings::Strategy::Auto,
@@ -99,6 +100,7 @@ impl Arguments {
             pictures: self.pictures || self.files.html.is_some(),
             frames: self.frames.or(config.frames).map(NonZeroU64::get),
             break_on: self.break_on.clone(),
+            allowed: policy.allowed(),
             why_draw: self.why_draw.clone(),
         }
     }
@@ -111,10 +113,7 @@ impl Arguments {
             }
             DrawRequest::Group(name) => format!("--why-draw: no draw was made inside a debug group named \"{name}\""),
         });
-        let was_trapped = report.exit.as_ref().is_some_and(|exit| exit.signal.as_deref() == Some("SIGTRAP"));
-        let no_debugger = (was_trapped && !self.break_on.is_empty())
-            .then(|| "--break needs a debugger: glwhy run --break error -- gdb --args PROGRAM".to_owned());
-        no_draw.into_iter().chain(no_debugger).collect()
+        no_draw.into_iter().collect()
     }
 }
 

@@ -73,9 +73,17 @@ impl Policy {
         Ok(Self { levels, suppressions: config.suppress.clone(), baseline: baseline.transpose()?, fail_on })
     }
 
+    pub fn allowed(&self) -> Vec<String> {
+        self.levels.iter().filter(|(_, level)| level.is_none()).map(|(rule, _)| (*rule).to_owned()).collect()
+    }
+
+    pub fn suppresses(&self, finding: &Finding) -> bool {
+        self.suppressions.iter().any(|suppression| suppression.covers(finding))
+    }
+
     /// The finding at the user's level, or `None` if it is suppressed.
     pub fn judge(&mut self, mut finding: Finding) -> Option<Finding> {
-        if self.suppressions.iter().any(|suppression| suppression.covers(&finding)) {
+        if self.suppresses(&finding) {
             return None;
         }
         let level_of = |rule: &str| self.levels.get(rule).copied();

@@ -52,7 +52,11 @@ fn matches(pattern: &str, text: &str) -> bool {
 
 /// The pattern names a file or a folder, at any depth.
 fn is_in_file(finding: &Finding, pattern: &str) -> bool {
-    let pattern = pattern.trim_start_matches("./").trim_matches('/');
+    // Findings name what lies in the working folder relative to it.
+    let inside = std::env::current_dir()
+        .ok()
+        .and_then(|folder| std::path::Path::new(pattern).strip_prefix(folder).ok()?.to_str());
+    let pattern = inside.filter(|rest| !rest.is_empty()).unwrap_or(pattern).trim_start_matches("./").trim_matches('/');
     let shader_files = finding.shader.iter().filter_map(|quoted| quoted.file.as_ref());
     let mut files = finding.location.iter().map(|location| &location.file).chain(shader_files);
     files.any(|file| matches(&format!("*/{pattern}/*"), &format!("/{file}/")))

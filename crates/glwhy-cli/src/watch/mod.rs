@@ -41,7 +41,9 @@ pub fn run(command: &[OsString], settings: &Settings, console: &mut Console, pol
     signals::block();
     let folder = RunFolder::create(settings)?;
     let mut family = Family::start(launch::prepare(command, folder.path())?)?;
-    let mut watch = Watch { folder, collector: Collector::new(FileResolver::default()), console, policy };
+    let sorter = policy.clone();
+    let collector = Collector::new(FileResolver::default()).keeping_apart(move |finding| sorter.suppresses(finding));
+    let mut watch = Watch { folder, collector, console, policy };
     watch.folder.signal_changes();
     watch.follow_program(&mut family);
     watch.follow_survivors(&mut family);

@@ -44,3 +44,23 @@ fn glwhy_under_gdb_stops_at_the_guilty_call() {
 fn another_rule_does_not_stop_the_program() {
     assert_eq!(Program::compile("located.c").watch(&["--break", "out-of-memory"]).status, 0);
 }
+
+#[test]
+fn a_named_rule_stops_at_its_draw_before_the_verdict_is_sure() {
+    let source =
+        "#include \"example.h\"\nint main(void) { start(CORE_33); use_plain(); triangle(); glViewport(0, 0, 0, 0);
+        glDrawArrays(GL_TRIANGLES, 0, 3); // here
+        present(); }";
+    let program = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]);
+    let run = program.started_by(&GDB).args(&["./app"]).watch(&["--break", "viewport-misses-draw"]);
+    assert!(run.stdout.contains(&format!("main () at main.c:{}", program.line_with("// here"))), "{}", run.stdout);
+}
+
+#[test]
+fn a_missing_debugger_is_named_unless_the_rule_is_allowed() {
+    let program = Program::compile("located.c");
+    let run = program.watch(&["--break", "error"]);
+    assert!(run.status == 0 && run.stderr.contains("needs a debugger"), "{}", run.stderr);
+    let run = program.watch(&["--break", "error", "--allow", &run.faults()[0].rule]);
+    assert!(!run.stderr.contains("needs a debugger"), "{}", run.stderr);
+}

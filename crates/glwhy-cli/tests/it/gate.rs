@@ -152,3 +152,21 @@ fn a_baseline_can_be_renewed_in_place() {
     assert_eq!(Run::of(&mut program.watch_command(&["--baseline", "report.json"])).status, 0);
     assert!(program.report().findings[0].known);
 }
+
+#[test]
+fn a_suppressed_caller_hides_no_other_caller_of_the_same_helper() {
+    let source = r#"#include "example.h"
+        static void helper(void) { glEnable(0x1234); }
+        static void old_code(void) { helper(); }
+        static void new_code(void) { helper(); }
+        int main(void) { start(CORE_33); old_code(); new_code(); }"#;
+    let program = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]);
+    for (hidden, shown) in [("old_code", "new_code"), ("new_code", "old_code")] {
+        program.write("glwhy.toml", format!("[[suppress]]\nfunction = '{hidden}'"));
+        let run = program.watch(&["--fail-on", "error"]);
+        assert_eq!((run.status, run.report.suppressed, run.faults()[0].count), (1, 1, 1), "{}", run.stderr);
+        assert!(run.stderr.contains(shown), "{}", run.stderr);
+    }
+    program.write("glwhy.toml", format!("[[suppress]]\nfile = '{}'", program.path("main.c").display()));
+    assert_eq!(program.watch(&["--fail-on", "error"]).status, 0);
+}

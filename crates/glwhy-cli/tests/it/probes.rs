@@ -164,3 +164,50 @@ fn why_draw_answers_for_a_line_or_a_group() {
     }
     assert!(ask("glPopDebugGroup").stderr.contains("no draw was made at"));
 }
+
+/// Draws into a framebuffer object for `rounds` rounds and never swaps, as a test or a toolkit's widget does.
+fn headless(rounds: u32, each_round: &str) -> Run {
+    let statements = format!(
+        "surface = eglCreatePbufferSurface(display, config, (EGLint[]){{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE}});
+        eglMakeCurrent(display, surface, surface, context);
+        render_target(SIZE, SIZE);
+        glViewport(0, 0, SIZE, SIZE);
+        glEnable(GL_CULL_FACE);
+        move(0);
+        for (int round = 0; round < {rounds}; round++) {{
+            glClear(GL_COLOR_BUFFER_BIT);
+            {each_round};
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+        }}"
+    );
+    moving("CORE_33", &statements).watch_unchanged(&[])
+}
+
+#[test]
+fn a_target_that_stays_blank_is_explained_in_a_context_that_never_swaps() {
+    for rounds in [1, 2000] {
+        sole_fault(&headless(rounds, "glFrontFace(GL_CW)"), "all-faces-culled");
+    }
+    for turn in [3, 1500] {
+        headless(2000, &format!("glFrontFace(round < {turn} ? GL_CW : GL_CCW)")).assert_quiet();
+    }
+}
+
+#[test]
+fn inputs_that_one_helper_sets_are_shown_at_its_callers() {
+    let source = r#"#include "example.h"
+        static void set(GLuint made, const char *name, float value) { glUniform1f(glGetUniformLocation(made, name), value); }
+        int main(void) {
+            start(CORE_33);
+            GLuint made = use("attribute vec4 position; uniform float x, y;"
+                "void main() { gl_Position = position + vec4(x, y, 0.0, 0.0); }", "void main() { gl_FragColor = vec4(1.0); }");
+            triangle();
+            set(made, "x", 5);
+            set(made, "y", 6);
+            EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+        }"#;
+    let program = Program::from_source("main.c", source, LIBRARIES);
+    let run = program.watch(&[]);
+    let lines: Vec<_> = run.only("geometry-outside-view").related.iter().filter_map(|related| related.line).collect();
+    assert_eq!(lines, [program.line_with("\"x\", 5"), program.line_with("\"y\", 6")], "{}", run.stderr);
+}

@@ -38,8 +38,9 @@ fn glfw_with_glad_on_each_window_system() {
         assert_eq!(run.status, 0, "{system}: {}", run.stderr);
         let [finding] = run.faults()[..] else { panic!("{system}: expected one finding:\n{}", run.stderr) };
         assert_eq!((finding.count, finding.location.as_ref().unwrap().line), (2, program.line_with("MISTAKE();")));
-        // GLFW swaps once itself when it makes a window.
-        assert_eq!(run.report.frames, if system == "osmesa" { 0 } else { 4 });
+        // GLFW swaps once itself when it makes a window, which is no frame of the program's.
+        assert_eq!((run.report.frames, finding.frame), (if system == "osmesa" { 0 } else { 2 }, Some(1)));
+        assert_eq!(under_x(&program, &[system]).watch(&["--frames", "1"]).faults().len(), 1, "{system}");
     }
 }
 

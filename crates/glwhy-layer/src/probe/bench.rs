@@ -10,6 +10,8 @@ use glwhy_gl::{Api, Family, Func};
 /// Larger targets are left alone: each picture of one would take over 64 MB.
 const MOST_PIXELS: usize = 4096 * 4096;
 
+const TOKEN_PIXELS: usize = 16 * 16;
+
 pub struct Bench<'a> {
     pub undo: Undo<'a>,
     pub view: View<'a>,
@@ -43,6 +45,11 @@ impl<'a> Bench<'a> {
     fn draw_buffer(&self, framebuffer: u32) -> Option<u32> {
         let buffer = self.view.driver.has(Func::DrawBuffers).then(|| self.view.framebuffer_named(framebuffer));
         Some(buffer?.int(GL_DRAW_BUFFER0)? as u32).filter(|&buffer| buffer != GL_NONE)
+    }
+
+    /// Whether there is no window, or only a token one that a context needs in order to exist.
+    pub fn is_headless(&self) -> bool {
+        self.window.is_none_or(|window| window.area() <= TOKEN_PIXELS)
     }
 
     pub fn surface(&self) -> Surface {

@@ -77,7 +77,7 @@ impl Docket {
 
     /// Holds a remark that a warning of the same rule and site may replace.
     pub fn note(&mut self, found: Found) {
-        if !self.cases.iter().any(|case| case.key == key(&found)) {
+        if !self.has(key(&found)) {
             self.file(found, Basis::Request, false);
         }
     }
@@ -86,6 +86,10 @@ impl Docket {
     pub fn withdraw(&mut self, basis: Basis, kept: &[Key]) {
         let is_void = |case: &mut Case| case.basis == basis && !case.is_reported && !kept.contains(&case.key);
         self.orders.extend(self.cases.extract_if(.., is_void).map(|case| Order::Withdraw(case.key)));
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.cases.iter().any(|case| case.key == key)
     }
 
     pub fn holds(&self, basis: Basis) -> bool {

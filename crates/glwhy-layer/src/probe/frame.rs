@@ -181,25 +181,6 @@ impl Probe {
         is_enough.then_some(found)
     }
 
-    /// Holds a verdict for a program that may never end a frame.
-    pub(super) fn hold_first_verdict(&mut self, ledger: &Ledger, bench: &Bench) {
-        if self.presented > 0 || !bench.view.history.is_complete {
-            return;
-        }
-        let is_empty = ledger.is_unmarked() && !ledger.is_overrun && ledger.targets.iter().all(|it| it.unwatched == 0);
-        let mut targets = ledger.targets.iter().filter(|it| it.surface.is_window() || bench.window.is_none());
-        let cause = targets.find_map(|it| {
-            it.cause_of_emptiness().filter(|found| found.grounds < Grounds::Passing || it.surface.is_window())
-        });
-        match cause.filter(|_| is_empty && !ledger.is_explained && !ledger.has_hidden_output).cloned() {
-            Some(found) if self.is_driver_sound(bench) => {
-                self.docket.withdraw(Basis::Blank, &[key(&found)]);
-                self.docket.file(found, Basis::Blank, false);
-            }
-            _ => self.docket.withdraw(Basis::Blank, &[]),
-        }
-    }
-
     /// Files what a frame that shows something has found. Returns whether any of it is new, and needs a second look.
     fn file_specifics(&mut self, bench: &Bench, ledger: Ledger) -> bool {
         let is_dark = !ledger.is_overrun

@@ -52,6 +52,8 @@ pub struct Target {
     pub has_bright_mark: bool,
     /// The last draw that may have written its colour.
     pub last_drawn: Option<Past>,
+    /// How often it was found blank when it was cleared again, in a context that ends no frame.
+    pub blank_rounds: u32,
     pub is_read: bool,
     /// The last blit into it from the window.
     pub blit_from_window: Option<Past>,
@@ -116,6 +118,7 @@ impl Ledger {
             marked_by: None,
             has_bright_mark: false,
             last_drawn: None,
+            blank_rounds: 0,
             is_read: false,
             blit_from_window: None,
             is_cleared: false,

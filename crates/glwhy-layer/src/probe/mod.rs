@@ -18,6 +18,7 @@ mod picture;
 mod requests;
 mod signs;
 mod transfers;
+mod unpresented;
 mod verdict;
 mod watch;
 

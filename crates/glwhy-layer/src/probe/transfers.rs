@@ -40,7 +40,9 @@ impl Probe {
     pub fn counts_transfer(&mut self) -> bool {
         let Some(ledger) = &mut self.ledger else { return false };
         ledger.transfers = ledger.transfers.saturating_add(1);
-        if ledger.transfers > MOST_TRANSFERS && !self.requests.any() && !self.docket.holds(Basis::Unpresented) {
+        let is_awaited =
+            self.docket.holds(Basis::Unpresented) || (self.presented == 0 && self.docket.holds(Basis::Blank));
+        if ledger.transfers > MOST_TRANSFERS && !self.requests.any() && !is_awaited {
             // Draws cannot be judged without the clears between them.
             (ledger.is_overrun, ledger.draws) = (true, u32::MAX);
             return false;
@@ -89,6 +91,8 @@ impl Probe {
                 let is_complete = is_whole && view.colour_mask()[..3] == [true; 3] && !view.lacks_draw_buffer();
                 if is_complete && ledger.targets[index].surface.is_window() {
                     self.before_window_is_wiped(ledger, index, bench, &clear);
+                } else if is_complete && bench.is_headless() {
+                    self.end_round(ledger, index, bench);
                 }
                 let target = &mut ledger.targets[index];
                 // Several scissored clears may make a picture, but one leaves the rest as it was born.

@@ -257,7 +257,7 @@ impl Probe {
         let causes = target.misses.iter().filter(|miss| !miss.is_side_pass && miss.obstacle.is_some()).count();
         let is_first = watch.is_open && target.marked_by.is_none() && causes < 2;
         // A first frame's passes into textures often leave no mark, and a blank window would bring them up again.
-        let is_urgent = self.is_hunting || target.surface.is_window() || bench.window.is_none();
+        let is_urgent = self.is_hunting || target.surface.is_window() || bench.is_headless();
         match mark.marked {
             _ if watch.is_blocked => false,
             None => is_first && self.is_hunting,
