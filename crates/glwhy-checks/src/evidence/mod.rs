@@ -151,8 +151,20 @@ impl<'p, 'a> Probed<'p, 'a> {
         Self { draw, evidence, obstacle }
     }
 
+    /// A toolkit shows what a widget drew in a context of its own. If that is blank, the cause is there.
+    fn shows_other_context(&self) -> bool {
+        let mut fillers =
+            self.textures().iter().filter_map(|it| it.texture.history()?.part(crate::history::Part::Filled(0)));
+        fillers.any(|past| {
+            past.context != self.history.context && past.call().family() == glwhy_gl::Family::FramebufferTexture
+        })
+    }
+
     /// The first rule's explanation, with the verdict of every stage.
     pub fn explain(&self) -> Option<(&'static Rule, Explanation)> {
+        if matches!(self.obstacle, None | Some(Obstacle::SameColour)) && self.shows_other_context() {
+            return None;
+        }
         let checks = crate::all_rules().flat_map(|rule| rule.checks.iter().map(move |check| (rule, check)));
         let (rule, mut explanation) = { checks }.find_map(|(rule, check)| match check {
             Check::OnProbe(check) => Some((rule, check(self)?)),

@@ -211,3 +211,19 @@ fn inputs_that_one_helper_sets_are_shown_at_its_callers() {
     let lines: Vec<_> = run.only("geometry-outside-view").related.iter().filter_map(|related| related.line).collect();
     assert_eq!(lines, [program.line_with("\"x\", 5"), program.line_with("\"y\", 6")], "{}", run.stderr);
 }
+
+#[test]
+fn a_toolkit_is_not_blamed_for_a_widget_that_is_black() {
+    let statements = "EGLContext widget = new_context(CORE_33, context);
+        GLint picture;
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, widget);
+        render_target(SIZE, SIZE);
+        glGetIntegerv(GL_TEXTURE_BINDING_2D, &picture);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glFinish();
+        eglMakeCurrent(display, surface, surface, context);
+        use_textured();
+        glBindTexture(GL_TEXTURE_2D, picture);
+        EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }";
+    moving("CORE_33", statements).watch(&[]).assert_quiet();
+}

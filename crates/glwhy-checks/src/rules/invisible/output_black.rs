@@ -41,16 +41,6 @@ fn check(probed: &Probed) -> Option<Explanation> {
     if !is_painted && probed.obstacle != Some(Obstacle::SameColour) {
         return None;
     }
-    // A toolkit shows what a widget drew in a context of its own. If that is black, the cause is there.
-    let is_drawn_elsewhere = |sampled: &crate::state::Sampled| {
-        let filled = sampled.texture.history().and_then(|it| it.filled.as_ref());
-        filled.is_some_and(|past| {
-            past.context != probed.history.context && past.call().family() == Family::FramebufferTexture
-        })
-    };
-    if probed.textures().iter().any(is_drawn_elsewhere) {
-        return None;
-    }
     let unclamped = output.unclamped.filter(|unclamped| unclamped[..3] != [0.0; 3]);
     let diagnosis = Diagnosis::new("every pixel that this draw writes is black")
         .note_if(unclamped.map(|it| format!("one fragment's output is {}, which shows as 0", vector_text(it))));
