@@ -32,3 +32,9 @@ mod tests {
         assert_eq!([listed([1], "or"), listed([1, 2, 3], "or")], ["1", "1, 2 or 3"]);
     }
 }
+
+/// "a vec3", "an ivec3" or "a usampler2D".
+pub fn with_article(glsl_type: impl Display) -> String {
+    let name = glsl_type.to_string();
+    format!("{} {name}", if name.starts_with(['a', 'i']) { "an" } else { "a" })
+}

@@ -37,7 +37,7 @@ pub(crate) static AREAS: &[&[&crate::Rule]] = &[
 mod prelude {
     pub(crate) use crate::Check::*;
     pub(crate) use crate::history::{Part, Setting};
-    pub(crate) use crate::words::{counted, listed};
+    pub(crate) use crate::words::{counted, listed, with_article};
     pub(crate) use crate::{Call, Diagnosis, Draw, Failure, Interface, Past, Scope, Subject, Success, View};
     pub(crate) use glwhy_gl::consts::*;
     pub(crate) use glwhy_gl::registry::{name, name_in};

@@ -83,8 +83,7 @@ impl GlslType {
 
     /// Such as "a vec3" or "an int".
     pub fn with_article(&self) -> String {
-        let name = self.to_string();
-        format!("{} {name}", if name.starts_with('i') { "an" } else { "a" })
+        crate::words::with_article(self)
     }
 }
 

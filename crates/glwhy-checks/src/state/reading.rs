@@ -60,7 +60,8 @@ fn is_choice(tokens: &[Token], at: usize) -> bool {
 
 fn reading_in(scan: &Scan, name: &str) -> Reading {
     let tokens = &scan.tokens;
-    if !scan.is_used(name) {
+    let (uses, measures) = (scan.uses(name), ["textureSize", "textureQueryLevels", "textureSamples"]);
+    if !tokens.windows(3).any(|it| uses.contains(&it[2]) && !measures.contains(&it[0].text)) {
         return Reading::Perhaps;
     }
     if !(0..tokens.len()).any(|at| is_choice(tokens, at)) {
@@ -100,6 +101,7 @@ mod tests {
         assert_eq!(reading_of("c = texture(s, uv); if (grey) { c = c.rrra; }"), Reading::Likely);
         assert_eq!(reading_of("if (grey) { c = c.rrra; } c *= texture(s, uv);"), Reading::Likely);
         assert_eq!(reading_of("if (on) { c = vec4(1); c *= texture(s, uv); }"), Reading::Perhaps);
+        assert_eq!(reading_of("c.xy = textureSize(s, 0);"), Reading::Perhaps);
         assert_eq!(reading_of("c = on ? texture(s, uv) : tint;"), Reading::Perhaps);
         assert_eq!(reading_of("if (off) { c = tint; return; } c = texture(s, uv);"), Reading::Perhaps);
     }

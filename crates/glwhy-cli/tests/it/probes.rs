@@ -227,3 +227,24 @@ fn a_toolkit_is_not_blamed_for_a_widget_that_is_black() {
         EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }";
     moving("CORE_33", statements).watch(&[]).assert_quiet();
 }
+
+#[test]
+fn smooth_lines_in_a_multisampled_target_stay_as_they_are_alone() {
+    let statements = r#"GLuint scene, samples;
+        static unsigned char pixels[SIZE * SIZE * 4];
+        glCreateFramebuffers(1, &scene);
+        glCreateRenderbuffers(1, &samples);
+        glNamedRenderbufferStorageMultisample(samples, 4, GL_RGBA8, SIZE, SIZE);
+        glNamedFramebufferRenderbuffer(scene, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, samples);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, scene);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glEnable(GL_LINE_SMOOTH);
+        move(0);
+        glDrawArrays(GL_LINE_LOOP, 0, 3);
+        glBlitNamedFramebuffer(scene, 0, 0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        long sum = 0;
+        for (size_t at = 0; at < sizeof pixels; at++) sum += pixels[at];
+        printf("%ld", sum);"#;
+    assert_ne!(moving("COMPAT_45", statements).watch_unchanged(&["--probe", "all"]).stdout, "0");
+}

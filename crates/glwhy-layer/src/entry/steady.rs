@@ -10,7 +10,7 @@ use glwhy_checks::Call;
 
 /// Handles a call whose role is `Plain` or, with `IS_DRAW`, `Draw`. `None` leaves it to the long path.
 ///
-/// It has all of its caller's constants so that each handler gets a copy of its own, with the fuses inlined.
+/// It has all of its caller's constants so that each handler gets a copy of its own, which knows the number of words.
 ///
 /// # Safety
 /// `words` and `forward` must describe a call of `plan`'s function that is in progress.

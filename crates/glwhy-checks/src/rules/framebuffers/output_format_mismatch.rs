@@ -52,7 +52,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let attached =
             framebuffer.attached(point).filter(|_| encoding_of(&output.glsl_type).is_some_and(|it| it != held))?;
         let (name, kind, contents) = (&output.name, &output.glsl_type, format.contents());
-        let message = format!("the output `{name}` is a {kind}, but {attached} holds {contents} ({format})");
+        let message =
+            format!("the output `{name}` is {}, but {attached} holds {contents} ({format})", with_article(kind));
         Some(
             quote(Diagnosis::new(message), draw, output)
                 .note("what is written is undefined")

@@ -43,10 +43,14 @@ fn check(_: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     }
     let (reader, needed) = (sampled.reader(), GlslType { number, ..kind });
     Some(
-        Diagnosis::new(format!("{reader} is a {kind}, but {texture} holds {held} ({format}), which need a {needed}"))
-            .note("what the sampler reads is undefined")
-            .related(texture.image_made_at(texture.first_face(), 0), format!("made as {format} here"))
-            .related(sampled.bound_at(), format!("bound to unit {} here", sampled.unit))
-            .help(format!("declare {reader} as {needed}, or change the texture's internal format")),
+        Diagnosis::new(format!(
+            "{reader} is {}, but {texture} holds {held} ({format}), which need {}",
+            with_article(kind),
+            with_article(&needed)
+        ))
+        .note("what the sampler reads is undefined")
+        .related(texture.image_made_at(texture.first_face(), 0), format!("made as {format} here"))
+        .related(sampled.bound_at(), format!("bound to unit {} here", sampled.unit))
+        .help(format!("declare {reader} as {needed}, or change the texture's internal format")),
     )
 }

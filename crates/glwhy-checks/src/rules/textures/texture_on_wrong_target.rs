@@ -39,7 +39,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let missing = format!("finds no {} on unit {}", name(sampled.texture.target), sampled.unit);
     Some(
         Diagnosis::new(format!(
-            "{reader} is a {kind} and {missing}: {texture}, which is bound there, is {}",
+            "{reader} is {} and {missing}: {texture}, which is bound there, is {}",
+            with_article(kind),
             kind_of(texture.target)
         ))
         .related(other.bound_at, format!("bound to {} here", name(texture.target)))

@@ -50,7 +50,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     for attribute in [a, b] {
         let components = counted(attribute.components(), "component");
         diagnosis = diagnosis
-            .note(format!("{attribute} is a {} in the shader, but its array has {components}", attribute.input_type()?))
+            .note(format!(
+                "{attribute} is {} in the shader, but its array has {components}",
+                attribute.input_type()?.with_article()
+            ))
             .related(draw.described_by(attribute), format!("location {} was given {components} here", attribute.index));
         diagnosis = quote_input(diagnosis, draw, attribute, &format!("has location {}", attribute.index));
     }

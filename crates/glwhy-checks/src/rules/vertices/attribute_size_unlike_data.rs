@@ -46,7 +46,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         }
         let holds = format!("{} holds {} components for each of the {used} vertices", fetch.buffer, glsl.rows);
         let diagnosis = Diagnosis::new(format!("{attribute} is described with size {}, but {holds}", attribute.size))
-            .note(format!("the shader's input is a {glsl}, and the buffer is {} bytes long", fetch.size))
+            .note(format!("the shader's input is {}, and the buffer is {} bytes long", glsl.with_article(), fetch.size))
             .note(describe(attribute))
             .related(draw.described_by(attribute), format!("size {} was given here", attribute.size))
             .about(draw.input_subject());

@@ -47,7 +47,9 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         Some((input, glsl)) if glsl.columns > 1 => diagnosis
             .note(format!("{input} is a {glsl}, which takes up {} locations, one for each column", glsl.columns))
             .help(format!("describe each column with size {}, at consecutive locations", glsl.rows)),
-        Some((input, glsl)) => diagnosis.note(format!("{input} is a {glsl}")).help(format!("pass {}", glsl.rows)),
+        Some((input, glsl)) => {
+            diagnosis.note(format!("{input} is {}", glsl.with_article())).help(format!("pass {}", glsl.rows))
+        }
         None => diagnosis.help("pass 3 for a vec3; describe a matrix column by column, at consecutive locations"),
     })
 }

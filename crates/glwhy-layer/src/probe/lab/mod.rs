@@ -25,7 +25,12 @@ const GATES: [Gate; 5] = [Gate::ClipPlanes, Gate::Culling, Gate::Stipple, Gate::
 
 /// Why a draw must not be repeated, as the rest of "it was not repeated, because".
 pub fn refusal(draw: &Draw) -> Option<&'static str> {
-    let reasons: [(&dyn Fn() -> bool, _); 6] = [
+    // Mesa goes on smoothing in a multisampled target once it has done so in one that is not.
+    let is_smoothed = || {
+        [GL_POINT_SMOOTH, GL_LINE_SMOOTH].into_iter().any(|it| draw.is_on(it)) && draw.int(GL_SAMPLE_BUFFERS) == Some(1)
+    };
+    let reasons: [(&dyn Fn() -> bool, _); 7] = [
+        (&is_smoothed, "smooth points and lines are drawn differently in a scratch target"),
         (&|| draw.profile().is_no_error(), "a context without errors may crash where it would refuse a call"),
         (&|| draw.is_capturing(), "transform feedback is active"),
         (&|| draw.is_counting(), "a query of the program's would count it again"),
