@@ -64,6 +64,8 @@ int main(int argc, char **argv) {
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("%.6f %ld\n", cpu_seconds() - before, usage.ru_maxrss);
-    return finish();
+    const double spent = cpu_seconds() - before;
+    const int status = finish();
+    printf("%.6f %ld\n", spent, usage.ru_maxrss);
+    return status;
 }

@@ -11,6 +11,7 @@ pub struct Sample {
     pub wall_seconds: f64,
     /// The numbers on the last line of its output.
     pub printed: Vec<f64>,
+    output: String,
 }
 
 fn children_cpu_seconds() -> f64 {
@@ -32,7 +33,7 @@ pub fn run(line: &str) -> Result<Sample> {
     ensure!(output.status.success(), "{line} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     let text = String::from_utf8_lossy(&output.stdout);
     let printed = text.lines().last().unwrap_or("").split(' ').filter_map(|word| word.parse().ok()).collect();
-    Ok(Sample { cpu_seconds, wall_seconds, printed })
+    Ok(Sample { cpu_seconds, wall_seconds, printed, output: text.into_owned() })
 }
 
 pub struct Pairs(Vec<(Sample, Sample)>);
@@ -53,6 +54,11 @@ impl Pairs {
         let mut figures: Vec<f64> = self.0.iter().map(|(alone, watched)| figure(alone, watched)).collect();
         figures.sort_by(f64::total_cmp);
         figures[figures.len() / 2]
+    }
+
+    /// A launcher may report success for a program that crashed before it printed its result.
+    pub fn all_finished(&self) -> bool {
+        self.0.iter().all(|(alone, watched)| watched.output.contains(alone.output.lines().last().unwrap_or("")))
     }
 
     pub fn cpu_ratio(&self) -> f64 {

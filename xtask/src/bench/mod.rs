@@ -3,7 +3,7 @@
 mod measure;
 
 use crate::{dist, packages, shell};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use measure::Pairs;
 use std::fs;
 
@@ -62,6 +62,10 @@ impl Bench {
             let (alone, other) =
                 (format!("{variable} {}/calls plain 100", self.folder), format!("{variable} {command} plain 100"));
             let pairs = Pairs::run(&alone, &other, if variable.is_empty() { PAIRS_OF_LONG_RUNS } else { PAIRS })?;
+            if !pairs.all_finished() {
+                row(&format!("`calls`, {driver}, {name}"), "the program did not finish".to_owned());
+                continue;
+            }
             let added = pairs.median(|alone, other| (other.cpu_seconds - alone.cpu_seconds) * 1e9 / CALLS);
             row(&format!("`calls`, {driver}, {name}"), format!("{:.2}x, {added:+.0} ns a call", pairs.cpu_ratio()));
         }
@@ -108,7 +112,9 @@ impl Bench {
         let (few, many) =
             (self.load("errors 100000", PAIRS_OF_LONG_RUNS)?, self.load("errors 1000000", PAIRS_OF_LONG_RUNS)?);
         let report: serde_json::Value = serde_json::from_slice(&fs::read(format!("{}/report.json", self.folder))?)?;
-        let (each, count) = (many.median(|_, watched| watched.printed[0]), &report["findings"][0]["count"]);
+        let mut findings = report["findings"].as_array().into_iter().flatten();
+        let count = &findings.find(|finding| finding["severity"] == "error").context("no error was reported")?["count"];
+        let each = many.median(|_, watched| watched.printed[0]);
         let growth = added_memory(&many) - added_memory(&few);
         row(
             "one error a million times",
