@@ -84,7 +84,11 @@ impl<'a> Draw<'a> {
     /// The input that mirrors this draw, given the inputs of a like draw that shows with the same culling.
     pub fn mirroring(&self, shown: Option<&[Handedness]>) -> Option<Handedness> {
         let culls_clockwise = self.culls_clockwise()?;
-        self.handedness().into_iter().find(|own| {
+        // A program that chooses the front face after it has mirrored knows of the matter.
+        let chosen = self.history.last(Family::FrontFace).filter(|past| past.frame == self.history.frame);
+        let is_heeded =
+            |own: &Handedness| chosen.zip(own.set_by.as_ref()).is_some_and(|(chosen, set)| chosen.is_after(set));
+        self.handedness().into_iter().filter(|own| !is_heeded(own)).find(|own| {
             match shown.and_then(|it| it.iter().find(|it| it.input == own.input)) {
                 Some(other) => other.is_negative != own.is_negative,
                 None => own.places_model && own.is_negative && culls_clockwise,

@@ -45,7 +45,8 @@ fn padded<'a>(success: &Success<'a>) -> Option<Transfer<'a>> {
 }
 
 fn upload(success: &Success) -> Option<Diagnosis> {
-    let transfer = padded(success)?;
+    // The last mipmaps have too few pixels to tell padding by.
+    let transfer = padded(success).filter(|it| it.layout.width > 2 || success.call.int("level") <= Some(0))?;
     let (rows, layout, set) = (Rows::of(&transfer)?, transfer.layout, transfer.stored_at(GL_UNPACK_ALIGNMENT));
     // Real padding is nearly always one filler byte. Where the alignment was chosen, only a clear case counts.
     let filler = rows.gaps().next()?;
@@ -59,8 +60,9 @@ fn upload(success: &Success) -> Option<Diagnosis> {
     let pixels = format!("{} of {}", counted(layout.width, "pixel"), counted(layout.pixel_bytes, "byte"));
     is_tight.then(|| {
         Diagnosis::new(format!(
-            "the picture is skewed: its rows are {row} bytes long, but with GL_UNPACK_ALIGNMENT at {alignment} \
-             {function} reads one every {stride}"
+            "the picture is skewed: its rows are {} long, but with GL_UNPACK_ALIGNMENT at {alignment} \
+             {function} reads one every {stride}",
+            counted(row, "byte")
         ))
         .note(format!("a row is {pixels}, and the data has pixels where GL expects padding"))
         .related(set, "the alignment was set here")

@@ -1,0 +1,27 @@
+/* A last mipmap whose padding holds rubbish, lighting with no light under a decal, and a mirrored card that is turned away
+ * by a front face chosen for it. */
+#include "example.h"
+
+int main(void) {
+    start(COMPAT_21);
+    texture_2d(1, 4);
+    glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 2, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, (GLubyte[]){90, 91, 7, 230, 200});
+    glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_DECAL);
+    glEnable(GL_TEXTURE_2D);
+    glEnable(GL_LIGHTING);
+    glTexCoord2f(0.5f, 0.5f);
+    EACH_FRAME { glRectf(0.1f, -0.5f, 0.9f, 0.5f); }
+    finish();
+
+    start(COMPAT_21);
+    glEnable(GL_CULL_FACE);
+    EACH_FRAME {
+        for (int side = 0; side < 2; side++) {
+            glLoadIdentity();
+            glScalef(side ? -1 : 1, 1, 1);
+            glFrontFace(GL_CCW);
+            glRectf(0.1f, -0.5f, 0.9f, 0.5f);
+        }
+    }
+    return finish();
+}
