@@ -36,6 +36,12 @@ rule! {
     /// +glFogi(GL_FOG_MODE, GL_EXP2);
     /// ```
     /// > GL_NICEST is not a valid GL_FOG_MODE for glFogi, which takes GL_LINEAR, GL_EXP or GL_EXP2
+    ///
+    /// ```diff compat45
+    /// -glFogi(GL_FOG_DISTANCE_MODE_NV, GL_LINEAR);
+    /// +glFogi(GL_FOG_DISTANCE_MODE_NV, GL_EYE_PLANE);
+    /// ```
+    /// > GL_LINEAR is not a valid GL_FOG_DISTANCE_MODE_NV for glFogi
     "wrong-enum": Error,
     OnFailure(&[], &[GL_INVALID_ENUM, GL_INVALID_VALUE], check),
 }

@@ -20,6 +20,14 @@ rule! {
     /// > the width, 100000, exceeds GL_MAX_TEXTURE_SIZE
     ///
     /// ```diff core33
+    ///  GLint most;
+    ///  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    /// -glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, most, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    /// +glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, most / 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    /// ```
+    /// > leaves for level 1
+    ///
+    /// ```diff core33
     /// -glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 0, GL_RGBA8, 8, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     /// +glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 0, GL_RGBA8, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     /// ```
@@ -58,10 +66,16 @@ fn too_large(failure: &Failure, image: Image, limits: [u32; 3]) -> Option<Diagno
         let level = failure.call.uint("level").filter(|_| limit != GL_MAX_ARRAY_TEXTURE_LAYERS).unwrap_or(0);
         let most = failure.uint(limit)?;
         let at_level = most.checked_shr(level).filter(|&at_level| at_level > 0 && length > at_level)?;
+        let message = match level {
+            0 => format!("the {side}, {length}, exceeds {}, which is {most}", name(limit)),
+            _ => format!(
+                "the {side}, {length}, exceeds {at_level}, which is what a {} of {most} leaves for level {level}",
+                name(limit)
+            ),
+        };
         Some(
-            Diagnosis::new(format!("the {side}, {length}, exceeds {}, which is {most}", name(limit)))
+            Diagnosis::new(message)
                 .note(format!("the size asked for is {}", image.size()))
-                .note_if((level > 0).then(|| format!("at level {level} the limit is {at_level}")))
                 .help("check where the size comes from; if it is right, scale the image down or split it"),
         )
     })

@@ -102,5 +102,10 @@ pub fn culprit(failure: &Failure) -> Option<EnumArgument> {
     } else if arguments.len() > 1 {
         arguments.retain(|argument| !argument.is_certainly_right(failure));
     }
+    // A setting that is known may have been given a value that is not judged here.
+    let value = call.position("param|params").filter(|_| !call.name().starts_with("glGet"));
+    if value.is_some_and(|at| Choices::of(call, at).is_none()) {
+        arguments.retain(|it| call.params()[it.position].name != "pname" || !it.choices.contains(it.value));
+    }
     <[EnumArgument; 1]>::try_from(arguments).ok().map(|[only]| only)
 }

@@ -173,6 +173,7 @@ pub fn setting_values(setting: u32) -> Option<&'static [u32]> {
     ];
     Some(match setting {
         GL_FOG_MODE => &[GL_LINEAR, GL_EXP, GL_EXP2],
+        GL_FOG_DISTANCE_MODE_NV => &[GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV],
         GL_FOG_COORD_SRC => &[GL_FOG_COORD, GL_FRAGMENT_DEPTH],
         GL_LIGHT_MODEL_COLOR_CONTROL => &[GL_SINGLE_COLOR, GL_SEPARATE_SPECULAR_COLOR],
         GL_POINT_SPRITE_COORD_ORIGIN => &[GL_LOWER_LEFT, GL_UPPER_LEFT],
