@@ -21,6 +21,12 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) 
     }
 }
 
+/// "a vec3", "an ivec3" or "a usampler2D".
+pub fn with_article(glsl_type: impl Display) -> String {
+    let name = glsl_type.to_string();
+    format!("{} {name}", if name.starts_with(['a', 'i']) { "an" } else { "a" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -31,10 +37,4 @@ mod tests {
         assert_eq!([counted(1, "vertex/vertices"), counted(3, "vertex/vertices")], ["1 vertex", "3 vertices"]);
         assert_eq!([listed([1], "or"), listed([1, 2, 3], "or")], ["1", "1, 2 or 3"]);
     }
-}
-
-/// "a vec3", "an ivec3" or "a usampler2D".
-pub fn with_article(glsl_type: impl Display) -> String {
-    let name = glsl_type.to_string();
-    format!("{} {name}", if name.starts_with(['a', 'i']) { "an" } else { "a" })
 }

@@ -46,7 +46,7 @@ fn check(_: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         Diagnosis::new(format!(
             "{reader} is {}, but {texture} holds {held} ({format}), which need {}",
             with_article(kind),
-            with_article(&needed)
+            with_article(needed)
         ))
         .note("what the sampler reads is undefined")
         .related(texture.image_made_at(texture.first_face(), 0), format!("made as {format} here"))
