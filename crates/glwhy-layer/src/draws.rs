@@ -79,6 +79,7 @@ impl Draws {
 
 /// Counts a draw that needs no look. Any other is left to [`before`].
 #[inline(always)]
+#[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
 pub(crate) fn passes(context: &mut Context, site: SiteId) -> bool {
     let record = context.bindings.known().and_then(|bound| context.draws.records.get_mut(&Key::new(site, bound)));
     record.filter(|record| record.trusts_next(context.history.frame)).map(|record| record.draws += 1).is_some()

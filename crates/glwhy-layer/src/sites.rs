@@ -78,6 +78,7 @@ impl Default for SiteCache {
 impl SiteCache {
     /// The last visit to the caller's site, if that is where its return address led last and no script can be running.
     #[inline(always)]
+    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn expected(&mut self, caller: Caller, func: Func) -> Option<&mut Visit> {
         let known = self.known.get_mut(self.shortcuts[caller.return_address % SHORTCUTS] as usize)?;
         let is_same = self.fingerprint.is_none() && known.key == (caller.return_address, caller.stack, func as u64);

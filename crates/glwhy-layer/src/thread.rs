@@ -77,6 +77,7 @@ impl Flags {
 
     /// `None` if the layer may be handling a call.
     #[inline(always)]
+    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn enter_idle(&'static self, stack: usize) -> Option<Inside> {
         if self.is_inside() { None } else { self.enter(stack) }
     }

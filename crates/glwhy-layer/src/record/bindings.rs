@@ -35,6 +35,7 @@ impl Default for Bindings {
 
 impl Bindings {
     #[inline(always)]
+    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn known(&self) -> Option<Bound> {
         self.is_bound_known.then_some(self.bound)
     }
