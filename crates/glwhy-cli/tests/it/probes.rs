@@ -188,9 +188,13 @@ fn a_target_that_stays_blank_is_explained_in_a_context_that_never_swaps() {
     for rounds in [1, 2000] {
         sole_fault(&headless(rounds, "glFrontFace(GL_CW)"), "all-faces-culled");
     }
-    for turn in [3, 1500] {
-        headless(2000, &format!("glFrontFace(round < {turn} ? GL_CW : GL_CCW)")).assert_quiet();
-    }
+    headless(2000, "glFrontFace(round < 3 ? GL_CW : GL_CCW)").assert_quiet();
+
+    // This passes the limits on draws and clears in too few rounds for the clock to matter.
+    let busy =
+        "for (int at = 0; round >= 2 && at < 400; at++) glClear(GL_DEPTH_BUFFER_BIT), glDrawArrays(GL_TRIANGLES, 0, 3)";
+    sole_fault(&headless(8, &format!("glFrontFace(GL_CW); {busy}")), "all-faces-culled");
+    headless(8, &format!("glFrontFace(round < 6 ? GL_CW : GL_CCW); {busy}")).assert_quiet();
 }
 
 #[test]

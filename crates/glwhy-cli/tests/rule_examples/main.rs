@@ -46,8 +46,11 @@ fn trials_of(rule: &'static RuleInfo) -> Vec<Trial> {
 fn check(rule: &RuleInfo, example: &Example) -> Result<(), String> {
     let faulty = example.build('-').watch(&["--notes"]);
     let is_said = |finding: &glwhy_report::Finding| {
-        let mut texts = std::iter::once(&finding.message).chain(&finding.notes);
-        finding.rule == rule.name && texts.any(|text| text.contains(&example.says))
+        finding.rule == rule.name
+            && match example.says.strip_prefix("note: ") {
+                Some(says) => finding.notes.iter().any(|note| note.contains(says)),
+                None => finding.message.contains(&example.says),
+            }
     };
     if example.says.is_empty() || !faulty.report.findings.iter().any(is_said) {
         return Err(format!("the faulty form should say {:?}:\n{}", example.says, faulty.stderr));

@@ -30,7 +30,7 @@ rule! {
     /// +glUniform4fv(glGetUniformLocation(made, "shades"), 2, (float[]){1, 0, 0, 1, 0, 1, 0, 1});
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
-    /// > `shades` has 2 elements, and is zero from `[1]` on; it was set with a `count` of 1
+    /// > note: `shades` has 2 elements, and is zero from `[1]` on; it was set with a `count` of 1
     "output-black": Warning,
     OnProbe(check),
 }
