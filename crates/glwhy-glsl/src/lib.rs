@@ -25,5 +25,5 @@ pub use log::{Entry, Log, parse_log, without_prefixes};
 pub use pasted::{compile_without_source, explain_pasted, link_without_sources};
 pub use rules::{Blame, RULES};
 pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, Version, tokenize};
-pub use source::{FileSpan, Source, SourceString};
+pub use source::{FileSpan, Source, SourceString, sign_of_utf16};
 pub use stage::ShaderStage;

@@ -36,6 +36,18 @@ pub struct FileSpan {
     pub file_line: u32,
 }
 
+/// What shows that these bytes are UTF-16, if they are.
+pub fn sign_of_utf16(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0xFF, 0xFE, ..] => Some("it starts with the UTF-16 byte order mark FF FE"),
+        [0xFE, 0xFF, ..] => Some("it starts with the UTF-16 byte order mark FE FF"),
+        [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
+            Some("every other byte of it is zero")
+        }
+        _ => None,
+    }
+}
+
 /// The strings of one shader. Offsets and lines refer to [`Source::text`], which joins them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {

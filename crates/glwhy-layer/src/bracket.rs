@@ -91,7 +91,7 @@ fn run(context: &mut Context, live: &Live, called: ListEffect) -> bool {
             let is_suspect = is_named || !live.plan.is_allowed_after_begin;
             let outranks = |(_, earlier): &(Past, Vec<Heard>)| is_named && earlier.is_empty();
             if is_suspect && context.bracket.suspect.as_ref().is_none_or(outranks) {
-                context.bracket.suspect = Some((Stamp::new(context, live.call, live.visit.site).past(), heard));
+                context.bracket.suspect = Some((Stamp::of(context, live).past(), heard));
             }
             !is_suspect
         }
@@ -107,7 +107,7 @@ fn open(context: &mut Context, live: &Live) -> bool {
         let codes = errors::save_for_program(context);
         errors::conclude(context, &live.call, live.exact_site(), &codes, &heard);
     } else {
-        context.history.open_begin = Some(Stamp::new(context, live.call, live.visit.site).past());
+        context.history.open_begin = Some(Stamp::of(context, live).past());
     }
     !has_failed
 }
@@ -153,7 +153,7 @@ pub(crate) fn begin_had_failed(context: &mut Context, code: u32) -> bool {
 fn start_list(context: &mut Context, live: &Live) {
     let also_runs = live.call.words[1] as u32 == GL_COMPILE_AND_EXECUTE;
     context.bracket.list = Some((live.call.words[0] as u32, also_runs, ListEffect::default()));
-    context.history.open_list = Some(Stamp::new(context, live.call, live.visit.site).past());
+    context.history.open_list = Some(Stamp::of(context, live).past());
 }
 
 fn end_list(context: &mut Context) {

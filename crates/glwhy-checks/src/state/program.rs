@@ -195,6 +195,11 @@ impl<'a> Program<'a> {
             .map(move |it| it.source.ask(word, question))
     }
 
+    /// Whether the answer is yes for any of those shaders.
+    pub fn any_shader(&self, word: &str, question: fn(&Scan, &str) -> bool) -> bool {
+        self.ask_shaders(word, question).any(|answer| answer)
+    }
+
     /// Quotes the first place where a stage's shader has a word.
     pub fn quote_word(&self, diagnosis: Diagnosis, stage: ShaderStage, word: &str, message: &str) -> Diagnosis {
         let Some(shader) = self.shader(stage) else { return diagnosis };

@@ -186,12 +186,11 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
     }
 
     pub fn is_certainly_used(&self) -> bool {
-        let mut answers = self.program.ask_shaders(self.name(), |scan, name| match scan.block(name) {
+        self.program.any_shader(self.name(), |scan, name| match scan.block(name) {
             Some(glwhy_glsl::Block { instance: Some(instance), .. }) => is_certainly_used(scan, instance.text),
             Some(block) => block.members.iter().any(|member| is_certainly_used(scan, member.name.text)),
             None => is_certainly_used(scan, name),
-        });
-        answers.any(|is_used| is_used)
+        })
     }
 
     /// The call that gave it its binding point. For a storage block, the last such call on any block of the program.

@@ -152,10 +152,9 @@ impl<'p, 'a> Uniform<'p, 'a> {
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
         let has_initialiser = || {
-            let mut answers = self.program.ask_shaders(self.root_name(), |scan, name| {
+            self.program.any_shader(self.root_name(), |scan, name| {
                 scan.variable(name).is_some_and(|it| it.initializer.is_some())
-            });
-            answers.any(|has| has)
+            })
         };
         self.program.view().history.is_complete
             && !self.program.shaders().is_empty()

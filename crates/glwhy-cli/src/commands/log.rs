@@ -3,7 +3,7 @@
 use super::shader::{self, ShaderDisplay};
 use crate::console::print;
 use anyhow::Context;
-use glwhy_glsl::{Entry, ShaderStage, Source, explain_pasted, parse_log, without_prefixes};
+use glwhy_glsl::{Entry, ShaderStage, Source, explain_pasted, parse_log, sign_of_utf16, without_prefixes};
 use glwhy_report::Finding;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -66,14 +66,7 @@ fn read_log(path: &Path) -> anyhow::Result<Vec<u8>> {
         true => shader::read_at_most(std::io::stdin(), LARGEST_LOG).context("cannot read standard input")?,
         false => shader::read_file(path, LARGEST_LOG)?,
     };
-    let is_wide = matches!(
-        log[..],
-        [0xFF, 0xFE, ..]
-            | [0xFE, 0xFF, ..]
-            | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..]
-            | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..]
-    );
-    anyhow::ensure!(!is_wide, "the log is encoded as UTF-16; save it as UTF-8");
+    anyhow::ensure!(sign_of_utf16(&log).is_none(), "the log is encoded as UTF-16; save it as UTF-8");
     let text = String::from_utf8_lossy(&log).replace('\0', "\n");
     Ok(without_prefixes(&anstream::adapter::strip_str(&text).to_string()).into_bytes())
 }

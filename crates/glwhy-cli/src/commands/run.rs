@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 
     let mut report =
         watch::run(&arguments.command, &arguments.settings(&config, &policy), &mut console, policy.clone())?;
-    report.remarks.extend(arguments.unmet_requests(&report));
+    report.remarks.extend(arguments.unmet_request(&report));
     policy.apply(&mut report);
 
     // The files first: the terminal may be slow to take the rest.
@@ -105,15 +105,14 @@ impl Arguments {
         }
     }
 
-    fn unmet_requests(&self, report: &Report) -> Vec<String> {
+    fn unmet_request(&self, report: &Report) -> Option<String> {
         let is_answered = report.findings.iter().any(|finding| finding.rule == "why-draw");
-        let no_draw = self.why_draw.as_ref().filter(|_| !is_answered).map(|request| match request {
+        self.why_draw.as_ref().filter(|_| !is_answered).map(|request| match request {
             DrawRequest::Line { file, line } => {
                 format!("--why-draw: no draw was made at {file}:{line}; the line must run, and be built with -g")
             }
             DrawRequest::Group(name) => format!("--why-draw: no draw was made inside a debug group named \"{name}\""),
-        });
-        no_draw.into_iter().collect()
+        })
     }
 }
 

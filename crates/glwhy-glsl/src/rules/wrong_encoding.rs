@@ -21,16 +21,8 @@ pub(crate) const RULE: RuleInfo = rule_info! {
 };
 
 pub(crate) fn check(shader: &Delivered) -> Option<Explanation> {
-    let evidence_in = |bytes: &[u8]| match bytes[..] {
-        [0xFF, 0xFE, ..] => Some("it starts with the UTF-16 byte order mark FF FE"),
-        [0xFE, 0xFF, ..] => Some("it starts with the UTF-16 byte order mark FE FF"),
-        [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => {
-            Some("every other byte of it is zero")
-        }
-        _ => None,
-    };
     let mut strings = shader.source.strings().iter().zip(shader.source.string_starts());
-    let (evidence, at) = strings.find_map(|(string, &at)| Some((evidence_in(&string.bytes)?, at)))?;
+    let (evidence, at) = strings.find_map(|(string, &at)| Some((crate::sign_of_utf16(&string.bytes)?, at)))?;
     let mut start = shader.quote(at..at, "");
     start.text.retain(|c| c != '\0' && c != char::REPLACEMENT_CHARACTER);
     Some(

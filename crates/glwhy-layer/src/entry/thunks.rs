@@ -208,7 +208,6 @@ fn short_path(plan: &Plan, places: &[u8]) -> Option<Handler> {
         })
     }
     match (plan.role, places.is_empty()) {
-        _ if plan.function.returns == Kind::F32 => None,
         (Role::Plain, true) => of::<false, true>(plan.function.params.len()),
         (Role::Plain, false) => of::<false, false>(places.len()),
         (Role::Draw, true) => of::<true, true>(plan.function.params.len()),

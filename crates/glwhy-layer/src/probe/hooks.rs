@@ -117,7 +117,7 @@ pub(crate) fn before(context: &mut Context, live: &Live) {
         return;
     }
     let worked = FUSE.run(|| {
-        let past = Stamp::new(context, live.call, live.visit.site).past();
+        let past = Stamp::of(context, live).past();
         let refusal = obstacle_to_repeating(context, live);
         // SAFETY: the intercepted call is in progress.
         let forward = || _ = unsafe { live.forward.run() };

@@ -14,6 +14,7 @@ pub(crate) use recent::Recent;
 pub(crate) use shader_writes::record_shader_writes;
 
 use crate::context::Context;
+use crate::intercept::Live;
 use crate::plan::Plan;
 use actions::Action;
 use glwhy_checks::history::History;
@@ -61,9 +62,13 @@ pub(crate) struct Stamp<'a> {
 
 impl<'a> Stamp<'a> {
     #[inline(always)]
-    pub fn new(context: &Context, call: Call<'a>, site: SiteId) -> Self {
+    fn new(context: &Context, call: Call<'a>, site: SiteId) -> Self {
         let History { frame, context, order, .. } = context.history;
         Self { call, site, frame, context, order }
+    }
+
+    pub fn of(context: &Context, live: &Live<'a>) -> Self {
+        Self::new(context, live.call, live.visit.site)
     }
 
     /// An argument that is a name, an index or an enumerant.

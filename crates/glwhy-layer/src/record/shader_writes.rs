@@ -16,7 +16,7 @@ pub(crate) fn record_shader_writes(context: &mut Context, live: &Live) {
         return;
     }
     let writes = context.view(|view, _| Draw::new(view, live.call).shader_writes());
-    let (stamp, known) = (Stamp::new(context, live.call, live.visit.site), &mut context.history.shader_writes);
+    let (stamp, known) = (Stamp::of(context, live), &mut context.history.shader_writes);
     if known.len() >= MAX_WRITTEN {
         known.clear();
     }

@@ -50,7 +50,7 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let root = root_name(&uniform.name);
     let names_binding =
         |scan: &glwhy_glsl::Scan, name: &str| scan.variable(name).is_some_and(|it| it.qualifiers.has_layout("binding"));
-    if program.ask_shaders(root, names_binding).any(|names| names) {
+    if program.any_shader(root, names_binding) {
         return None;
     }
     let (reader, texture, unit) = (sampled.reader(), waiting.texture, waiting.unit);

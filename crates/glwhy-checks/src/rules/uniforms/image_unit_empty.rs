@@ -50,6 +50,6 @@ fn check(program: &Program) -> Option<Diagnosis> {
             .related(spare.bound_by, format!("bound to image unit {} here", spare.unit));
     }
     let is_plain = program.images().count() == 1 && program.local_size().is_some()
-        || program.ask_shaders(image.name(), is_certainly_used).any(|is_used| is_used);
+        || program.any_shader(image.name(), is_certainly_used);
     Some(image.blame(diagnosis).provisional_or_note(is_plain))
 }

@@ -45,8 +45,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .about(Subject::Call(Family::BindImageTexture))
             .help("make the arguments of glBindImageTexture agree with the shader");
             // Of several images on one unit, a shader may choose the one that fits.
-            let is_chosen = rival.is_some()
-                && !program.ask_shaders(image.name(), crate::state::is_certainly_used).any(|is_used| is_used);
+            let is_chosen = rival.is_some() && !program.any_shader(image.name(), crate::state::is_certainly_used);
             (!is_chosen).then(|| image.blame(diagnosis))
         })
     })

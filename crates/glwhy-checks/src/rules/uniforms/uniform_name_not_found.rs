@@ -38,8 +38,7 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
     failed.sort_by_key(|lookup| lookup.past.order);
     let mut pairs = failed.iter().flat_map(|lookup| neglected.iter().map(move |uniform| (*lookup, *uniform)));
     let is_undeclared = |lookup: &Lookup| {
-        let is_declared =
-            program.ask_shaders(&lookup.name, |scan, name| scan.uniforms().any(|it| it.name.text == name)).any(|is| is);
+        let is_declared = program.any_shader(&lookup.name, |scan, name| scan.uniforms().any(|it| it.name.text == name));
         !is_declared || neglected.iter().any(|it| it.root_name() == lookup.name)
     };
     let (lookup, uniform) = pairs.find(|(lookup, uniform)| {

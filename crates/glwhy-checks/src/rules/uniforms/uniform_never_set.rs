@@ -61,7 +61,7 @@ fn harm(uniform: &Uniform) -> Option<&'static str> {
     } else if uniform.glsl_type.columns > 1 {
         return uniform.scales_position().then_some("all zeros, and every position is multiplied by it");
     }
-    let is_divisor = uniform.program.ask_shaders(uniform.name(), is_divisor).any(|is| is);
+    let is_divisor = uniform.program.any_shader(uniform.name(), is_divisor);
     is_divisor.then_some("zero, and the shader divides by it")
 }
 

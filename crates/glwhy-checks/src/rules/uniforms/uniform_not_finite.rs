@@ -30,7 +30,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let floats =
         program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.number == Number::Float);
     let spoilt = floats.filter_map(|uniform| Some((uniform, fault(&uniform)?)));
-    let is_read = |it: &Uniform| program.ask_shaders(it.root_name(), is_certainly_used).any(|is_used| is_used);
+    let is_read = |it: &Uniform| program.any_shader(it.root_name(), is_certainly_used);
     let (uniform, what, is_read) = spoilt.map(|(it, what)| (it, what, is_read(&it))).min_by_key(|it| !it.2)?;
     let matrix = uniform.matrix();
     let (kind, values) = if matrix.is_some() { ("matrix", "its rows are") } else { ("uniform", "its value is") };
