@@ -5,8 +5,6 @@
  * It prints the CPU seconds of the load itself, and its peak memory in KiB.
  */
 #include "case.h"
-#include <sys/resource.h>
-#include <time.h>
 
 static const char *VERTEX = "#version 330 core\n"
                             "void main() { gl_Position = vec4(gl_VertexID / 2, gl_VertexID % 2, 0.0, 1.0).yxzw; }\n";
@@ -22,12 +20,6 @@ static __attribute__((noinline)) void descend(long path, int depth) {
     __asm__ volatile("");
 }
 
-static double cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 int main(int argc, char **argv) {
     if (argc < 2) return 2;
     const char *load = argv[1];
@@ -38,7 +30,7 @@ int main(int argc, char **argv) {
     glBindVertexArray(array);
     glUseProgram(program(VERTEX, FRAGMENT));
 
-    const double before = cpu_seconds();
+    const double before = seconds(CLOCK_PROCESS_CPUTIME_ID);
     if (!strcmp(load, "errors")) {
         for (long i = 0; i < count; i++) glEnable(0x1234);
     } else if (!strcmp(load, "objects")) {
@@ -62,10 +54,9 @@ int main(int argc, char **argv) {
             present();
         }
     }
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    const double spent = cpu_seconds() - before;
+    const long peak = peak_kib();
+    const double spent = seconds(CLOCK_PROCESS_CPUTIME_ID) - before;
     const int status = finish();
-    printf("%.6f %ld\n", spent, usage.ru_maxrss);
+    printf("%.6f %ld\n", spent, peak);
     return status;
 }

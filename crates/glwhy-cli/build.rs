@@ -1,40 +1,79 @@
-//! Builds the preload library, which the command embeds. Cargo cannot yet depend on a `cdylib` on stable Rust.
+//! Builds what the command embeds: the preload library, and the catalogue of that library's rules.
+//!
+//! Cargo cannot yet depend on a `cdylib` on stable Rust, so this runs a Cargo of its own.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-fn main() {
-    let variable = |name| env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"));
-    assert!(variable("CARGO_CFG_TARGET_OS") == "linux", "the glwhy command needs Linux; elsewhere use the library");
-    let (target, profile, out) = (variable("TARGET"), variable("PROFILE"), PathBuf::from(variable("OUT_DIR")));
-    // Check, clippy, build and test each have their own OUT_DIR, `PROFILE/build/glwhy-cli-HASH/out`. They share this.
-    let folder = out.ancestors().nth(3).unwrap_or(&out).join("preload");
+const PRELOAD: &str = "glwhy-preload";
+const CATALOGUE: &str = "glwhy-catalogue";
 
-    let status = Command::new(variable("CARGO"))
-        .args(["build", "--locked", "--package", "glwhy-preload", "--target", &target])
+fn main() {
+    assert!(variable("CARGO_CFG_TARGET_OS") == "linux", "the glwhy command needs Linux; elsewhere use the library");
+    let (target, host, out) = (variable("TARGET"), variable("HOST"), PathBuf::from(variable("OUT_DIR")));
+    // Built in one go, the two share the compiled rules. The catalogue must run here, so a cross build has to part them.
+    let (for_target, for_host) = if target == host {
+        let folder = build(&[PRELOAD, CATALOGUE], &target, &out);
+        (folder.clone(), folder)
+    } else {
+        (build(&[PRELOAD], &target, &out), build(&[CATALOGUE], &host, &out))
+    };
+    embed_library(&for_target.join("libglwhy_preload.so"), &out);
+    embed_catalogue(&for_host.join(CATALOGUE), &out);
+
+    for folder in ["../..", &format!("../{PRELOAD}"), &format!("../{CATALOGUE}")] {
+        println!("cargo::rerun-if-changed={folder}/Cargo.toml");
+    }
+    println!("cargo::rerun-if-changed=../../Cargo.lock");
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
+}
+
+/// Returns the folder that holds what was built.
+fn build(packages: &[&str], target: &str, out: &Path) -> PathBuf {
+    let profile = variable("PROFILE");
+    // Check, clippy, build and test each have their own OUT_DIR, `PROFILE/build/glwhy-cli-HASH/out`. They share this.
+    let folder = out.ancestors().nth(3).unwrap_or(out).join("preload");
+    let mut cargo = Command::new(variable("CARGO"));
+    cargo
+        .args(["build", "--locked", "--target", target])
+        .args(packages.iter().map(|package| format!("--package={package}")))
         .args((profile == "release").then_some("--release"))
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_BUILD_BUILD_DIR", &folder)
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .status()
-        .expect("cannot run Cargo");
-    assert!(status.success(), "the preload library did not build");
+        .env_remove("RUSTC_WORKSPACE_WRAPPER");
+    if target != variable("TARGET") {
+        // The user's flags are meant for the other machine.
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
+    }
+    assert!(cargo.status().expect("cannot run Cargo").success(), "{} did not build", packages.join(" or "));
+    folder.join(target).join(profile)
+}
 
-    let built = folder.join(target).join(profile).join("libglwhy_preload.so");
-    let library = fs::read(&built).expect("cannot read the preload library");
+fn embed_library(built: &Path, out: &Path) {
+    let library = fs::read(built).expect("cannot read the preload library");
     fs::write(out.join("preload.so"), &library).expect("cannot copy the preload library");
     let mut hasher = DefaultHasher::new();
     library.hash(&mut hasher);
     println!("cargo::rustc-env=GLWHY_PRELOAD_HASH={:016x}", hasher.finish());
+    rerun_if_sources_change(built);
+}
 
-    // A line for make: `library: source source ...`, with a backslash before each space inside a path.
-    let rule = fs::read_to_string(built.with_extension("d")).expect("cannot read the preload library's inputs");
+fn embed_catalogue(program: &Path, out: &Path) {
+    let listed = Command::new(program).output().expect("cannot run the catalogue");
+    assert!(listed.status.success(), "the catalogue failed: {}", String::from_utf8_lossy(&listed.stderr));
+    fs::write(out.join("catalogue.rs"), listed.stdout).expect("cannot write the catalogue");
+    rerun_if_sources_change(program);
+}
+
+fn rerun_if_sources_change(built: &Path) {
+    // A line for make: `product: source source ...`, with a backslash before each space inside a path.
+    let rule = fs::read_to_string(built.with_extension("d")).expect("cannot read Cargo's list of sources");
     for source in rule.replace("\\ ", "\0").split_whitespace().skip(1) {
         println!("cargo::rerun-if-changed={}", source.replace('\0', " "));
-    }
-    for manifest in ["../../Cargo.lock", "../../Cargo.toml", "../glwhy-preload/Cargo.toml"] {
-        println!("cargo::rerun-if-changed={manifest}");
     }
 }

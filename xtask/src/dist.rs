@@ -123,7 +123,10 @@ fn add_third_party_licences(folder: &Path, host: &str) -> Result<()> {
 /// Packages the `glwhy` crate with the crates under it, and builds each from its package.
 pub fn package_crates() -> Result<()> {
     let own = crates_under(&["glwhy"])?.into_iter().filter(|(name, _)| name.starts_with("glwhy"));
+    // Cargo takes a version that it has unpacked from one folder never to change, and would build against the old code.
+    let folder = tempfile::tempdir_in(shell::target())?;
     let mut cargo = shell::cargo();
+    cargo.env("CARGO_TARGET_DIR", folder.path());
     cargo.args(["package", "--locked", "--allow-dirty"]).args(own.map(|(name, _)| format!("--package={name}")));
     shell::run(&mut cargo)
 }

@@ -5,6 +5,8 @@ mod codegen;
 mod cross;
 mod dist;
 mod dist_check;
+#[cfg(test)]
+mod import_circles;
 mod packages;
 mod shell;
 
@@ -15,7 +17,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   demo               install missing system packages, build, and run a buggy example under glwhy
   test [ARGS...]     install missing system packages and run every test
   fmt [--check]      run rustfmt on every file that is not generated
-  bench [PART...]    measure what glwhy costs
+  bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
   dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
   package            check that the glwhy crate and the crates under it can be published
@@ -30,7 +32,7 @@ fn main() -> Result<()> {
         ["demo"] => demo(),
         ["test", rest @ ..] => test(rest),
         ["fmt", rest @ ..] => format(rest),
-        ["bench", parts @ ..] => bench::run(parts),
+        ["bench", rest @ ..] => bench::run(rest),
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
         ["install", names @ ..] => packages::install(names),

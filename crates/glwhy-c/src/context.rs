@@ -1,7 +1,8 @@
 //! Loading a context, and what it offers.
 
 use crate::status::{Outcome, contain, glwhy_status, is_null, make};
-use crate::text::{self, Strings};
+use crate::strings::Strings;
+use crate::text;
 use glwhy::{Context, Feature, Profile};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;

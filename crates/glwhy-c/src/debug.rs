@@ -2,6 +2,7 @@
 
 use crate::context::{glwhy_context, toolkit};
 use crate::status::{Outcome, answer, contain, glwhy_status, invalid, is_null, make, put, run};
+use crate::strings;
 use crate::text;
 use glwhy::debug::{Delivery, Filter, Listener, Message, Pattern, Queue, Severity, Source, Type};
 use std::ffi::{c_char, c_void};
@@ -107,7 +108,7 @@ unsafe fn read_filter(given: Option<&glwhy_filter>) -> Outcome<Filter> {
 unsafe fn handler(callback: glwhy_message_callback, user: usize) -> Outcome<impl Fn(&Message) + Send + Sync> {
     let callback = callback.ok_or_else(|| is_null("callback"))?;
     Ok(move |it: &Message| {
-        let text = text::owned(&it.text);
+        let text = strings::owned(&it.text);
         let message = glwhy_message {
             source: it.source.0,
             r#type: it.ty.0,
@@ -236,5 +237,5 @@ pub unsafe extern "C" fn glwhy_insert_message(
 /// A few words for a message's source, type or severity, such as "shader compiler", or "unknown". It is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn glwhy_message_field_name(value: u32) -> *const c_char {
-    text::constant(Source(value).name().or(Type(value).name()).or(Severity(value).name()).unwrap_or("unknown"))
+    strings::constant(Source(value).name().or(Type(value).name()).or(Severity(value).name()).unwrap_or("unknown"))
 }

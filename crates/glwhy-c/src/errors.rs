@@ -2,7 +2,7 @@
 
 use crate::context::{glwhy_context, toolkit};
 use crate::status::{answer, glwhy_status, is_null, make, put, run};
-use crate::text;
+use crate::strings;
 use glwhy::{Aftermath, ErrorCode, Errors, Region, ResetStatus};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -113,19 +113,19 @@ pub extern "C" fn glwhy_check_end(
 /// The name of a code from glGetError, such as "GL_INVALID_ENUM", or "unknown GL error". It is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn glwhy_error_name(code: u32) -> *const c_char {
-    text::constant(ErrorCode(code).name().unwrap_or(if code == 0 { "GL_NO_ERROR" } else { "unknown GL error" }))
+    strings::constant(ErrorCode(code).name().unwrap_or(if code == 0 { "GL_NO_ERROR" } else { "unknown GL error" }))
 }
 
 /// What a code means. It is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn glwhy_error_meaning(code: u32) -> *const c_char {
-    text::constant(if code == 0 { "there was no error" } else { ErrorCode(code).meaning() })
+    strings::constant(if code == 0 { "there was no error" } else { ErrorCode(code).meaning() })
 }
 
 /// The first thing to check for a code. It is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn glwhy_error_first_check(code: u32) -> *const c_char {
-    text::constant(if code == 0 { "" } else { ErrorCode(code).first_check() })
+    strings::constant(if code == 0 { "" } else { ErrorCode(code).first_check() })
 }
 
 /// What a code leaves behind.

@@ -1,6 +1,6 @@
 //! Findings as C structs.
 
-use crate::text::Strings;
+use crate::strings::Strings;
 use glwhy::{Finding, Findings, Severity};
 use std::ffi::c_char;
 

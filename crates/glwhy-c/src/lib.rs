@@ -9,5 +9,6 @@ pub mod errors;
 pub mod findings;
 pub mod objects;
 pub mod status;
+mod strings;
 mod text;
 pub mod watch;

@@ -1,6 +1,6 @@
 //! How a call tells of failure, and how its pointers are checked.
 
-use crate::text;
+use crate::strings;
 use glwhy::Error;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
@@ -94,7 +94,7 @@ pub fn run(body: impl FnOnce() -> Outcome) -> glwhy_status {
         Err(_) => Failure(GLWHY_INTERNAL_ERROR, "glwhy panicked; standard error has the details".into()),
     };
     // A thread that is ending has nowhere to keep it.
-    LAST_ERROR.try_with(|last| last.replace(text::owned(&why))).ok();
+    LAST_ERROR.try_with(|last| last.replace(strings::owned(&why))).ok();
     status
 }
 
@@ -139,5 +139,5 @@ pub extern "C" fn glwhy_last_error() -> *const c_char {
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn glwhy_version() -> *const c_char {
-    text::constant(env!("CARGO_PKG_VERSION"))
+    strings::constant(env!("CARGO_PKG_VERSION"))
 }

@@ -3,7 +3,7 @@
 use crate::context::{glwhy_loader, glwhy_proc, look_up};
 use crate::findings::{glwhy_finding, glwhy_findings};
 use crate::status::{contain, glwhy_status, is_null, make, run};
-use crate::text::Strings;
+use crate::strings::Strings;
 use glwhy::{Capture, Finding, Output};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};

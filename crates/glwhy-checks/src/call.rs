@@ -1,12 +1,12 @@
 //! A GL call with its arguments.
 
 use glwhy_gl::registry::{EnumName, bit_names};
-use glwhy_gl::{Family, Func, Function, Kind, ObjectKind, Param};
+use glwhy_gl::{Arg, Family, Func, Function, Kind, ObjectKind, Param};
 use glwhy_report::events::SiteId;
 use std::fmt;
 
-/// Arguments are looked up by the registry's parameter names, in any letter case, so one rule serves every form of a
-/// function. A name may list alternatives, as in `"index|attribindex"`.
+/// Arguments are looked up by the registry's parameter names, so one rule serves every form of a function. A lookup
+/// takes one [`Arg`], or alternatives as in `[Arg::Index, Arg::Attribindex]`.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub function: &'static Function,
@@ -23,6 +23,7 @@ impl Call<'_> {
         self.function.canonical
     }
 
+    #[inline]
     pub fn family(&self) -> Family {
         self.function.family
     }
@@ -37,8 +38,13 @@ impl Call<'_> {
         self.function.canonical.info().params
     }
 
-    pub fn position(&self, names: &str) -> Option<usize> {
-        names.split('|').find_map(|name| self.function.position(name))
+    pub fn position(&self, names: impl AsRef<[Arg]>) -> Option<usize> {
+        self.function.position(names)
+    }
+
+    /// How this function spells a parameter's name, for a message.
+    pub fn spelling(&self, arg: Arg) -> &'static str {
+        self.position(arg).map_or("an argument", |at| self.function.params[at].name)
     }
 
     /// An argument of any type as an integer. A pointer gives its address.
@@ -66,26 +72,26 @@ impl Call<'_> {
         }
     }
 
-    fn scalar_position(&self, names: &str) -> Option<usize> {
+    fn scalar_position(&self, names: impl AsRef<[Arg]>) -> Option<usize> {
         self.position(names).filter(|&at| !matches!(self.function.params[at].kind, Kind::Pointer | Kind::Text))
     }
 
     /// A number. `None` if this form of the function has no such parameter, or takes an array there.
-    pub fn int(&self, names: &str) -> Option<i64> {
+    pub fn int(&self, names: impl AsRef<[Arg]>) -> Option<i64> {
         Some(self.int_at(self.scalar_position(names)?))
     }
 
     /// An enumerant, bitfield, index or object name.
-    pub fn uint(&self, names: &str) -> Option<u32> {
+    pub fn uint(&self, names: impl AsRef<[Arg]>) -> Option<u32> {
         self.int(names).map(|value| value as u32)
     }
 
-    pub fn float(&self, names: &str) -> Option<f64> {
+    pub fn float(&self, names: impl AsRef<[Arg]>) -> Option<f64> {
         Some(self.float_at(self.scalar_position(names)?))
     }
 
     /// A pointer's address, which may be an offset into a buffer.
-    pub fn pointer(&self, names: &str) -> Option<u64> {
+    pub fn pointer(&self, names: impl AsRef<[Arg]>) -> Option<u64> {
         let is_pointer = |&at: &usize| matches!(self.function.params[at].kind, Kind::Pointer | Kind::Text);
         self.position(names).filter(is_pointer).map(|at| self.words[at])
     }
@@ -132,11 +138,11 @@ impl Call<'_> {
         const NUMERIC_SETTINGS: [&str; 8] = ["LOD", "LEVEL", "SIZE", "LENGTH", "HEIGHT", "SKIP", "DEFAULT", "FOG_"];
         let param = &self.params()[position];
         let takes_enums = || {
-            let setting = self.uint("pname").and_then(|pname| EnumName::new(pname, None).known());
+            let setting = self.uint(Arg::Pname).and_then(|pname| EnumName::new(pname, None).known());
             setting
                 .is_some_and(|name| name.ends_with("MODE") || !NUMERIC_SETTINGS.iter().any(|part| name.contains(part)))
         };
-        let may_be_enum = param.group.is_some() || (param.name == "param" && takes_enums());
+        let may_be_enum = param.group.is_some() || (param.arg == Arg::Param && takes_enums());
         may_be_enum && self.enum_value(position).known().is_some()
     }
 

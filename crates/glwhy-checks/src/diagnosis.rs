@@ -1,8 +1,9 @@
 //! What a rule has to say.
 
 use crate::Past;
+use crate::names::names_in;
 use glwhy_gl::{Family, ObjectKind};
-use glwhy_report::events::SiteId;
+use glwhy_report::events::{Cause, Distinction, Observation, SiteId};
 use glwhy_report::{Finding, Severity, ShaderLine};
 
 /// Something that one mistake can spoil for later calls. Findings about one subject fold under the first.
@@ -23,6 +24,10 @@ pub enum Subject {
 /// The most earlier places that a finding points to.
 const MAX_RELATED: usize = 4;
 
+/// Two diagnoses of one rule at one line are two mistakes if their messages name different variables or constants, or
+/// if their first earlier places differ. At two lines they are one mistake if they say the same of the same earlier
+/// place or subject. A rule that knows better says so with [`caused_by`](Self::caused_by) and
+/// [`naming`](Self::naming).
 #[derive(Clone, Debug, Default)]
 pub struct Diagnosis {
     /// The words. The layer adds the rule, the call and the place.
@@ -33,7 +38,12 @@ pub struct Diagnosis {
     pub related: Vec<(String, SiteId)>,
     pub subjects: Vec<Subject>,
     pub distinction: String,
+    /// The earlier call at which the mistake lies.
+    pub cause: Option<SiteId>,
+    /// Names that tell this mistake from others, beside those in the message.
+    pub names: Vec<String>,
     pub provisional: bool,
+    pub awaited: Option<crate::Awaited>,
     /// A file and line. The finding is dropped unless its call stack passes through there.
     pub only_through: Option<(String, u32)>,
     /// The whole text of each quoted shader, by origin.
@@ -76,6 +86,27 @@ impl Diagnosis {
         self
     }
 
+    /// Points to the earlier call at which the mistake lies. See [`rooted_in`](Self::rooted_in).
+    pub fn caused_by<'a>(self, past: impl Into<Option<&'a Past>>, message: impl Into<String>) -> Self {
+        let past = past.into();
+        self.related(past, message).rooted_in(past)
+    }
+
+    /// Says which earlier call the mistake lies at, or made the object that it lies in, unless one is known already.
+    /// All that the rule finds for that call is then one finding, at whichever lines and in whichever words.
+    pub fn rooted_in<'a>(mut self, past: impl Into<Option<&'a Past>>) -> Self {
+        self.cause = self.cause.or(past.into().map(|past| past.site));
+        self
+    }
+
+    /// Adds a variable or constant that tells this mistake from others with the same line or cause.
+    pub fn naming(mut self, name: impl std::fmt::Display) -> Self {
+        let name = name.to_string();
+        let found = names_in(&name);
+        self.names.extend(if found.is_empty() { vec![name] } else { found });
+        self
+    }
+
     /// Quotes a line of the GLSL in `source`.
     pub fn quote(mut self, line: ShaderLine, source: &glwhy_glsl::Source) -> Self {
         if !self.sources.iter().any(|(origin, _)| *origin == line.origin) {
@@ -102,7 +133,8 @@ impl Diagnosis {
         self
     }
 
-    /// Keeps this finding apart from others of the same rule and line whose `distinction` differs.
+    /// Keeps this finding apart from all others whose `distinction` differs, in place of its first earlier place. An
+    /// object's number does not belong here: a loop would give a finding for each object.
     pub fn distinct(mut self, distinction: impl Into<String>) -> Self {
         self.distinction = distinction.into();
         self
@@ -113,8 +145,8 @@ impl Diagnosis {
         self
     }
 
-    /// Holds the finding back for about two seconds, or to the end of the run. It is withdrawn if a later look at the
-    /// same draw, call site or frame no longer gives it.
+    /// Holds the finding back, since it may be a passing state. It is withdrawn if, within 600 frames, a later look at
+    /// the same draw, call site or frame no longer gives it.
     pub fn provisional(mut self) -> Self {
         self.provisional = true;
         self
@@ -123,5 +155,32 @@ impl Diagnosis {
     /// A provisional finding where there is evidence of a mistake, and else a note, which needs no second look.
     pub fn provisional_or_note(self, has_evidence: bool) -> Self {
         if has_evidence { self.provisional() } else { self.severity(Severity::Note) }
+    }
+
+    /// What the collector gets for the rule of this name and severity. `site` is that of the call being checked.
+    pub fn into_observation(self, (rule, severity): (&str, Severity), site: SiteId) -> Observation {
+        let Self { mut finding, related, mut names, .. } = self;
+        (finding.rule, finding.severity) = (rule.to_owned(), self.severity.unwrap_or(severity));
+        let certain = self.cause.filter(|&site| site != SiteId::default());
+        if certain.is_none() {
+            names.extend(names_in(&finding.message));
+        }
+        names.sort();
+        names.dedup();
+        // Notes are many, and their earlier places vary from call to call in a correct program.
+        let likely = related.first().filter(|_| finding.severity > Severity::Note && self.distinction.is_empty());
+        let cause = certain.or(likely.map(|&(_, site)| site)).map(|site| Cause { site, is_certain: certain.is_some() });
+        // A kind of call is the subject of many unrelated mistakes.
+        let objects = self.subjects.iter().filter(|subject| !matches!(subject, Subject::Call(_)));
+        Observation {
+            finding,
+            site: self.site.unwrap_or(site),
+            related,
+            root: None,
+            distinction: Distinction { text: self.distinction, names, cause },
+            subjects: objects.map(|subject| format!("{subject:?}")).collect::<Vec<_>>().concat(),
+            only_through: self.only_through,
+            sources: self.sources,
+        }
     }
 }

@@ -9,16 +9,20 @@
 #[macro_use]
 mod rule;
 
+mod awaited;
 mod call;
 mod diagnosis;
 mod driver;
 pub mod evidence;
+pub mod frame;
 pub mod history;
+mod names;
 pub mod rules;
 pub mod state;
 mod view;
 pub mod words;
 
+pub use awaited::Awaited;
 pub use call::{Call, Past};
 pub use diagnosis::{Diagnosis, Subject};
 pub use driver::{Answer, Driver, Interface, Scope, Variable};

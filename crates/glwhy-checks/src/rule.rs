@@ -14,14 +14,16 @@ pub enum Check {
     /// Explains a call of these families (any, if none is listed) that raised one of these errors. The first rule
     /// that gives a diagnosis wins.
     OnFailure(&'static [Family], &'static [u32], fn(&Failure) -> Option<Diagnosis>),
-    /// Looks at a call of these families that raised no error: the first few from each call site, then ever fewer.
-    /// History does not yet include the call.
+    /// Looks at a call of these families that raised no error. History does not yet include the call.
+    ///
+    /// It sees each allocation, each transfer whose arguments are new to its call site, and each call with a NaN. Of
+    /// other calls it sees the first few from each call site, then ever fewer.
     OnSuccess(&'static [Family], fn(&Success) -> Option<Diagnosis>),
     /// Looks at a call of these families before the driver runs it, as often as `OnSuccess`. It is for what may crash
     /// the program, and serves no draw, shader or debug function. What it finds is dropped if the call raises an error.
     BeforeCall(&'static [Family], fn(&View, &Call) -> Option<Diagnosis>),
-    /// Looks at a draw before the driver runs it: the first few from each call site with each set of bindings, then
-    /// ever fewer. What it finds is dropped if the draw then raises an error.
+    /// Looks at a draw before the driver runs it: each whose inputs are of a kind that is new to its call site, and
+    /// ever fewer of the rest. What it finds is dropped if the draw then raises an error.
     OnDraw(fn(&Draw) -> Option<Diagnosis>),
     /// As `OnDraw`, for a compute dispatch.
     OnDispatch(fn(&Draw) -> Option<Diagnosis>),

@@ -1,6 +1,6 @@
 //! What a check is given.
 
-use crate::history::{History, Object, Objects};
+use crate::history::{History, Object, Snapshot};
 use crate::state::{Attribute, DrawCall, Fetch, Framebuffer, Program, Reach, Sampled};
 use crate::{Answer, Call, Driver, Scope};
 use glwhy_gl::{Func, ObjectKind, Profile};
@@ -12,7 +12,7 @@ use std::ops::Deref;
 pub struct View<'a> {
     pub driver: &'a dyn Driver,
     pub history: &'a History,
-    pub objects: &'a Objects,
+    pub objects: &'a Snapshot<'a>,
 }
 
 impl<'a> View<'a> {

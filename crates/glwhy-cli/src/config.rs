@@ -1,9 +1,8 @@
 //! `glwhy.toml`: the command line's settings, kept with a project.
 
-use crate::console::Format;
-use crate::policy::{FailOn, Suppression};
 use crate::rules::{self, Rule};
 use crate::stored;
+use crate::suppression::Suppression;
 use anyhow::{Context, anyhow, ensure};
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -53,6 +52,23 @@ pub enum Probe {
     All,
     /// None
     Off,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// With source lines, facts and advice
+    Full,
+    /// One line each: `file:line:column: severity: message`
+    Short,
+}
+
+#[derive(Clone, Copy, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    Error,
+    Warning,
+    Never,
 }
 
 #[derive(clap::Args)]

@@ -15,6 +15,8 @@ pub const NOT_FOUND: u8 = 127;
 pub struct Failure {
     pub status: u8,
     pub message: String,
+    /// The word that was to be run, if no program has that name.
+    pub unknown_program: Option<String>,
 }
 
 impl fmt::Display for Failure {

@@ -4,12 +4,14 @@ mod commands;
 mod config;
 mod console;
 mod failure;
+mod json;
 mod launch;
 mod outputs;
 mod policy;
 mod rules;
 mod sarif;
 mod stored;
+mod suppression;
 mod watch;
 
 use std::process::ExitCode;

@@ -1,6 +1,6 @@
 //! The files that a report is written to.
 
-use crate::{rules, sarif};
+use crate::{json, rules, sarif};
 use anyhow::{Context, bail};
 use glwhy_report::{Report, html};
 use std::fs::{self, File};
@@ -36,7 +36,7 @@ struct Destination {
 impl OutputFiles {
     pub fn open(&self) -> anyhow::Result<Outputs> {
         let wanted: [(_, Form); 3] = [
-            (&self.json, json),
+            (&self.json, json::pretty),
             (&self.html, |report| html::page(report, &rules::all())),
             (&self.sarif, |report| sarif::log(report, &rules::all())),
         ];
@@ -93,17 +93,4 @@ impl Destination {
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write a report to {}", path.display())
-}
-
-/// JSON lets some control codes stand bare in a string, and a terminal would obey them.
-pub fn json<T: serde::Serialize>(value: &T) -> String {
-    let text = serde_json::to_string_pretty(value).expect("it holds only strings, numbers and lists") + "\n";
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' => escaped += &format!("\\u{:04x}", character as u32),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }

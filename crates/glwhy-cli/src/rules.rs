@@ -1,12 +1,15 @@
 //! Every rule, whichever crate reports it.
 
-use glwhy_report::RuleInfo;
+use glwhy_report::{RuleInfo, Severity};
 use serde::Deserialize;
 use std::str::FromStr;
 
+/// The rules that run in the preload library, as `glwhy-catalogue` lists them.
+static LAYER_RULES: &[RuleInfo] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
+
 /// In order of name.
 pub fn all() -> Vec<&'static RuleInfo> {
-    let mut rules: Vec<_> = glwhy_checks::rules().chain(glwhy_glsl::RULES).chain(glwhy_collect::RULES).collect();
+    let mut rules: Vec<_> = LAYER_RULES.iter().chain(glwhy_glsl::RULES).chain(glwhy_collect::RULES).collect();
     rules.sort_by_key(|rule| rule.name);
     rules.dedup_by_key(|rule| rule.name);
     rules

@@ -2,8 +2,8 @@
 //!
 //! It is not in `glwhy-report` because `serde_json` there would change type inference in every crate of rules.
 
-use glwhy_report::text::{call_line, follow_on_line, notes};
-use glwhy_report::{Finding, Frame, Report, RuleInfo};
+use glwhy_report::text::{call_line, follow_on_line, notes, other_lines};
+use glwhy_report::{Finding, Frame, Location, Report, RuleInfo};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ pub fn log(report: &Report, rules: &[&RuleInfo]) -> String {
         }],
     });
     remove_nulls(&mut log);
-    crate::outputs::json(&log)
+    crate::json::pretty(&log)
 }
 
 fn rule(rule: &RuleInfo) -> Value {
@@ -44,9 +44,8 @@ fn rule(rule: &RuleInfo) -> Value {
 }
 
 fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool) -> Value {
-    let physical = finding.location.as_ref().map(|at| physical(&at.file, at.line, at.column, at.text.as_deref()));
+    let physical = finding.location.as_ref().map(located);
     let logical = finding.symbol.as_ref().map(|symbol| json!([{"name": symbol}]));
-    let stack = json!([{"frames": list(&finding.stack, frame)}]);
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rules.iter().position(|rule| rule.name == finding.rule),
@@ -54,7 +53,7 @@ fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool) -> Value {
         "message": message(&description(finding)),
         "locations": finding.place().map(|_| json!([{"physicalLocation": physical, "logicalLocations": logical}])),
         "relatedLocations": related(finding),
-        "stacks": (!finding.stack.is_empty()).then_some(stack),
+        "stacks": stacks(finding),
         "occurrenceCount": finding.count.max(1),
         "baselineState": has_baseline.then_some(if finding.known { "unchanged" } else { "new" }),
     })
@@ -64,6 +63,7 @@ fn description(finding: &Finding) -> String {
     let unfiled = finding.shader.iter().filter(|quoted| quoted.file.is_none() && quoted.line > 0);
     let lines = [finding.message.clone(), call_line(finding)]
         .into_iter()
+        .chain((!finding.also_at.is_empty()).then(|| format!("also at {}", other_lines(finding))))
         .chain(
             unfiled
                 .map(|quoted| format!("{}:{}: {}: {}", quoted.origin, quoted.line, quoted.message, quoted.text.trim())),
@@ -75,18 +75,40 @@ fn description(finding: &Finding) -> String {
 }
 
 fn related(finding: &Finding) -> Value {
-    let earlier = finding
-        .related
-        .iter()
-        .filter_map(|at| Some((&at.message, physical(at.file.as_ref()?, at.line?, at.column, at.text.as_deref()))));
-    let shader = finding
-        .shader
-        .iter()
-        .filter_map(|at| Some((&at.message, physical(at.file.as_ref()?, at.line, at.column, Some(&at.text)))));
+    let mut places = Vec::new();
+    for at in &finding.related {
+        let Some((file, line)) = at.file.as_ref().zip(at.line) else { continue };
+        places.push((at.message.clone(), physical(file, line, at.column, at.text.as_deref())));
+        places.extend(at.caller.iter().map(|caller| (format!("{}: called from here", at.message), located(caller))));
+    }
+    for at in &finding.shader {
+        let place = |file: &String| (at.message.clone(), physical(file, at.line, at.column, Some(&at.text)));
+        places.extend(at.file.iter().map(place));
+    }
+    let others = finding.also_at.iter().filter_map(|other| other.location.as_ref());
+    places.extend(others.map(|at| ("the same mistake shows here".to_owned(), located(at))));
     list(
-        earlier.chain(shader).enumerate(),
-        |(id, (text, place))| json!({"id": id, "message": message(text), "physicalLocation": place}),
+        places.into_iter().enumerate(),
+        |(id, (text, place))| json!({"id": id, "message": message(&text), "physicalLocation": place}),
     )
+}
+
+/// The finding's own, then those of the earlier places.
+fn stacks(finding: &Finding) -> Option<Value> {
+    let earlier = finding.related.iter().map(|related| (Some(message(&related.message)), &related.stack));
+    let mut stacks = Vec::new();
+    for (message, frames) in [(None, &finding.stack)].into_iter().chain(earlier) {
+        let stack = json!({"message": message, "frames": list(frames, frame)});
+        // The schema wants no two alike.
+        if !frames.is_empty() && !stacks.contains(&stack) {
+            stacks.push(stack);
+        }
+    }
+    (!stacks.is_empty()).then(|| stacks.into())
+}
+
+fn located(at: &Location) -> Value {
+    physical(&at.file, at.line, at.column, at.text.as_deref())
 }
 
 fn frame(frame: &Frame) -> Value {

@@ -1,13 +1,15 @@
 //! Takes events and hands out findings.
 
 use crate::death::{self, Death};
-use crate::fold::{Mistake, Sighting, SightingId, Sightings};
-use crate::places::Places;
+use crate::places::{Place, Places};
 use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
+use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
+use crate::{fold, mistakes};
 use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
 use glwhy_report::{Finding, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
 
 const MOST_RELATED: usize = 4;
@@ -21,10 +23,16 @@ pub struct Collector<R> {
     shader_files: ShaderFiles,
     sightings: Sightings,
     held: BTreeMap<(ProcessKey, u32), Box<Observation>>,
-    /// The highest severity at which each mistake has been handed out.
-    handed_out: HashMap<Mistake, Severity>,
+    /// The highest severity at which each sighting has been handed out.
+    handed_out: HashMap<SightingId, Severity>,
+    /// The highest severity that has been reported on each [`mistakes::common_ground`].
+    covered: HashMap<Key, Severity>,
+    /// What was handed out and then withdrawn, with its [`Sighting::line`].
+    retracted: HashMap<Key, Finding>,
     contexts: Vec<ContextInfo>,
     cuts: Vec<String>,
+    /// The cuts that a process may still revise, by topic.
+    unexamined: BTreeMap<(ProcessKey, String), String>,
     /// Counts down, to stay clear of the layer's ids.
     next_own_id: u32,
     is_apart: Box<dyn Fn(&Finding) -> bool + Send>,
@@ -38,8 +46,11 @@ impl<R: Resolver> Collector<R> {
             sightings: Sightings::default(),
             held: BTreeMap::new(),
             handed_out: HashMap::new(),
+            covered: HashMap::new(),
+            retracted: HashMap::new(),
             contexts: Vec::new(),
             cuts: Vec::new(),
+            unexamined: BTreeMap::new(),
             next_own_id: u32::MAX,
             is_apart: Box::new(|_| false),
         }
@@ -52,7 +63,8 @@ impl<R: Resolver> Collector<R> {
         Self { is_apart: Box::new(test), ..self }
     }
 
-    /// Returns a finding if the event is the first sight of a mistake that follows from no other.
+    /// Returns a finding if the event is the first sight of a mistake that follows from no other. A second mistake at
+    /// one line waits for [`Self::release_held`], as only the whole run shows whether the line itself is at fault.
     pub fn accept(&mut self, process: ProcessKey, event: Event) -> Option<Finding> {
         match event {
             Event::Module { path, start, end, bias } => {
@@ -61,9 +73,11 @@ impl<R: Resolver> Collector<R> {
             Event::Site { id, addresses, script } => self.places.add_site(process, id, addresses, script),
             Event::Context(context) => push_new(&mut self.contexts, context),
             Event::Cut(what) => push_new(&mut self.cuts, what),
+            Event::Unexamined { topic, text: Some(text) } => drop(self.unexamined.insert((process, topic), text)),
+            Event::Unexamined { topic, text: None } => drop(self.unexamined.remove(&(process, topic))),
             Event::Hold(_, observation) | Event::Report(_, observation) if !self.is_wanted(process, &observation) => {}
             Event::Hold(id, observation) => drop(self.held.insert((process, id.0), observation)),
-            Event::Withdraw(id) => drop(self.held.remove(&(process, id.0))),
+            Event::Withdraw(id) => self.withdraw((process, id)),
             Event::Report(id, observation) => {
                 self.held.remove(&(process, id.0));
                 let sighting = self.resolve((process, id), *observation);
@@ -85,7 +99,7 @@ impl<R: Resolver> Collector<R> {
                 && finding.place().is_some()
                 && (&finding.location, &finding.symbol) == (&place.location, &place.symbol)
         };
-        let cause = self.sightings.iter().filter(is_same_call).max_by_key(|sighting| sighting.finding.severity);
+        let cause = self.sightings.all().iter().filter(is_same_call).max_by_key(|sighting| sighting.finding.severity);
         let finding = death::finding(death, cause.map(|cause| &cause.finding));
         let id = (process, ObservationId(self.next_own_id));
         self.next_own_id -= 1;
@@ -102,24 +116,31 @@ impl<R: Resolver> Collector<R> {
     /// Ends the wait for held observations, and returns every finding that has not been handed out yet.
     pub fn release_held(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Vec<Finding> {
         self.promote_held();
-        let folded = self.sightings.fold(&count).into_iter();
-        folded
-            .filter(|(mistake, finding)| is_news(&mut self.handed_out, mistake, finding.severity))
-            .map(|(_, finding)| finding)
-            .collect()
+        self.sightings.sort();
+        let mut news = Vec::new();
+        for (ids, finding) in fold::fold(&self.sightings, &mut self.places, &|(process, id)| count(process, id)) {
+            if raise(&mut self.handed_out, ids, finding.severity) {
+                news.push(finding);
+            }
+        }
+        news
     }
 
     /// Every finding so far that is not held, in order of first sight. `count` reads the layer's counters.
-    pub fn findings(&self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Vec<Finding> {
-        self.sightings.fold(&count).into_iter().map(|(_, finding)| finding).collect()
+    pub fn findings(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Vec<Finding> {
+        let folded = fold::fold(&self.sightings, &mut self.places, &|(process, id)| count(process, id));
+        folded.into_iter().map(|(_, finding)| finding).collect()
     }
 
-    /// The findings, contexts and cuts so far. The caller knows the rest.
-    pub fn report(&self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Report {
+    /// The findings, contexts, cuts and retractions so far. The caller knows the rest.
+    pub fn report(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Report {
+        let mut cuts = self.cuts.clone();
+        self.unexamined.values().for_each(|text| push_new(&mut cuts, text.clone()));
         Report {
             findings: self.findings(count),
             contexts: self.contexts.clone(),
-            cuts: self.cuts.clone(),
+            cuts,
+            remarks: self.retractions(),
             ..Report::new()
         }
     }
@@ -134,56 +155,105 @@ impl<R: Resolver> Collector<R> {
         stack.iter().any(|frame| frame.line == Some(*line) && frame.file.as_ref().is_some_and(is_same))
     }
 
+    fn withdraw(&mut self, id @ (process, number): SightingId) {
+        self.held.remove(&(process, number.0));
+        let shown = self.sightings.remove(id).filter(|_| self.handed_out.get(&id) > Some(&Severity::Note));
+        self.retracted.extend(shown.map(|sighting| (sighting.line(), sighting.finding)));
+    }
+
+    /// Says which of the findings that were handed out have passed.
+    fn retractions(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for (line, finding) in &self.retracted {
+            if self.sightings.all().iter().all(|sighting| sighting.line() != *line) {
+                let place = finding.place().map(|place| format!(" at {place}")).unwrap_or_default();
+                push_new(&mut remarks, format!("`{}`{place} was a passing state, and is not counted", finding.rule));
+            }
+        }
+        remarks.sort();
+        remarks
+    }
+
     fn promote_held(&mut self) {
         for ((process, id), observation) in std::mem::take(&mut self.held) {
             let sighting = self.resolve((process, ObservationId(id)), *observation);
+            raise(&mut self.covered, mistakes::common_ground(&sighting), sighting.finding.severity);
             self.sightings.insert(sighting);
         }
     }
 
     fn record(&mut self, sighting: Sighting) -> Option<Finding> {
         let awaits_root = sighting.root.is_some_and(|(process, root)| self.held.contains_key(&(process, root.0)));
-        let (id, mistake) = (sighting.id, sighting.mistake.clone());
-        let finding = Finding { count: 1, ..sighting.finding.clone() };
-        self.sightings.insert(sighting);
-        let stands_alone = !awaits_root && !self.sightings.has_root(id);
-        (stands_alone && is_news(&mut self.handed_out, &mistake, finding.severity)).then_some(finding)
+        let index = self.sightings.insert(sighting);
+        let sighting = &self.sightings.all()[index];
+        let severity = sighting.finding.severity;
+        let is_news = !awaits_root
+            && self.sightings.link(index) == Link::None
+            && raise(&mut self.covered, mistakes::common_ground(sighting), severity)
+            && raise(&mut self.handed_out, [sighting.id], severity);
+        is_news.then(|| fold::first_sight(sighting, &mut self.places))
     }
 
     fn resolve(&mut self, id: SightingId, observation: Observation) -> Sighting {
-        let (process, mut finding) = (id.0, observation.finding);
+        let Observation { mut finding, distinction, subjects, .. } = observation;
+        let process = id.0;
         let place = self.places.resolve(process, observation.site, finding.function.as_deref());
-        (finding.stack, finding.location, finding.symbol) = (place.stack, place.location, place.symbol);
-        let sites: Vec<_> = observation.related.iter().map(|(_, site)| *site).collect();
-        for ((message, _), place) in observation.related.into_iter().zip(self.places.resolve_apart(process, &sites)) {
-            let related = match place.location {
-                Some(at) => Related {
-                    message,
-                    file: Some(at.file),
-                    line: Some(at.line),
-                    column: at.column,
-                    text: at.text,
-                    symbol: None,
-                },
-                None if place.symbol.is_some() => Related { message, symbol: place.symbol, ..Related::default() },
-                // "bound here" says nothing without a place.
-                None => continue,
-            };
-            push_new(&mut finding.related, related);
+        (finding.stack, finding.location, finding.symbol) =
+            (place.stack.clone(), place.location.clone(), place.symbol.clone());
+        let mut related = Vec::new();
+        for (message, site) in observation.related {
+            let place = self.places.resolve(process, site, None);
+            let entry = related_at(message, &place);
+            // "bound here" says nothing without a place.
+            if !place.stack.is_empty() && !finding.related.contains(&entry) && related.len() < MOST_RELATED {
+                finding.related.push(entry);
+                related.push(place);
+            }
         }
-        finding.related.truncate(MOST_RELATED);
+        let cause = distinction.cause.map(|cause| self.places.resolve(process, cause.site, None));
         self.shader_files.name_files(&mut finding, &observation.sources);
-        let mistake = Mistake::of(&finding, observation.distinction, (self.is_apart)(&finding));
-        Sighting { id, finding, root: observation.root.map(|root| (process, root)), mistake, own_count: None }
+        Sighting {
+            id,
+            is_apart: (self.is_apart)(&finding),
+            finding,
+            place,
+            related,
+            distinction,
+            cause: cause.filter(|cause| !cause.stack.is_empty()),
+            subjects,
+            root: observation.root.map(|root| (process, root)),
+            own_count: None,
+        }
     }
 }
 
-fn is_news(handed_out: &mut HashMap<Mistake, Severity>, mistake: &Mistake, severity: Severity) -> bool {
-    let is_news = handed_out.get(mistake).is_none_or(|&earlier| severity > earlier);
-    if is_news {
-        handed_out.insert(mistake.clone(), severity);
+fn related_at(message: String, place: &Place) -> Related {
+    let at = place.location.as_ref();
+    Related {
+        message,
+        file: at.map(|at| at.file.clone()),
+        line: at.map(|at| at.line),
+        column: at.and_then(|at| at.column),
+        text: at.and_then(|at| at.text.clone()),
+        symbol: place.symbol.clone(),
+        stack: place.stack.clone(),
+        caller: None,
     }
-    is_news
+}
+
+/// Raises each key's level to `severity`, and returns whether that is higher than all of them were.
+fn raise<K: Eq + Hash>(
+    levels: &mut HashMap<K, Severity>,
+    keys: impl IntoIterator<Item = K>,
+    severity: Severity,
+) -> bool {
+    let mut is_higher = true;
+    for key in keys {
+        let earlier = levels.get(&key).copied();
+        is_higher &= earlier < Some(severity);
+        levels.insert(key, severity.max(earlier.unwrap_or_default()));
+    }
+    is_higher
 }
 
 fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {

@@ -1,122 +1,144 @@
 //! Makes one finding of all sightings of one mistake.
 
-use crate::ProcessKey;
-use glwhy_report::events::ObservationId;
-use glwhy_report::{Finding, FollowOn, Severity};
-use std::collections::HashMap;
+use crate::mistakes::{self, Mistake, Variant};
+use crate::places::Places;
+use crate::resolve::Resolver;
+use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
+use glwhy_report::{Finding, FollowOn, Frame, Occurrence, Related, Severity, Signature};
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
-pub type SightingId = (ProcessKey, ObservationId);
+/// A later run may need more callers than this one to tell a cause from others, so a signature keeps this many.
+const LEAST_FRAMES_KEPT: usize = 4;
+/// Of the names or places in a note.
+const MOST_LISTED: usize = 4;
 
-/// An observation whose places have been resolved.
-pub struct Sighting {
-    pub id: SightingId,
-    pub finding: Finding,
-    pub root: Option<SightingId>,
-    pub mistake: Mistake,
-    /// For a sighting that the layer did not make, and so did not count.
-    pub own_count: Option<u64>,
-}
-
-/// What sightings of one mistake have in common.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Mistake {
-    rule: String,
-    place: String,
-    column: Option<u32>,
-    /// One line can stand for many calls: a macro, or a call into a library.
-    call: (Option<String>, Option<String>),
-    distinction: String,
-    is_apart: bool,
-}
-
-impl Mistake {
-    pub fn of(finding: &Finding, distinction: String, is_apart: bool) -> Self {
-        Self {
-            rule: finding.rule.clone(),
-            place: finding.place().unwrap_or_else(|| finding.message.clone()),
-            column: finding.location.as_ref().and_then(|location| location.column),
-            call: (finding.function.clone(), finding.gl_error.clone()),
-            distinction,
-            is_apart,
-        }
-    }
-}
-
-/// Sightings in order of arrival.
-#[derive(Default)]
-pub struct Sightings {
-    list: Vec<Sighting>,
-    index: HashMap<SightingId, usize>,
-}
-
-impl Sightings {
-    /// Adds the sighting, or replaces the one with its id.
-    pub fn insert(&mut self, sighting: Sighting) {
-        match self.index.get(&sighting.id) {
-            Some(&index) => self.list[index] = sighting,
-            None => {
-                self.index.insert(sighting.id, self.list.len());
-                self.list.push(sighting);
-            }
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Sighting> {
-        self.list.iter()
-    }
-
-    pub fn has_root(&self, id: SightingId) -> bool {
-        self.index.get(&id).is_some_and(|&index| self.root_of(&self.list[index]).is_some())
-    }
-
-    /// The first cause of a sighting, if it has one. Nothing folds under a note, which would hide it.
-    fn root_of<'a>(&'a self, sighting: &'a Sighting) -> Option<&'a Sighting> {
-        let parent = |child: &&'a Sighting| {
-            let root = &self.list[*self.index.get(&child.root?)?];
-            (root.finding.severity > Severity::Note).then_some(root)
-        };
-        let (depth, last) =
-            std::iter::successors(parent(&sighting), parent).take(self.list.len()).enumerate().last()?;
-        // A chain as long as the list is a circle.
-        let is_circle = depth + 1 == self.list.len();
-        // One line can be reached by several stacks, which makes a repeat and not a consequence.
-        (!is_circle && last.mistake != sighting.mistake).then_some(last)
-    }
-
-    /// One finding for each mistake, with its count and its follow-ons.
-    pub fn fold(&self, count: &dyn Fn(ProcessKey, ObservationId) -> u64) -> Vec<(&Mistake, Finding)> {
-        let count = |sighting: &Sighting| sighting.own_count.unwrap_or_else(|| count(sighting.id.0, sighting.id.1));
-        let mut folded: Vec<(&Mistake, Finding)> = Vec::new();
-        let mut positions = HashMap::new();
-        for sighting in self.iter().filter(|sighting| self.root_of(sighting).is_none()) {
-            let position = *positions.entry(&sighting.mistake).or_insert_with(|| {
-                folded.push((&sighting.mistake, Finding { count: 0, ..sighting.finding.clone() }));
-                folded.len() - 1
-            });
-            let finding = &mut folded[position].1;
-            if sighting.finding.severity > finding.severity {
-                *finding = Finding { count: finding.count, ..sighting.finding.clone() };
-            }
-            finding.count += count(sighting);
-        }
-        let mut follow_on_positions = HashMap::new();
-        for sighting in self.iter() {
-            let Some(&position) = self.root_of(sighting).and_then(|root| positions.get(&root.mistake)) else {
-                continue;
-            };
-            let follow_ons = &mut folded[position].1.follow_ons;
-            let index = *follow_on_positions.entry((position, &sighting.mistake)).or_insert_with(|| {
-                follow_ons.push(follow_on(&sighting.finding));
-                follow_ons.len() - 1
-            });
-            follow_ons[index].count += count(sighting);
-        }
+/// One finding for each mistake, with the sightings that it stands for.
+pub fn fold(
+    sightings: &Sightings,
+    places: &mut Places<impl Resolver>,
+    count: &dyn Fn(SightingId) -> u64,
+) -> Vec<(Vec<SightingId>, Finding)> {
+    let all = sightings.all();
+    let count = |sighting: &Sighting| sighting.own_count.unwrap_or_else(|| count(sighting.id));
+    let links: Vec<_> = (0..all.len()).map(|at| sightings.link(at)).collect();
+    let (mut folded, mut positions) = (Vec::new(), HashMap::new());
+    for mistake in mistakes::find(all, &links, places) {
+        let members = || mistake.sightings.iter().map(|&at| &all[at]);
+        positions.extend(mistake.sightings.iter().map(|&at| (at, folded.len())));
         // A process may die between an event and its count. Not for each sighting: a forked child repeats its parent's.
-        for (_, finding) in &mut folded {
-            finding.count = finding.count.max(1);
-            finding.follow_ons.iter_mut().for_each(|follow_on| follow_on.count = follow_on.count.max(1));
+        let finding = Finding { count: members().map(count).sum::<u64>().max(1), ..finding(&mistake, all, places) };
+        folded.push((members().map(|sighting| sighting.id).collect(), finding));
+    }
+    let mut follow_on_positions = HashMap::new();
+    for (sighting, link) in all.iter().zip(&links) {
+        let Link::Follows(root) = link else { continue };
+        let Some(&position) = positions.get(root) else { continue };
+        let follow_ons = &mut folded[position].1.follow_ons;
+        let index = *follow_on_positions.entry((position, sighting.line())).or_insert_with(|| {
+            follow_ons.push(follow_on(&sighting.finding));
+            follow_ons.len() - 1
+        });
+        follow_ons[index].count += count(sighting);
+    }
+    let follow_ons = folded.iter_mut().flat_map(|(_, finding)| &mut finding.follow_ons);
+    follow_ons.for_each(|follow_on| follow_on.count = follow_on.count.max(1));
+    folded
+}
+
+/// The finding for a sighting that is the first of its mistake.
+pub fn first_sight(sighting: &Sighting, places: &mut Places<impl Resolver>) -> Finding {
+    let alone = std::slice::from_ref(sighting);
+    let mistakes = mistakes::find(alone, &[Link::None], places);
+    Finding { count: 1, ..finding(&mistakes[0], alone, places) }
+}
+
+/// In the words of the first of the gravest sightings, and without counts and follow-ons.
+fn finding(mistake: &Mistake, all: &[Sighting], places: &mut Places<impl Resolver>) -> Finding {
+    let members = || mistake.sightings.iter().map(|&at| &all[at]);
+    let head = members().min_by_key(|sighting| Reverse(sighting.finding.severity)).expect("a mistake was sighted");
+    let mut finding = head.finding.clone();
+
+    add_callers(&mut finding.related, head, places);
+
+    let is_fault = |sighting: &Sighting| sighting.finding.severity > Severity::Note;
+    let mut lines = HashSet::from([finding.place()]);
+    let others = members().filter(|sighting| is_fault(sighting) == is_fault(head)).map(|sighting| &sighting.finding);
+    finding.also_at = others.filter(|other| lines.insert(other.place())).map(occurrence).collect();
+
+    let variants: Vec<_> = mistake.variants.iter().map(|variant| (&all[variant.sighting], variant)).collect();
+    finding.signatures = variants.iter().map(|&(sighting, variant)| signature(sighting, variant, places)).collect();
+    if mistake.is_of_helper {
+        finding.notes.extend(other_variants(head, &variants[1..]));
+    }
+    finding
+}
+
+fn add_callers(entries: &mut [Related], sighting: &Sighting, places: &mut Places<impl Resolver>) {
+    let own_stack: Vec<_> = sighting.place.stack.iter().map(Key::of_frame).collect();
+    for (entry, place) in entries.iter_mut().zip(&sighting.related) {
+        let Some(frame) = places.telling_caller(place).map(|index| &place.stack[index]) else { continue };
+        let Some(caller) = places.location_of(frame) else { continue };
+        if sighting.related.iter().any(|other| {
+            (&other.location, &other.symbol) == (&place.location, &place.symbol) && other.stack != place.stack
+        }) {
+            // One line of a `setMat4` cannot stand for several places, so each gets the line of its caller.
+            (entry.file, entry.line, entry.column, entry.text, entry.symbol) =
+                (Some(caller.file), Some(caller.line), caller.column, caller.text, None);
+        } else if !own_stack.contains(&Key::of_frame(frame)) {
+            entry.caller = Some(caller);
         }
-        folded
+    }
+}
+
+fn signature(sighting: &Sighting, variant: &Variant, places: &mut Places<impl Resolver>) -> Signature {
+    let code = |frame: &Frame| {
+        let file = frame.file.as_deref().and_then(|file| file.rsplit(['/', '\\']).next());
+        let line = places.location_of(frame).and_then(|location| location.text);
+        let line = line.map(|text| text.split_whitespace().collect());
+        format!("{}:{}", file.unwrap_or_default(), line.or_else(|| frame.function.clone()).unwrap_or_default())
+    };
+    let frames = variant.frames.iter().filter_map(|&index| Some(&sighting.cause.as_ref()?.stack[index]));
+    Signature {
+        names: sighting.distinction.names.clone(),
+        cause: frames.take(variant.depth.max(LEAST_FRAMES_KEPT)).map(code).collect(),
+        depth: variant.depth,
+    }
+}
+
+/// A note on what else a faulty helper goes wrong for.
+fn other_variants(head: &Sighting, variants: &[(&Sighting, &Variant)]) -> Option<String> {
+    let names = variants.iter().flat_map(|(sighting, _)| &sighting.distinction.names);
+    let names = names.filter(|name| !head.distinction.names.contains(name)).map(|name| format!("`{name}`"));
+    let calls = variants.iter().filter_map(|(sighting, variant)| {
+        let frame = &sighting.cause.as_ref()?.stack[*variant.frames.get(variant.depth.checked_sub(1)?)?];
+        Some(
+            frame
+                .file
+                .as_ref()
+                .zip(frame.line)
+                .map_or_else(|| frame.to_string(), |(file, line)| format!("{file}:{line}")),
+        )
+    });
+    let by_name = listed(names).map(|names| format!("this line goes wrong in the same way for {names}"));
+    by_name.or_else(|| listed(calls).map(|calls| format!("the same goes for what was set up at {calls}")))
+}
+
+/// `a, b, c, d and 5 more`, without repeats.
+fn listed(items: impl Iterator<Item = String>) -> Option<String> {
+    let mut seen = HashSet::new();
+    let items: Vec<_> = items.filter(|item| seen.insert(item.clone())).collect();
+    let (shown, rest) = items.split_at(items.len().min(MOST_LISTED));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!shown.is_empty()).then(|| shown.join(", ") + &more)
+}
+
+fn occurrence(finding: &Finding) -> Occurrence {
+    Occurrence {
+        function: finding.function.clone(),
+        location: finding.location.clone(),
+        symbol: finding.symbol.clone(),
+        stack: finding.stack.clone(),
     }
 }
 
@@ -128,6 +150,7 @@ fn follow_on(finding: &Finding) -> FollowOn {
         function: finding.function.clone(),
         gl_error: finding.gl_error.clone(),
         location: finding.location.clone(),
+        stack: finding.stack.clone(),
         count: 0,
     }
 }

@@ -8,11 +8,14 @@
 mod collector;
 mod death;
 mod fold;
+mod mistakes;
 mod ownership;
 mod places;
 mod resolve;
 mod shader_files;
+mod sighting;
 mod source;
+mod stacks;
 
 pub use collector::{Collector, ProcessKey};
 pub use death::Death;

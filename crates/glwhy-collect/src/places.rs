@@ -4,36 +4,59 @@ use crate::ProcessKey;
 use crate::ownership::{self, Owner};
 use crate::resolve::{Module, Resolver};
 use crate::source::Sources;
+use crate::stacks::{Stacks, Steps};
 use glwhy_report::events::SiteId;
 use glwhy_report::{Frame, Location};
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
+/// The most call instructions that are resolved to learn whether a function was inlined more than once.
+const MOST_INLINED_COPIES_SOUGHT: usize = 2000;
+
 /// A resolved call site.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Place {
     pub stack: Vec<Frame>,
     pub location: Option<Location>,
     /// Stands in for `location` where there is no debug info.
     pub symbol: Option<String>,
+    process: ProcessKey,
+    steps: Steps,
+    /// For each frame, its index in `steps`. Inlined functions share one.
+    depths: Vec<usize>,
+    /// The index of the frame that `location` or `symbol` stands for.
+    own: usize,
+}
+
+impl Place {
+    /// The indices of the place's own frame, and of its callers in the user's code.
+    pub fn own_frames(&self) -> impl Iterator<Item = usize> {
+        (self.own..self.stack.len()).filter(|&index| index == self.own || self.stack[index].user)
+    }
 }
 
 struct Site {
     /// Each with the module that held it then: a library may be unloaded, and another take its addresses.
     addresses: Vec<(u64, Option<Arc<Module>>)>,
     script: Vec<Frame>,
+    steps: Steps,
 }
 
 pub struct Places<R> {
     resolver: R,
-    pub sources: Sources,
+    sources: Sources,
     modules: HashMap<ProcessKey, Vec<Arc<Module>>>,
     sites: HashMap<(ProcessKey, SiteId), Site>,
+    stacks: HashMap<ProcessKey, Stacks>,
+    /// The innermost frame at the addresses that were searched for inlined copies.
+    innermost: HashMap<(ProcessKey, u64), Option<Frame>>,
 }
 
 impl<R: Resolver> Places<R> {
     pub fn new(resolver: R) -> Self {
-        Self { resolver, sources: Sources::new(), modules: HashMap::new(), sites: HashMap::new() }
+        let (modules, sites, stacks, innermost) = Default::default();
+        Self { resolver, sources: Sources::new(), modules, sites, stacks, innermost }
     }
 
     pub fn add_module(&mut self, process: ProcessKey, module: Module) {
@@ -41,44 +64,50 @@ impl<R: Resolver> Places<R> {
     }
 
     pub fn add_site(&mut self, process: ProcessKey, id: SiteId, addresses: Vec<u64>, script: Vec<Frame>) {
+        let digest = |frame: &Frame| BuildHasherDefault::<DefaultHasher>::new().hash_one((&frame.file, frame.line));
+        let steps: Steps = if script.is_empty() { addresses[..].into() } else { script.iter().map(digest).collect() };
+        self.stacks.entry(process).or_default().insert(steps.clone());
         let modules = self.modules.get(&process).map_or(&[][..], Vec::as_slice);
         let addresses = addresses.into_iter().map(|address| (address, holder(modules, address))).collect();
-        self.sites.insert((process, id), Site { addresses, script });
+        self.sites.insert((process, id), Site { addresses, script, steps });
     }
 
     /// `called` is the GL function that was called there, where that is known.
     pub fn resolve(&mut self, process: ProcessKey, id: SiteId, called: Option<&str>) -> Place {
-        let (mut stack, script_start) = self.stack(process, id);
-        let owners: Vec<_> = stack.iter().map(|frame| ownership::of(frame, called)).collect();
-        for (frame, owner) in stack.iter_mut().zip(&owners) {
+        let mut place = self.stack(process, id);
+        let owners: Vec<_> = place.stack.iter().map(|frame| ownership::of(frame, called)).collect();
+        for (frame, owner) in place.stack.iter_mut().zip(&owners) {
             frame.user = *owner == Owner::User;
             frame.file = frame.file.as_deref().map(|file| self.sources.shorten(file));
         }
-        let best = (script_start..stack.len()).min_by_key(|&index| (owners[index], stack[index].line.is_none()));
-        let Some(frame) = best.map(|index| &stack[index]) else { return Place::default() };
-        let location = self.location_of(frame);
-        let symbol = location.is_none().then(|| frame.to_string());
-        Place { stack, location, symbol }
+        let rank = |&index: &usize| (owners[index], place.stack[index].line.is_none());
+        let Some(own) = (place.own..place.stack.len()).min_by_key(rank) else { return Place::default() };
+        let location = self.location_of(&place.stack[own]);
+        let symbol = location.is_none().then(|| place.stack[own].to_string());
+        Place { location, symbol, own, ..place }
     }
 
-    /// Sites that share a line in a helper, such as a `setMat4`, each get the line of the helper's caller.
-    pub fn resolve_apart(&mut self, process: ProcessKey, ids: &[SiteId]) -> Vec<Place> {
-        let mut places: Vec<Place> = ids.iter().map(|&id| self.resolve(process, id, None)).collect();
-        let own_frames = |place: &Place| -> Vec<Frame> {
-            place.stack.iter().filter(|frame| frame.user && frame.line.is_some()).cloned().collect()
-        };
-        let stacks: Vec<_> = places.iter().map(own_frames).collect();
-        for (place, stack) in places.iter_mut().zip(&stacks) {
-            let parts_at =
-                |other: &Vec<Frame>| stack.iter().zip(other).position(|(a, b)| (&a.file, a.line) != (&b.file, b.line));
-            if let Some(depth) = stacks.iter().filter_map(parts_at).filter(|&depth| depth > 0).min() {
-                place.location = self.location_of(&stack[depth]);
-            }
-        }
-        places
+    /// The index of the frame that tells this call from the others that have been made through the same line so far.
+    /// `None` if there were no others.
+    pub fn telling_caller(&mut self, place: &Place) -> Option<usize> {
+        let own_depth = *place.depths.get(place.own)?;
+        let callers = || place.own_frames().skip(1);
+        // Of the functions that were inlined at one address, the outermost is the one that has the address to itself.
+        let outermost_at = |depth| callers().filter(|&index| place.depths[index] == depth).last();
+        let forks = self.stacks.get(&place.process)?.forks(&place.steps, own_depth);
+        // Stacks may part inside a library, as in two instances of a template.
+        let caller_from = |fork| outermost_at(place.depths[callers().find(|&index| place.depths[index] >= fork)?]);
+        let forked = forks.into_iter().rev().find_map(caller_from);
+        forked.or_else(|| outermost_at(own_depth).filter(|_| self.has_inlined_copy(place)))
     }
 
-    fn location_of(&mut self, frame: &Frame) -> Option<Location> {
+    /// How many different stacks pass through the place's line, up to a limit.
+    pub fn stacks_through(&self, place: &Place) -> usize {
+        let count = |(stacks, &depth): (&Stacks, &usize)| stacks.count(&place.steps[..=depth]);
+        self.stacks.get(&place.process).zip(place.depths.get(place.own)).map_or(0, count)
+    }
+
+    pub fn location_of(&mut self, frame: &Frame) -> Option<Location> {
         let (file, line) = frame.file.clone().zip(frame.line)?;
         Some(Location {
             text: self.sources.line(&file, line),
@@ -88,11 +117,26 @@ impl<R: Resolver> Places<R> {
         })
     }
 
-    /// The frames, and where the script's own start. They take the place of the interpreter's.
-    fn stack(&mut self, process: ProcessKey, id: SiteId) -> (Vec<Frame>, usize) {
-        let Some(site) = self.sites.get(&(process, id)) else { return (Vec::new(), 0) };
-        let mut stack = Vec::new();
-        for (address, module) in &site.addresses {
+    /// Whether another address of the same module stands for the same line. Addresses alone cannot show that.
+    fn has_inlined_copy(&mut self, place: &Place) -> bool {
+        let (process, depth) = (place.process, place.depths[place.own]);
+        let modules = self.modules.get(&process).map_or(&[][..], Vec::as_slice);
+        let (address, module) = (place.steps[depth], holder(modules, place.steps[depth]));
+        let mut line_at = |address| {
+            let resolve = || self.resolver.resolve(address, module.as_deref()).into_iter().next();
+            self.innermost.entry((process, address)).or_insert_with(resolve).clone()
+        };
+        let own = line_at(address);
+        let is_near = |other: &u64| module.as_ref().is_none_or(|module| module.addresses.contains(other));
+        let others = self.stacks[&process].next_steps(&place.steps[..depth]).filter(|&other| other != address);
+        others.filter(is_near).take(MOST_INLINED_COPIES_SOUGHT).any(|other| line_at(other) == own)
+    }
+
+    /// A place with only its frames. A script's take the place of the interpreter's, and `own` is the first of those.
+    fn stack(&mut self, process: ProcessKey, id: SiteId) -> Place {
+        let Some(site) = self.sites.get(&(process, id)) else { return Place::default() };
+        let (mut stack, mut depths) = (Vec::new(), Vec::new());
+        for (depth, (address, module)) in site.addresses.iter().enumerate() {
             let module = module.clone().or_else(|| holder(self.modules.get(&process)?, *address));
             let place = Frame {
                 module: module.as_ref().map(|module| module.path.clone()),
@@ -112,10 +156,12 @@ impl<R: Resolver> Places<R> {
                 line: frame.line.filter(|&line| line > 0),
                 ..frame
             }));
+            depths.resize(stack.len(), depth);
         }
-        let script_start = if site.script.is_empty() { 0 } else { stack.len() };
+        let own = if site.script.is_empty() { 0 } else { stack.len() };
         stack.extend(site.script.iter().cloned());
-        (stack, script_start)
+        depths.extend(0..site.script.len());
+        Place { stack, process, steps: site.steps.clone(), depths, own, ..Place::default() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The collector, fed with events whose addresses stand for lines of `main.c`.
 
 use glwhy_collect::{Collector, Death, Module, ProcessKey, Resolver};
-use glwhy_report::events::{Event, Observation, ObservationId, SiteId};
+use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
 use glwhy_report::{Finding, Frame, Severity};
 
 const ONE: ProcessKey = ProcessKey(0);
@@ -84,7 +84,10 @@ fn collect_one(events: impl IntoIterator<Item = Event>) -> [Vec<String>; 3] {
 
 #[test]
 fn one_mistake_is_one_finding_across_processes() {
-    let apart = Observation { distinction: "second shader".into(), ..error("a", 1) };
+    let apart = Observation {
+        distinction: Distinction { text: "second shader".into(), ..Distinction::default() },
+        ..error("a", 1)
+    };
     let events = [(ONE, report(0, error("a", 1))), (OTHER, report(7, error("a", 1))), (ONE, report(1, error("a", 2)))];
     let [live, late, all] = collect(events.into_iter().chain([(ONE, report(2, apart))]));
     assert_eq!((live.len(), late.len()), (3, 0));
@@ -113,6 +116,20 @@ fn a_held_observation_waits_and_can_be_withdrawn_or_reported() {
     ]);
     assert_eq!([live, late], [["early main.c:3 x1"], ["kept main.c:1 x10"]]);
     assert_eq!(all.len(), 2);
+}
+
+#[test]
+fn a_shown_finding_that_is_withdrawn_does_not_count_and_the_report_says_so() {
+    let mut collector = collector();
+    for event in [report(0, error("passing", 1)), report(1, error("lasting", 2)), Event::Withdraw(ObservationId(0))] {
+        collector.accept(ONE, event);
+    }
+    let withdrawn = collector.report(ten_times);
+    assert_eq!(outline(&withdrawn.findings), ["lasting main.c:2 x10"]);
+    assert_eq!(withdrawn.remarks, ["`passing` at main.c:1 was a passing state, and is not counted"]);
+    collector.accept(ONE, report(0, error("passing", 1)));
+    let returned = collector.report(ten_times);
+    assert_eq!((returned.findings.len(), returned.remarks.len()), (2, 0));
 }
 
 #[test]
@@ -205,4 +222,21 @@ fn cuts_reach_the_report_once() {
         collector.accept(process, Event::Cut("findings past 4,096".into()));
     }
     assert_eq!(collector.report(ten_times).cuts, ["findings past 4,096"]);
+}
+
+#[test]
+fn the_last_word_of_each_process_on_a_topic_counts() {
+    let mut collector = collector();
+    let said = [
+        (ONE, "draws", Some("10 draws")),
+        (OTHER, "draws", Some("7 draws")),
+        (ONE, "uploads", Some("3 uploads")),
+        (ONE, "draws", Some("20 draws")),
+        (ONE, "uploads", None),
+        (OTHER, "never said", None),
+    ];
+    for (process, topic, text) in said {
+        collector.accept(process, Event::Unexamined { topic: topic.into(), text: text.map(Into::into) });
+    }
+    assert_eq!(collector.report(ten_times).cuts, ["20 draws", "7 draws"]);
 }

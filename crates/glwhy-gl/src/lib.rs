@@ -17,5 +17,5 @@ pub mod consts {
 }
 
 pub use profile::{Api, Profile, Version};
-pub use registry::{Family, Func, Function, Group, Kind, ObjectKind, Param};
+pub use registry::{Arg, Family, Func, Function, Group, Kind, ObjectKind, Param};
 pub use table::{Gl, LoadError};

@@ -18,7 +18,8 @@ macro_rules! names {
 }
 
 // `Func` names each function. `Family` joins the forms of one operation: suffixed, direct state access, and every
-// type and dimension. `Group` is the set of enumerants that a parameter takes.
+// type and dimension. `Group` is the set of enumerants that a parameter takes. `Arg` names a parameter, whatever the
+// letter case of its name: the registry has both `internalformat` and `internalFormat`.
 include!("generated/names.rs");
 
 /// A C type, as far as decoding needs it.
@@ -88,7 +89,9 @@ impl fmt::Display for ObjectKind {
 
 #[derive(Debug)]
 pub struct Param {
+    /// For messages. To tell which parameter this is, use `arg`.
     pub name: &'static str,
+    pub arg: Arg,
     pub kind: Kind,
     /// The enumerants that it takes. The registry's groups are neither complete nor exact.
     pub group: Option<Group>,
@@ -129,8 +132,8 @@ pub struct Availability {
 }
 
 mod tables {
+    use super::{Arg as A, Family as Y, Func as F, Group as G, Kind as K, ObjectKind as O};
     use super::{Availability, Enum, Function, Param};
-    use super::{Family as Y, Func as F, Group as G, Kind as K, ObjectKind as O};
 
     const fn a(gl: u8, core: u8, es: u8, es1: bool, extensions: &'static [(&'static str, u8)]) -> Availability {
         Availability { gl, core, es, es1, extensions }
@@ -152,16 +155,16 @@ mod tables {
         Function { name, func, canonical, family, returns, params, availability }
     }
 
-    const fn p(name: &'static str, kind: K) -> Param {
-        Param { name, kind, group: None, object: None }
+    const fn p(name: &'static str, arg: A, kind: K) -> Param {
+        Param { name, arg, kind, group: None, object: None }
     }
 
-    const fn g(name: &'static str, kind: K, group: G) -> Param {
-        Param { name, kind, group: Some(group), object: None }
+    const fn g(name: &'static str, arg: A, kind: K, group: G) -> Param {
+        Param { name, arg, kind, group: Some(group), object: None }
     }
 
-    const fn o(name: &'static str, kind: K, object: O) -> Param {
-        Param { name, kind, group: None, object: Some(object) }
+    const fn o(name: &'static str, arg: A, kind: K, object: O) -> Param {
+        Param { name, arg, kind, group: None, object: Some(object) }
     }
 
     include!("generated/tables.rs");
@@ -193,15 +196,27 @@ impl fmt::Display for Func {
     }
 }
 
+/// Lets a lookup take one name as well as a list of alternatives.
+impl AsRef<[Arg]> for Arg {
+    #[inline]
+    fn as_ref(&self) -> &[Arg] {
+        std::slice::from_ref(self)
+    }
+}
+
 impl Function {
     pub fn availability(&self) -> &'static Availability {
         &tables::AVAILABILITY[usize::from(self.availability)]
     }
 
-    /// The position of a parameter, by the name that it has here or in the canonical function, in any letter case.
-    pub fn position(&self, name: &str) -> Option<usize> {
-        let find = |params: &[Param]| params.iter().position(|param| param.name.eq_ignore_ascii_case(name));
-        find(self.canonical.info().params).or_else(|| find(self.params))
+    /// The position of a parameter, by the name that it has here or in the canonical function. Of several
+    /// alternatives, the first that the function has counts.
+    #[inline]
+    pub fn position(&self, names: impl AsRef<[Arg]>) -> Option<usize> {
+        names.as_ref().iter().find_map(|&arg| {
+            let find = |params: &[Param]| params.iter().position(|param| param.arg == arg);
+            find(self.canonical.info().params).or_else(|| find(self.params))
+        })
     }
 }
 
@@ -309,6 +324,17 @@ mod tests {
         assert_eq!(family(Func::MultiDrawElementsIndirectCountARB), Family::DrawElements);
         assert_eq!(Func::BindFramebufferEXT.info().canonical, Func::BindFramebuffer);
         assert_eq!(Func::GetProgramivARB.info().canonical, Func::GetProgramivARB);
+    }
+
+    #[test]
+    fn a_parameter_is_found_under_each_of_its_names() {
+        let position = |func: Func, names: &[Arg]| func.info().position(names);
+        assert_eq!(position(Func::TexImage2D, &[Arg::InternalFormat]), Some(2));
+        assert_eq!(position(Func::TexImage2DMultisampleCoverageNV, &[Arg::InternalFormat]), Some(3));
+        assert_eq!(position(Func::DrawArraysInstancedARB, &[Arg::Primcount]), Some(3));
+        assert_eq!(position(Func::DrawArraysInstancedARB, &[Arg::Instancecount]), Some(3));
+        assert_eq!(position(Func::DrawArrays, &[Arg::Indices, Arg::Count, Arg::First]), Some(2));
+        assert_eq!(position(Func::DrawArrays, &[Arg::Indices]), None);
     }
 
     #[test]

@@ -1,38 +1,14 @@
 //! From one shader's source, status and log to findings.
 
+use crate::Source;
+use crate::driver::Driver;
 use crate::explanation::{Explanation, counted};
+use crate::failure::{Delivered, Failure, is_about_unknown_name};
 use crate::log::{Entry, parse_log};
 use crate::place::{Place, Placer, is_syntax_error, names_in};
 use crate::rules::{self, compile_error, compile_warning};
-use crate::scan::{Scan, Token, Version};
-use crate::{ShaderStage, Source};
-use glwhy_report::{Finding, RuleInfo, Severity, ShaderLine};
-use std::ops::Range;
-
-/// What is known of the context that compiled a shader. The default is to know nothing, as for a pasted log.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Driver {
-    /// `GL_SHADING_LANGUAGE_VERSION`, such as "4.50" or "OpenGL ES GLSL ES 3.20".
-    pub shading_language: String,
-    /// Whether the context has the core profile.
-    pub core: bool,
-}
-
-impl Driver {
-    /// The newest version that the context compiles.
-    pub fn newest(&self) -> Option<Version> {
-        let number = self.shading_language.split_whitespace().find_map(|word| {
-            let (major, minor) = word.split_once('.')?;
-            let minor = format!("{:0<2}", minor.split('.').next()?);
-            Some(u32::from(major.parse::<u8>().ok()?) * 100 + minor.get(..2)?.parse::<u32>().ok()?)
-        })?;
-        Some(Version { number, es: self.is_es() })
-    }
-
-    pub fn is_es(&self) -> bool {
-        self.shading_language.contains("GLSL ES")
-    }
-}
+use crate::scan::{Scan, Token};
+use glwhy_report::{Finding, RuleInfo, Severity};
 
 /// No more entries of one log are examined; the rest are counted.
 const MOST_ENTRIES: usize = 200;
@@ -43,116 +19,6 @@ const MOST_FINDINGS: usize = 5;
 struct Placed {
     entry: Entry,
     place: Option<Place>,
-}
-
-/// What a rule sees of a source that the driver could make no sense of.
-pub(crate) struct Delivered<'a> {
-    pub source: &'a Source,
-    pub scan: &'a Scan<'a>,
-    pub label: &'a str,
-    /// The driver complained before this line ended, so what lies beyond is not the cause.
-    pub last_line: u32,
-}
-
-impl Delivered<'_> {
-    pub fn quote(&self, span: Range<usize>, message: impl Into<String>) -> ShaderLine {
-        self.source.quote(self.label, span, message)
-    }
-
-    pub fn explain(&self) -> Option<(&'static RuleInfo, Explanation)> {
-        rules::DELIVERY.iter().find_map(|(rule, check)| Some((*rule, check(self)?.explains_all())))
-    }
-}
-
-/// What a rule sees of a compilation.
-pub(crate) struct Failure<'a> {
-    pub source: &'a Source,
-    pub scan: &'a Scan<'a>,
-    pub driver: &'a Driver,
-    /// The entry to explain.
-    pub entry: &'a Entry,
-    pub place: Option<&'a Place>,
-    label: &'a str,
-}
-
-impl<'a> Failure<'a> {
-    pub fn quote(&self, span: Range<usize>, message: impl Into<String>) -> ShaderLine {
-        self.source.quote(self.label, span, message)
-    }
-
-    /// The entry's own line, if it has one.
-    pub fn here(&self, message: impl Into<String>) -> Option<ShaderLine> {
-        Some(self.quote(self.place?.span.clone(), message))
-    }
-
-    /// The version that the shader was compiled as.
-    pub fn version(&self) -> Version {
-        self.scan.version().unwrap_or(Version::default_for(self.driver.is_es()))
-    }
-
-    pub fn stage(&self) -> Option<ShaderStage> {
-        self.source.stage()
-    }
-
-    /// The index of the token that the entry points at.
-    pub fn index(&self) -> Option<usize> {
-        self.place?.token
-    }
-
-    pub fn token(&self) -> Option<Token<'a>> {
-        Some(self.scan.tokens[self.index()?])
-    }
-
-    /// The indices of the tokens on the entry's line.
-    pub fn line_tokens(&self) -> Range<usize> {
-        let Some(place) = self.place else { return 0..0 };
-        let tokens = &self.scan.tokens;
-        tokens.partition_point(|token| token.line < place.line)
-            ..tokens.partition_point(|token| token.line <= place.line)
-    }
-
-    /// Whether the entry is about one of `tokens`, or is a syntax error that one on its line may have caused.
-    pub fn blames(&self, tokens: &[Token]) -> bool {
-        let on_line = |token: &Token| self.place.is_some_and(|place| place.line == token.line);
-        tokens.iter().any(|token| on_line(token) && (self.is_syntax_error() || self.entry.mentions(token.text)))
-    }
-
-    /// The `#version` line, if there is one.
-    pub fn version_line(&self, message: impl Into<String>) -> Option<ShaderLine> {
-        Some(self.quote(self.scan.directive("version")?.span.clone(), message))
-    }
-
-    pub fn is_syntax_error(&self) -> bool {
-        is_syntax_error(self.entry)
-    }
-
-    /// Whether the entry says that something is unknown, or not to be had in this version.
-    pub fn calls_unavailable(&self) -> bool {
-        let phrases = [
-            "reserved word",
-            "is reserved",
-            "unrecognized",
-            "require",
-            "only valid",
-            "supported",
-            "available",
-            "removed",
-            "deprecated",
-            "version",
-            "in glsl",
-        ];
-        is_about_unknown_name(self.entry) || self.entry.says(&phrases)
-    }
-
-    /// The identifier that the entry calls unknown.
-    pub fn unknown_name(&self) -> Option<Token<'a>> {
-        let token = self.token().filter(|token| token.is_word() && self.entry.mentions(token.text))?;
-        is_about_unknown_name(self.entry).then_some(token)
-    }
-}
-
-fn is_about_unknown_name(entry: &Entry) -> bool {
-    entry.says(&["undeclared", "undefined", "no function with name", "no matching overloaded"])
 }
 
 /// Explains one compilation. `label` is what to call the shader, such as `fragment shader 2 "sky"`.
@@ -193,7 +59,7 @@ pub(crate) fn diagnose_entries(
         let last_line =
             place.filter(|_| !entry.says(&["end of file", "eof", "$end"])).map_or(u32::MAX, |place| place.line);
         let delivered = Delivered { source, scan: &scan, label, last_line };
-        let damaged = (is_error && groups.is_empty()).then(|| delivered.explain()).flatten();
+        let damaged = (is_error && groups.is_empty()).then(|| explain_delivery(&delivered)).flatten();
         let (rule, explanation) = damaged.unwrap_or_else(|| explain(&failure, is_error, groups.len() < MOST_FINDINGS));
         let covered = |other: &&Placed| {
             std::ptr::eq(*other, first) || is_error && (explanation.explains_all || follows(&scan, first, other))
@@ -207,6 +73,11 @@ pub(crate) fn diagnose_entries(
         last.notes.push(format!("the log goes on for {}", counted(unread, "more entry", "more entries")));
     }
     findings
+}
+
+/// The damage that a source took on its way to the driver, if any.
+pub(crate) fn explain_delivery(delivered: &Delivered) -> Option<(&'static RuleInfo, Explanation)> {
+    rules::DELIVERY.iter().find_map(|(rule, check)| Some((*rule, check(delivered)?.explains_all())))
 }
 
 fn explain(failure: &Failure, is_error: bool, look_closely: bool) -> (&'static RuleInfo, Explanation) {

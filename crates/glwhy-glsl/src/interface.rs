@@ -3,7 +3,7 @@
 use crate::ShaderStage;
 use crate::explanation::Explanation;
 use crate::language::{closest, shape};
-use crate::link::{Program, Unit};
+use crate::program::{Program, Unit};
 use crate::scan::{Block, Declaration, Token};
 
 /// What each of two shaders has where they should agree, such as "the type `vec3`".

@@ -5,13 +5,16 @@
 
 mod answers;
 mod compile;
+mod driver;
 mod explanation;
+mod failure;
 mod interface;
 mod language;
 mod link;
 mod log;
 mod pasted;
 mod place;
+mod program;
 mod rules;
 mod scan;
 mod source;
@@ -19,11 +22,14 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use compile::{Driver, diagnose_compile};
-pub use link::{Attached, Compilation, Link, diagnose_link};
+pub use compile::diagnose_compile;
+pub use driver::Driver;
+pub use language::Version;
+pub use link::diagnose_link;
 pub use log::{Entry, Log, parse_log, without_prefixes};
 pub use pasted::{compile_without_source, explain_pasted, link_without_sources};
+pub use program::{Attached, Compilation, Link};
 pub use rules::{Blame, RULES};
-pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, Version, tokenize};
+pub use scan::{Block, Declaration, Directive, Function, Qualifiers, Scan, Token, TokenKind, tokenize};
 pub use source::{FileSpan, Source, SourceString, sign_of_utf16};
 pub use stage::ShaderStage;

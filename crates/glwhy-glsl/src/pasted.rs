@@ -1,11 +1,13 @@
 //! Explains a log that came without its status, its driver or its source.
 
 use crate::Source;
-use crate::compile::{Driver, diagnose_entries};
+use crate::compile::diagnose_entries;
+use crate::driver::Driver;
 use crate::explanation::Explanation;
-use crate::link::{Attached, Compilation, Link, diagnose_link};
+use crate::link::diagnose_link;
 use crate::log::{Entry, Numbering, parse_log};
 use crate::place::{Placer, names_in};
+use crate::program::{Attached, Compilation, Link};
 use crate::rules::{compile_error, compile_warning, link_error, link_warning};
 use glwhy_report::{Finding, RuleInfo, Severity};
 

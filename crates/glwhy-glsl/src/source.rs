@@ -1,7 +1,7 @@
 //! A shader's text, as it reached the driver.
 
 use crate::ShaderStage;
-use crate::scan::Scan;
+use crate::answers::Answers;
 use glwhy_report::ShaderLine;
 use std::ops::Range;
 
@@ -57,7 +57,7 @@ pub struct Source {
     string_starts: Vec<usize>,
     line_starts: Vec<usize>,
     files: Vec<FileSpan>,
-    pub(crate) answers: crate::answers::Answers,
+    pub(crate) answers: Answers,
 }
 
 /// Lines longer than this many bytes are quoted in part.
@@ -98,12 +98,6 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result, or use
-    /// [`Self::ask`].
-    pub fn scan(&self) -> Scan<'_> {
-        Scan::new(self)
     }
 
     /// The line that holds this offset, counted from 1.

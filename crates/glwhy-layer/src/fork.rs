@@ -1,31 +1,18 @@
 //! Keeps a forked child from inheriting a lock that another thread held.
 
-use crate::{contexts, listen, reporter, sites, thread};
-use std::any::Any;
-use std::sync::{Mutex, TryLockError};
-use std::time::Duration;
+use crate::base::{host, locks, sites};
+use crate::tracker::debug_output;
+use crate::{dispatch, report};
+pub use locks::{Held, hold, keep, lock, release_kept, wait_for};
 
-/// A lock that is held until this is dropped.
-pub type Held = Option<Box<dyn Any>>;
-
-/// Gives up after a tenth of a second: a signal handler may fork while its own thread has the lock.
-pub fn hold<T>(mutex: &'static Mutex<T>) -> Held {
-    for _ in 0..100 {
-        match mutex.try_lock() {
-            Ok(guard) => return Some(Box::new(guard)),
-            Err(TryLockError::Poisoned(poisoned)) => return Some(Box::new(poisoned.into_inner())),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
-        }
-    }
-    None
-}
-
-/// The layer's process-wide locks. Take them before a fork, and drop them after it in both processes.
+/// All of the layer's locks. [`keep`] them before a fork, and release them after it in both processes.
 pub fn hold_all() -> Vec<Held> {
-    // Only the first is ever held while another is taken.
-    let mut held = vec![hold(&sites::SITES), hold(&reporter::OBSERVATIONS), hold(&contexts::REGISTRY)];
-    held.extend([hold(&thread::COUNTERS_IN_USE), hold(&listen::RETIRED)]);
+    // A lock comes before any that may be taken while it is held.
+    let mut held = Vec::new();
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
     held.push(hold(&crate::entry::thunks::ASSIGNED));
+    held.extend([hold(&dispatch::REGISTRY), hold(&dispatch::COUNTERS_IN_USE), hold(&debug_output::RETIRED)]);
+    held.extend(locks::hold_shared());
+    held.extend([hold(&sites::SITES), hold(&report::OBSERVATIONS), hold(&host::CUTS_SAID)]);
     held
 }

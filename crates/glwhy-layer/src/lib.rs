@@ -3,35 +3,64 @@
 //! A host (the preload library, or the `glwhy` crate) calls [`install`] once, hands out what [`wrap`] gives, and
 //! tells of [`contexts`] and frames.
 //!
+//! Each folder imports only those after it: `entry`, `dispatch`, `analysis`, `replay`, `tracker`, `report`, `base`.
+//!
 //! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
 
-mod bracket;
-mod context;
-pub mod contexts;
-mod draws;
+mod analysis;
+mod base;
+mod dispatch;
 pub mod entry;
-mod errors;
 pub mod fork;
-mod frames;
-mod guard;
-mod host;
-mod intercept;
-mod listen;
-mod memory;
-mod no_context;
-mod plan;
-mod previews;
-mod probe;
-mod query;
-mod record;
-mod reporter;
-mod shaders;
-mod sites;
-mod successes;
-mod thread;
+mod replay;
+mod report;
+mod tracker;
 
+pub use analysis::blank_frame::Drawable;
+pub use base::guard::PanicGuard;
+pub use base::host::{Host, Interpreter, Platform};
+pub use base::reentry::unobserved;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+pub use base::static_tls::assume as assume_static_tls;
+pub use dispatch::contexts::{self, drawable_is_current};
+pub use dispatch::frames::{Window, end_frame};
 pub use entry::wrap;
-pub use frames::{Window, end_frame};
-pub use host::{Host, Interpreter, Platform, install};
-pub use probe::{Drawable, drawable_is_current};
-pub use thread::unobserved;
+
+/// Sets the process's host, if it has none. Until then the layer's functions only pass calls on.
+pub fn install(host: impl FnOnce() -> Host) {
+    let _ = base::guard::ON_PANIC.set(report::report_panic);
+    base::host::set_host(host);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glwhy_report::counters::Counters;
+    use glwhy_report::events::Event;
+    use std::sync::Mutex;
+
+    static REPORTED: Mutex<Vec<glwhy_report::Finding>> = Mutex::new(Vec::new());
+    static COUNTERS: Counters = Counters::new();
+
+    struct Recording;
+
+    impl Platform for Recording {
+        fn send(&self, event: Event) {
+            if let Event::Report(_, observation) = event {
+                REPORTED.lock().unwrap().push(observation.finding);
+            }
+        }
+    }
+
+    #[test]
+    fn a_panic_switches_off_its_own_part_and_is_reported_once() {
+        let (platform, settings) = (Box::new(Recording), Default::default());
+        install(|| Host { platform, counters: &COUNTERS, settings, sees_every_call: true, interpreter: None });
+        let (faulty, sound) = (PanicGuard::new("faulty part"), PanicGuard::new("sound part"));
+        assert_eq!(faulty.run(|| -> u8 { panic!("index out of bounds") }), None);
+        assert_eq!((faulty.run(|| 1), sound.run(|| 2)), (None, Some(2)));
+        let [finding] = &REPORTED.lock().unwrap()[..] else { panic!("expected one finding") };
+        assert_eq!((&*finding.rule, &finding.notes[..]), ("internal-error", &["index out of bounds".to_owned()][..]));
+        assert!(finding.message.contains("`faulty part`"));
+    }
+}

@@ -3,9 +3,8 @@
 //! glibc takes the scope of `RTLD_NEXT` and `RTLD_DEFAULT` from its caller's address. So the hook only chooses where to
 //! go, and jumps there with the caller's return address still in place.
 
+use crate::hooks::{is_exported, wrap};
 use crate::libraries::{self, real_dlsym};
-use crate::{egl, glx, osmesa, platform};
-use glwhy_gl::Func;
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -67,31 +66,5 @@ unsafe extern "C" fn lookup_and_wrap(handle: *mut c_void, name: *const c_char) -
             return fail(handle, name);
         }
         wrap(name, found) as *mut c_void
-    }
-}
-
-fn hook(name: &[u8]) -> Option<&'static crate::hook::Hook> {
-    let mut hooks = [egl::HOOKS, glx::HOOKS, osmesa::HOOKS].into_iter().flatten().copied();
-    hooks.find(|hook| hook.name.as_bytes().strip_suffix(b"\0") == Some(name))
-}
-
-fn is_exported(name: &[u8]) -> bool {
-    Func::from_name(name).is_some() || hook(name).is_some()
-}
-
-/// What to give the program for a function that a lookup found at `real`.
-///
-/// # Safety
-/// `name` must be terminated, unless `real` is 0.
-pub unsafe fn wrap(name: *const c_char, real: usize) -> usize {
-    if real == 0 || name.is_null() || libraries::is_own(real) {
-        return real;
-    }
-    platform::start();
-    // SAFETY: the caller's promise.
-    let name = unsafe { CStr::from_ptr(name) }.to_bytes();
-    match hook(name) {
-        Some(hook) => hook.standing_in_for(real).unwrap_or(real),
-        None => glwhy_layer::wrap(name, real as *const c_void) as usize,
     }
 }

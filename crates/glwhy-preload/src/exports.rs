@@ -1,6 +1,6 @@
 //! A symbol for each GL function, for programs that link GL directly.
 
-use crate::{libraries, platform};
+use crate::{guards, libraries, platform};
 use glwhy_gl::registry::FUNCTIONS;
 use glwhy_layer::entry::thunks::{Resolver, trampoline};
 use std::arch::naked_asm;
@@ -11,21 +11,17 @@ macro_rules! exports {
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name() {
-            naked_asm!(concat!("mov r11d, ", $index), "jmp {}", sym enter)
+            naked_asm!(concat!("mov r11d, ", $index), "lea r10, [rip + {}]", "jmp {}", sym resolve, sym trampoline)
         }
     )*};
 }
 
 include!("generated/exports.rs");
 
-#[unsafe(naked)]
-unsafe extern "C" fn enter() {
-    naked_asm!("lea r10, [rip + {resolve}]", "jmp {trampoline}", resolve = sym resolve, trampoline = sym trampoline)
-}
-
 const _: Resolver = resolve;
 
 extern "C" fn resolve(index: u16) -> usize {
     platform::start();
-    CString::new(FUNCTIONS[usize::from(index)].name).map_or(0, |name| libraries::next(&name))
+    let name = guards::attempt("naming an export", || CString::new(FUNCTIONS[usize::from(index)].name).ok());
+    name.flatten().map_or(0, |name| libraries::next(&name))
 }

@@ -4,15 +4,13 @@
 #![cfg(all(target_arch = "x86_64", target_os = "linux"))]
 
 #[macro_use]
-mod hook;
-
-mod attributes;
-mod dlsym;
-mod egl;
-mod exports;
-mod glx;
 mod libraries;
-mod osmesa;
+
+mod dlsym;
+mod exports;
+mod guards;
+mod heap;
+mod hooks;
 mod platform;
 mod python;
 mod run_files;

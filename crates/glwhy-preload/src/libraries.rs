@@ -1,9 +1,11 @@
 //! Finds real functions in the libraries that the program has loaded. It never loads one.
 
+use crate::guards::{self, fail_point};
+use crate::heap;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 pub type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
 
@@ -31,6 +33,7 @@ pub struct Module {
 }
 
 pub fn loaded() -> Vec<Module> {
+    // No guard can catch a panic in here, below the loader's frame, so nothing in it is checked.
     unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
         // SAFETY: the loader describes a live module, and `list` is the vector below.
         unsafe {
@@ -38,7 +41,8 @@ pub fn loaded() -> Vec<Module> {
             let headers = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
             let segments = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
             let start = bias.wrapping_add(segments().map(|it| it.p_vaddr).min().unwrap_or(0) as usize);
-            let end = bias.wrapping_add(segments().map(|it| it.p_vaddr + it.p_memsz).max().unwrap_or(0) as usize);
+            let end =
+                bias.wrapping_add(segments().map(|it| it.p_vaddr.wrapping_add(it.p_memsz)).max().unwrap_or(0) as usize);
             let path = if info.dlpi_name.is_null() { c"" } else { CStr::from_ptr(info.dlpi_name) };
             (*list.cast::<Vec<Module>>()).push(Module { path: path.into(), start, end, bias });
         }
@@ -91,6 +95,13 @@ fn lookup_in(module: &Module, name: &CStr) -> Option<usize> {
 /// The function that the program would have reached without this library's symbol, or 0.
 pub fn next(name: &CStr) -> usize {
     let global = lookup(libc::RTLD_NEXT, name);
+    guards::attempt("a search of the libraries", || hold_or_search(name, global)).unwrap_or(global)
+}
+
+/// Holds open the library that has the function at `global`, or looks for one that has it if none does.
+fn hold_or_search(name: &CStr, global: usize) -> usize {
+    fail_point("search");
+    heap::hold_over_forks();
     let modules = loaded();
     let mut libraries = modules.iter().filter(|module| !module.path.is_empty() && !is_own(module.start));
     if let Some(holder) = libraries.clone().find(|module| (module.start..module.end).contains(&global)) {
@@ -106,7 +117,8 @@ pub static KNOWN: Mutex<BTreeMap<(usize, &CStr), usize>> = Mutex::new(BTreeMap::
 
 /// The function `name` of the library that holds `anchor`, or else the next one; 0 if there is none.
 pub fn beside(anchor: usize, name: &'static CStr) -> usize {
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    fail_point("sibling");
+    let known = || glwhy_layer::fork::lock(&KNOWN);
     if let Some(&address) = known().get(&(anchor, name)) {
         return address;
     }
@@ -116,4 +128,14 @@ pub fn beside(anchor: usize, name: &'static CStr) -> usize {
         known().insert((anchor, name), address);
     }
     address
+}
+
+/// The function of this name in the library that holds `$anchor`, if it has one. With arguments, calls it.
+macro_rules! sibling {
+    ($anchor:expr, $name:literal: fn($($type:ty),*) -> $returns:ty) => {
+        std::mem::transmute::<usize, Option<unsafe extern "C" fn($($type),*) -> $returns>>($crate::libraries::beside($anchor, $name))
+    };
+    ($anchor:expr, $name:literal($($argument:expr => $type:ty),*) -> $returns:ty) => {
+        sibling!($anchor, $name: fn($($type),*) -> $returns).map(|function| function($($argument),*))
+    };
 }

@@ -1,13 +1,14 @@
 //! Makes this library the layer's host.
 
+use crate::guards::{self, CONTEXTS, START_UP, fail_point};
 use crate::run_files::RunFiles;
-use crate::{egl, glx, libraries, osmesa};
+use crate::window_system::{self, egl, glx, osmesa, x_errors};
+use crate::{heap, libraries};
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
 use glwhy_report::counters::MAX_OBSERVATIONS;
 use glwhy_report::events::Event;
 use glwhy_report::settings::{RUN_FOLDER_VARIABLE, SETTINGS_FILE, Settings};
-use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
@@ -27,43 +28,58 @@ fn run() -> Option<&'static Run> {
 /// Called at each sign of GL. A process that shows none is left alone, and so is one that is not under the command.
 pub fn start() {
     RUN.get_or_init(|| {
-        let folder = PathBuf::from(std::env::var_os(RUN_FOLDER_VARIABLE)?);
-        let settings: Settings = serde_json::from_slice(&std::fs::read(folder.join(SETTINGS_FILE)).ok()?).ok()?;
-        let files = RunFiles::create(folder).ok()?;
-        // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
-        std::panic::set_hook(Box::new(|_| ()));
-        // SAFETY: the handler is a plain function of this library, which is never unloaded.
-        unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(in_forked_child)) };
-        glwhy_layer::install(|| Host {
-            platform: Box::new(Preloaded),
-            counters: files.counters(),
-            settings: settings.clone(),
-            sees_every_call: true,
-            interpreter: crate::python::interpreter(),
-        });
-        Some(Run { settings, files })
+        heap::hold_over_forks();
+        let run = START_UP.run(open_run)??;
+        if START_UP.run(|| install(&run)).is_none() {
+            // Without a host, the guard had nowhere to report.
+            let cut = Event::Cut("a process that glwhy failed to start in, which is its own bug".into());
+            guards::attempt("start-up", || run.files.append(&cut));
+            return None;
+        }
+        Some(run)
     });
 }
 
-thread_local! {
-    static HELD_OVER_FORK: Cell<Vec<fork::Held>> = const { Cell::new(Vec::new()) };
+fn open_run() -> Option<Run> {
+    let folder = PathBuf::from(std::env::var_os(RUN_FOLDER_VARIABLE)?);
+    // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
+    std::panic::set_hook(Box::new(|_| ()));
+    let settings = serde_json::from_slice(&std::fs::read(folder.join(SETTINGS_FILE)).ok()?).ok()?;
+    Some(Run { settings, files: RunFiles::create(folder).ok()? })
+}
+
+fn install(run: &Run) {
+    fail_point("install");
+    // SAFETY: the handlers are plain functions of this library, which is never unloaded.
+    unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(in_forked_child)) };
+    // SAFETY: this library is preloaded.
+    unsafe { glwhy_layer::assume_static_tls() };
+    glwhy_layer::install(|| Host {
+        platform: Box::new(Preloaded),
+        counters: run.files.counters(),
+        settings: run.settings.clone(),
+        sees_every_call: true,
+        interpreter: crate::python::interpreter(),
+    });
 }
 
 extern "C" fn before_fork() {
-    let mut held = fork::hold_all();
-    held.extend([fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
-    let _ = HELD_OVER_FORK.try_with(|kept| kept.set(held));
+    guards::attempt("preparing a fork", || {
+        let mut held = fork::hold_all();
+        held.extend(run().map(|run| fork::hold(&run.files.modules)));
+        held.extend([fork::hold(&x_errors::ONE_AT_A_TIME), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+        fail_point("fork");
+        fork::keep(held);
+    });
 }
 
 extern "C" fn after_fork() {
-    let _ = HELD_OVER_FORK.try_with(Cell::take);
+    guards::attempt("ending a fork", fork::release_kept);
 }
 
 extern "C" fn in_forked_child() {
     after_fork();
-    if let Some(run) = run() {
-        run.files.part_from_parent();
-    }
+    guards::attempt("following a fork", || run().map(|run| run.files.part_from_parent()));
 }
 
 pub fn settings() -> Option<&'static Settings> {
@@ -96,17 +112,17 @@ impl Platform for Preloaded {
     /// A context can become current unseen, as in a library that was loaded with `RTLD_DEEPBIND`.
     fn find_context(&self) {
         if !glx::GLX.update(0) {
-            egl::save_error(0);
+            CONTEXTS.run(|| egl::save_error(0));
             let _ = egl::EGL.update(0) || osmesa::OSMESA.update(0);
         }
     }
 
     fn window_size(&self) -> Option<(u32, u32)> {
-        crate::window_system::current_size()
+        window_system::current_size()
     }
 
     fn knows_every_context(&self) -> bool {
-        true
+        CONTEXTS.run(|| ()).is_some()
     }
 }
 

@@ -12,8 +12,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 const MOST_UNWRITTEN: usize = 16 << 20;
@@ -28,7 +28,7 @@ pub struct RunFiles {
     stamp: AtomicU64,
     counters: &'static Counters,
     /// The modules that have been described.
-    modules: Mutex<Vec<Range<u64>>>,
+    pub modules: Mutex<Vec<Range<u64>>>,
 }
 
 impl RunFiles {
@@ -102,7 +102,7 @@ impl RunFiles {
     }
 
     fn new_modules(&self, addresses: &[u64]) -> Vec<Event> {
-        let mut known = self.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = glwhy_layer::fork::lock(&self.modules);
         let unknown: Vec<_> =
             addresses.iter().filter(|address| !known.iter().any(|range| range.contains(address))).collect();
         let mut events = Vec::new();

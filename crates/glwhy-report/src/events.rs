@@ -18,44 +18,58 @@ pub struct ObservationId(pub u32);
 /// A finding whose places are still call sites.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
-    /// Without `count`, `location`, `stack`, `related` and `follow_ons`.
+    /// Without `count` and all that has a place in the program.
     pub finding: Finding,
     pub site: SiteId,
     pub related: Vec<(String, SiteId)>,
     /// The observation that this one only follows from.
     pub root: Option<ObservationId>,
-    /// Tells apart mistakes that share a rule and a source line, such as two shaders compiled by one helper.
-    pub distinction: String,
+    pub distinction: Distinction,
+    /// Stands for the objects that the observation is about, within its process. Empty if it is about none.
+    pub subjects: String,
     /// A file and line. The observation is dropped unless its call stack passes through there.
     pub only_through: Option<(String, u32)>,
     /// The whole text of the shaders that `finding.shader` quotes, by origin, for finding their files.
     pub sources: Vec<(String, String)>,
 }
 
+/// Tells apart mistakes that share a rule and a call stack. It holds no object's number, no count and no offset, so it
+/// is the same for every object of a loop.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Distinction {
+    /// Observations that differ in this are never one finding, such as two faulty lines of GLSL.
+    pub text: String,
+    /// The variables, parameters and constants that are involved, sorted.
+    pub names: Vec<String>,
+    pub cause: Option<Cause>,
+}
+
+/// The earlier call that a mistake goes back to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Cause {
+    pub site: SiteId,
+    /// Whether the mistake lies there, whichever call shows it. If not, the call that shows it may be the one at fault.
+    pub is_certain: bool,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
     /// Code at addresses `start..end` belongs to the file at `path`, whose own addresses are lower by `bias`.
-    Module {
-        path: String,
-        start: u64,
-        end: u64,
-        bias: u64,
-    },
+    Module { path: String, start: u64, end: u64, bias: u64 },
     /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
-    Site {
-        id: SiteId,
-        addresses: Vec<u64>,
-        script: Vec<Frame>,
-    },
+    Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
     /// A context became current for the first time.
     Context(ContextInfo),
     /// Show this now. It replaces a held observation with the same id.
     Report(ObservationId, Box<Observation>),
     /// Show this at the end of the run, unless it is withdrawn, replaced or reported first.
     Hold(ObservationId, Box<Observation>),
+    /// Takes back a held or a reported observation.
     Withdraw(ObservationId),
     /// Something was left out because it passed a limit.
     Cut(String),
+    /// A cut that changes as the run goes on. It replaces the process's last one on `topic`; no `text` withdraws that.
+    Unexamined { topic: String, text: Option<String> },
 }
 
 /// A context as it was granted.

@@ -56,6 +56,8 @@ pub struct Finding {
     pub symbol: Option<String>,
     /// From the innermost frame outside glwhy and the driver.
     pub stack: Vec<Frame>,
+    /// The other lines at which the same mistake shows.
+    pub also_at: Vec<Occurrence>,
     /// At most four earlier places that bear on the cause.
     pub related: Vec<Related>,
     pub shader: Vec<ShaderLine>,
@@ -64,6 +66,9 @@ pub struct Finding {
     /// For an examined draw, what happened to it at each stage of the pipeline.
     pub stages: Vec<Stage>,
     pub pictures: Vec<Picture>,
+    /// What a baseline knows the mistake by, beside its line. There are several where a helper goes wrong for many
+    /// callers, and none in a report that was written before this field existed.
+    pub signatures: Vec<Signature>,
     /// Whether the baseline holds this finding too.
     pub known: bool,
 }
@@ -71,10 +76,7 @@ pub struct Finding {
 impl Finding {
     /// The index in `stack` of the frame that `location` stands for.
     pub fn location_frame(&self) -> Option<usize> {
-        let location = self.location.as_ref()?;
-        self.stack
-            .iter()
-            .position(|frame| frame.file.as_ref() == Some(&location.file) && frame.line == Some(location.line))
+        self.location.as_ref()?.index_in(&self.stack)
     }
 
     /// `file:line`, or module, symbol and offset where there is no debug info.
@@ -97,6 +99,13 @@ pub struct Location {
     pub column: Option<u32>,
     /// The line itself, so that a saved report reads the same once the file has changed.
     pub text: Option<String>,
+}
+
+impl Location {
+    /// The index of the first frame that is on this line.
+    pub fn index_in(&self, stack: &[Frame]) -> Option<usize> {
+        stack.iter().position(|frame| frame.file.as_ref() == Some(&self.file) && frame.line == Some(self.line))
+    }
 }
 
 impl fmt::Display for Location {
@@ -156,6 +165,31 @@ pub struct Related {
     pub text: Option<String>,
     /// Module, symbol and offset, where there is no debug info.
     pub symbol: Option<String>,
+    pub stack: Vec<Frame>,
+    /// For a line in a helper, the frame of `stack` that tells this call from the others made through that line.
+    pub caller: Option<Location>,
+}
+
+/// A further line at which a finding's mistake shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Occurrence {
+    pub function: Option<String>,
+    pub location: Option<Location>,
+    pub symbol: Option<String>,
+    pub stack: Vec<Frame>,
+}
+
+/// What tells a mistake from others of its rule and line, in terms that outlast moved lines and renumbered objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signature {
+    /// The variables, parameters and constants that are involved.
+    pub names: Vec<String>,
+    /// The code of the earlier call that the mistake goes back to, and then of its callers.
+    pub cause: Vec<String>,
+    /// How many entries of `cause` it took to tell that call from the others of its run.
+    pub depth: usize,
 }
 
 /// A line of GLSL, with what is wrong there.
@@ -186,6 +220,7 @@ pub struct FollowOn {
     pub function: Option<String>,
     pub gl_error: Option<String>,
     pub location: Option<Location>,
+    pub stack: Vec<Frame>,
     pub count: u64,
 }
 

@@ -14,6 +14,8 @@ pub mod settings;
 #[cfg(feature = "text")]
 pub mod text;
 
-pub use finding::{Finding, FollowOn, Frame, Location, Picture, Related, Severity, ShaderLine, Stage, Verdict};
+pub use finding::{
+    Finding, FollowOn, Frame, Location, Occurrence, Picture, Related, Severity, ShaderLine, Signature, Stage, Verdict,
+};
 pub use report::{Exit, REPORT_VERSION, Report};
 pub use rule::RuleInfo;

@@ -24,7 +24,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How many findings the user's settings left out.
     pub suppressed: u64,
-    /// What was left out because it passed a limit.
+    /// What was left out or not examined because it passed a limit.
     pub cuts: Vec<String>,
     /// Facts about the run as a whole, such as why no GL call was seen.
     pub remarks: Vec<String>,

@@ -55,6 +55,12 @@ impl Finding {
         self.0.location.as_ref().map(|location| (location.file.as_str(), location.line))
     }
 
+    /// The other lines at which the same mistake shows, such as further draws with one faulty texture.
+    pub fn other_locations(&self) -> impl Iterator<Item = (&str, u32)> {
+        let locations = self.0.also_at.iter().filter_map(|other| other.location.as_ref());
+        locations.map(|location| (location.file.as_str(), location.line))
+    }
+
     /// How often it had happened when this value was made.
     pub fn count(&self) -> u64 {
         self.0.count
@@ -136,5 +142,18 @@ impl<'a> IntoIterator for &'a Findings {
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_locations_are_those_with_a_source_line() {
+        let stored = r#"{"also_at": [{"symbol": "draw (game+0x10)"}, {"location": {"file": "main.rs", "line": 7}}]}"#;
+        let finding = Finding(serde_json::from_str(stored).unwrap());
+        assert_eq!(finding.other_locations().collect::<Vec<_>>(), [("main.rs", 7)]);
+        assert!(finding.to_string().contains("also at: draw (game+0x10), main.rs:7"), "{finding}");
     }
 }

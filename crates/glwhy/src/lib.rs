@@ -51,9 +51,5 @@ pub use reset::ResetStatus;
 pub use watch::{Capture, Output, destroying_context, end_frame, finish, set_enabled, set_output, switched_context};
 pub use watch::{wrap_loader, wrap_loader_cstr};
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// No lock here guards data that a panic could leave half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+// No lock here guards data that a panic could leave half changed.
+use glwhy_layer::fork::lock;

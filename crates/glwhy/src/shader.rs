@@ -7,7 +7,7 @@ use glwhy_gl::consts::*;
 use glwhy_gl::info_log::{LogKind, read_whole};
 use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, SourceString};
 use glwhy_report::Finding;
-use glwhy_report::events::{Event, Observation, ObservationId, SiteId};
+use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
 
 /// A shader as the driver holds it.
 struct Compiled {
@@ -155,8 +155,8 @@ fn place_at_caller(findings: Vec<Finding>, shaders: &[Compiled]) -> Findings {
     collector.accept(process, Event::Site { id: site, addresses, script: Vec::new() });
     let sources: Vec<_> = shaders.iter().map(|shader| (shader.label.clone(), shader.source.text().into())).collect();
     for (id, finding) in (0..).zip(findings) {
-        let observation =
-            Observation { finding, site, distinction: id.to_string(), sources: sources.clone(), ..Default::default() };
+        let distinction = Distinction { text: id.to_string(), ..Distinction::default() };
+        let observation = Observation { finding, site, distinction, sources: sources.clone(), ..Default::default() };
         collector.accept(process, Event::Report(ObservationId(id), Box::new(observation)));
     }
     let mut findings = collector.findings(|_, _| 1);

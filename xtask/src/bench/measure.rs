@@ -39,9 +39,14 @@ pub fn run(line: &str) -> Result<Sample> {
 pub struct Pairs(Vec<(Sample, Sample)>);
 
 impl Pairs {
-    /// Warms both up, then runs them `count` times, each going first in turn.
+    /// Warms both up, then runs them `count` times.
     pub fn run(alone: &str, watched: &str, count: usize) -> Result<Self> {
         run(alone).and_then(|_| run(watched))?;
+        Self::run_warm(alone, watched, count)
+    }
+
+    /// Runs both `count` times, each going first in turn.
+    pub fn run_warm(alone: &str, watched: &str, count: usize) -> Result<Self> {
         let pair = |round: usize| match round % 2 {
             0 => Ok((run(alone)?, run(watched)?)),
             _ => run(watched).and_then(|second| Ok((run(alone)?, second))),

@@ -20,6 +20,20 @@ pub fn constants(registry: &Registry) -> String {
     lines(&registry.enums, |item| format!("pub const {}: u32 = {:#06X};", item.name, item.value))
 }
 
+/// The variant of `Arg` for each lower-cased parameter name. Of its spellings, the one that marks most words wins.
+fn args(registry: &Registry) -> BTreeMap<String, String> {
+    let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
+    let mut variants = BTreeMap::<String, String>::new();
+    for param in registry.commands.iter().flat_map(|command| &command.params) {
+        let spelling: String = param.name.split('_').map(capitalised).collect();
+        let variant = variants.entry(param.name.to_lowercase()).or_default();
+        if spelling.matches(char::is_uppercase).count() > variant.matches(char::is_uppercase).count() {
+            *variant = spelling;
+        }
+    }
+    variants
+}
+
 pub fn names(registry: &Registry) -> String {
     let declare = |name: &str, variants: Vec<&str>| {
         format!("names! {{ {name}:\n{}}}\n", lines(variants, |variant| format!("    {variant}")))
@@ -29,6 +43,7 @@ pub fn names(registry: &Registry) -> String {
     declare("Func", registry.commands.iter().map(|command| stem(&command.name)).collect())
         + &declare("Family", families.into_iter().collect())
         + &declare("Group", groups.into_iter().collect())
+        + &declare("Arg", args(registry).values().map(String::as_str).collect())
 }
 
 pub fn tables(registry: &Registry) -> String {
@@ -40,8 +55,10 @@ pub fn tables(registry: &Registry) -> String {
         let extensions = list(&it.extensions, |(name, apis)| format!("({name:?}, {apis})"));
         format!("    a({}, {}, {}, {}, &[{extensions}]),", it.gl, it.core, it.es, it.es1)
     });
+    let args = args(registry);
     let functions = lines(&registry.commands, |it| {
-        let (func, canonical, params) = (stem(&it.name), stem(&it.canonical), list(&it.params, param));
+        let (func, canonical) = (stem(&it.name), stem(&it.canonical));
+        let params = list(&it.params, |it| param(it, &args[&it.name.to_lowercase()]));
         let (name, family, returns, available) = (&it.name, &it.family, it.returns.kind, index[&it.availability]);
         format!("    f({name:?}, F::{func}, F::{canonical}, Y::{family}, {available}, K::{returns}, &[{params}]),")
     });
@@ -59,12 +76,12 @@ pub fn tables(registry: &Registry) -> String {
     )
 }
 
-fn param(param: &Param) -> String {
+fn param(param: &Param, arg: &str) -> String {
     let (name, kind) = (&param.name, param.kind);
     match (&param.group, param.class) {
-        (Some(group), _) => format!("g({name:?}, K::{kind}, G::{group})"),
-        (None, Some(class)) => format!("o({name:?}, K::{kind}, O::{class})"),
-        (None, None) => format!("p({name:?}, K::{kind})"),
+        (Some(group), _) => format!("g({name:?}, A::{arg}, K::{kind}, G::{group})"),
+        (None, Some(class)) => format!("o({name:?}, A::{arg}, K::{kind}, O::{class})"),
+        (None, None) => format!("p({name:?}, A::{arg}, K::{kind})"),
     }
 }
 

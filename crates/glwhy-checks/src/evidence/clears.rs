@@ -1,10 +1,10 @@
 //! Clears, and whether they took effect.
 
 use super::Rect;
-use crate::history::Part;
-use crate::{Diagnosis, Draw, Past, View};
+use crate::history::{MaskedClear, Part};
+use crate::{Call, Diagnosis, Draw, Past, View};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Family, ObjectKind};
+use glwhy_gl::{Arg, Family, ObjectKind};
 
 /// What kept a clear from reaching all of a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,18 @@ pub enum Hindrance {
     Mask,
     Scissor(Rect),
     RasterizerDiscard,
+}
+
+/// What a `glClear*` call clears, as bits. Of the colour buffers, only the first counts.
+pub fn cleared_bits(call: &Call) -> u32 {
+    match (call.uint(Arg::Mask), call.uint(Arg::Buffer)) {
+        (Some(mask), _) => mask,
+        (_, Some(GL_COLOR)) if call.uint(Arg::Drawbuffer) == Some(0) => GL_COLOR_BUFFER_BIT,
+        (_, Some(GL_DEPTH)) => GL_DEPTH_BUFFER_BIT,
+        (_, Some(GL_STENCIL)) => GL_STENCIL_BUFFER_BIT,
+        (_, Some(GL_DEPTH_STENCIL)) => GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
+        _ => 0,
+    }
 }
 
 /// The clear of one buffer.
@@ -86,6 +98,7 @@ impl Clear {
         diagnosis
             .related(&self.hindered_by, setting)
             .related(&self.past, "this clear obeys it")
+            .rooted_in(&self.past)
             .help(format!("call {fix} before the clear"))
     }
 }
@@ -106,6 +119,19 @@ impl<'a> Draw<'a> {
         sharing.map(|(_, past)| past).max_by_key(|past| past.order)
     }
 
+    /// The last clear of one of the target's buffers, if a write mask defeated it though it has worked before.
+    pub fn masked_clear(&self, bit: u32) -> Option<Clear> {
+        let is_meant = |it: &&MaskedClear| (it.framebuffer, it.bit) == (self.framebuffer().name, bit);
+        let MaskedClear { past, masked_by, .. } = self.history.masked_clears.iter().find(is_meant)?.clone();
+        let is_harmless = match bit {
+            GL_COLOR_BUFFER_BIT => self.history.last(Family::BlitFramebuffer).is_some_and(|blit| blit.is_after(&past)),
+            _ if !self.history.written_buffers.contains(&(self.framebuffer().name, bit)) => true,
+            _ => self.may_be_filled_otherwise() || self.last_clear(bit).is_some_and(|last| last.is_after(&past)),
+        };
+        let clear = Clear { past, bit, hindrance: Some(Hindrance::Mask), hindered_by: Some(masked_by) };
+        (self.history.is_complete && !is_harmless).then_some(clear)
+    }
+
     /// Whether a call other than a clear or a draw may have filled the buffer for this frame.
     fn may_be_filled_otherwise(&self) -> bool {
         use Family::*;
@@ -123,7 +149,7 @@ impl<'a> Draw<'a> {
             ],
         };
         let is_recent = |past: &Past| past.frame + 1 >= self.history.frame;
-        let moves_depth = |past: &Past| past.call().uint("mask").is_none_or(|mask| mask != GL_COLOR_BUFFER_BIT);
+        let moves_depth = |past: &Past| past.call().uint(Arg::Mask).is_none_or(|mask| mask != GL_COLOR_BUFFER_BIT);
         let uploaded = [GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT]
             .into_iter()
             .filter_map(|point| self.framebuffer().attachment(point))

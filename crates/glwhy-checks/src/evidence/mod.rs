@@ -10,14 +10,14 @@ mod stages;
 mod suspicion;
 mod switches;
 
-pub use clears::{Clear, Hindrance, Stale};
+pub use clears::{Clear, Hindrance, Stale, cleared_bits};
 pub use obstacle::Obstacle;
 pub use positions::{Fate, Positions, Side};
 pub use suspicion::Handedness;
 pub(crate) use suspicion::MATRIX_CALLS;
 pub use switches::{Rect, corners_of};
 
-use crate::{Check, Diagnosis, Draw, Past, Rule};
+use crate::{Diagnosis, Draw, Past, Rule};
 use std::ops::Deref;
 
 /// Red, green, blue and alpha.
@@ -139,7 +139,7 @@ pub struct Explanation {
 }
 
 impl Diagnosis {
-    /// Makes this the answer of a [`Check::OnProbe`].
+    /// Makes this the answer of a [`Check::OnProbe`](crate::Check::OnProbe).
     pub fn on(self, grounds: Grounds) -> Option<Explanation> {
         Some(Explanation { diagnosis: self, grounds })
     }
@@ -160,16 +160,15 @@ impl<'p, 'a> Probed<'p, 'a> {
         })
     }
 
-    /// The first rule's explanation, with the verdict of every stage.
-    pub fn explain(&self) -> Option<(&'static Rule, Explanation)> {
+    /// What `first_rule` finds, with the verdict of every stage.
+    pub fn explain(
+        &self,
+        first_rule: impl FnOnce(&Self) -> Option<(&'static Rule, Explanation)>,
+    ) -> Option<(&'static Rule, Explanation)> {
         if matches!(self.obstacle, None | Some(Obstacle::SameColour)) && self.shows_other_context() {
             return None;
         }
-        let checks = crate::all_rules().flat_map(|rule| rule.checks.iter().map(move |check| (rule, check)));
-        let (rule, mut explanation) = { checks }.find_map(|(rule, check)| match check {
-            Check::OnProbe(check) => Some((rule, check(self)?)),
-            _ => None,
-        })?;
+        let (rule, mut explanation) = first_rule(self)?;
         if self.obstacle.is_some() {
             explanation.diagnosis.finding.stages = self.stages();
         }

@@ -2,6 +2,7 @@
 
 use super::{Evidence, Fate, Gate, Rect, corners_of};
 use crate::Draw;
+use glwhy_gl::Arg;
 use glwhy_gl::consts::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ impl Draw<'_> {
 
     /// The fewest vertices that make a primitive of the draw's mode.
     pub fn least_vertices(&self) -> u64 {
-        match self.call.uint("mode") {
+        match self.call.uint(Arg::Mode) {
             Some(GL_QUADS | GL_QUAD_STRIP | GL_LINES_ADJACENCY | GL_LINE_STRIP_ADJACENCY) => 4,
             Some(GL_TRIANGLES_ADJACENCY | GL_TRIANGLE_STRIP_ADJACENCY) => 6,
             Some(GL_PATCHES) => self.uint(GL_PATCH_VERTICES).unwrap_or(1).into(),

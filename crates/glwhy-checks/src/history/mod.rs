@@ -2,17 +2,21 @@
 //!
 //! Only calls that raised no error are recorded, and none that was only compiled into a display list.
 
+mod buffer;
 mod object;
+mod objects;
 mod settings;
 mod shader_write;
 
-pub use object::{Linked, Lookup, Object, Objects, Part, ProgramHistory, ShaderHistory};
+pub use buffer::{BufferHistory, IndexBounds, IndexRange, Mapping, Uses, has_nan_bits};
+pub use object::{Linked, Lookup, Object, Part, ProgramHistory, ShaderHistory};
+pub use objects::{Objects, Snapshot};
 pub use settings::{Assignment, Setting, Settings};
 pub use shader_write::{Extent, ShaderWrite};
 
 use crate::Past;
 use glwhy_gl::{Family, ObjectKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The past of one context. That of its objects is in [`Objects`].
 #[derive(Clone, Debug, Default)]
@@ -43,6 +47,21 @@ pub struct History {
     pub failed_lookups: FxHashMap<Family, (u32, Lookup)>,
     /// For each buffer and texture, the last draw or dispatch that was seen to let a shader write it.
     pub shader_writes: FxHashMap<(ObjectKind, u32), (Past, ShaderWrite)>,
+    /// The framebuffer and the bit of each depth or stencil buffer that a draw was seen to write.
+    pub written_buffers: FxHashSet<(u32, u32)>,
+    /// The window's size when it was last measured, which may be some frames ago.
+    pub window_size: Option<[u32; 2]>,
+    /// The clears that a write mask has defeated though they once worked, and that no later clear has made up for.
+    pub masked_clears: Vec<MaskedClear>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MaskedClear {
+    pub framebuffer: u32,
+    /// `GL_COLOR_BUFFER_BIT` or one of its two companions.
+    pub bit: u32,
+    pub past: Past,
+    pub masked_by: Past,
 }
 
 impl History {

@@ -1,10 +1,10 @@
-//! The past of objects.
+//! The past of one object.
 
+use super::BufferHistory;
 use crate::Past;
-use glwhy_gl::{Family, ObjectKind};
+use glwhy_gl::Family;
 use glwhy_glsl::{Compilation, Source};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Something of one object that a call sets.
@@ -37,7 +37,7 @@ pub enum Part {
 }
 
 /// Vertex array 0, framebuffer 0 and texture 0 have a record too, once a call has acted on them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Object {
     /// The `glGen*` or `glCreate*` that gave the name.
     pub made: Option<Past>,
@@ -52,16 +52,21 @@ pub struct Object {
     pub allocated: Option<Past>,
     /// A call that gave it contents, or let the GPU or a mapping do so.
     pub filled: Option<Past>,
-    /// The last frame in which it was made, bound or acted on.
+    /// The last frame in which it was made, bound or acted on. Once that is more than [`Object::SHORT_LIFE`] frames
+    /// after it was made, only the binds of a framebuffer move it further.
     pub last_used: u64,
     pub parts: FxHashMap<Part, Past>,
-    /// A copy of a small buffer, only in contexts that cannot read buffers back.
-    pub contents: Option<Vec<u8>>,
+    /// Whether it is a texture that was complete at some draw.
+    pub was_complete: bool,
+    pub buffer: Option<Box<BufferHistory>>,
     pub shader: Option<Box<ShaderHistory>>,
     pub program: Option<Box<ProgramHistory>>,
 }
 
 impl Object {
+    /// An object that is used for more frames than this is a lasting one.
+    pub const SHORT_LIFE: u64 = 4;
+
     pub fn part(&self, part: Part) -> Option<&Past> {
         self.parts.get(&part)
     }
@@ -83,7 +88,7 @@ impl Object {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ShaderHistory {
     /// From the last `glShaderSource`.
     pub source: Option<Arc<Source>>,
@@ -104,7 +109,7 @@ pub struct Linked {
     pub compilation: Compilation,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ProgramHistory {
     /// Of the last link. Empty for a program binary.
     pub shaders: Vec<Linked>,
@@ -130,72 +135,4 @@ pub struct Lookup {
     /// The location or index that was returned or given; -1 for "not found".
     pub value: i32,
     pub past: Past,
-}
-
-/// Deleted objects that are remembered. Drivers need not reuse names, so the oldest must go.
-const MAX_DELETED: usize = 1024;
-
-/// The context that owns an object, or 0 for one that is shared; its kind; and its name.
-type Key = (u32, ObjectKind, u32);
-
-/// The objects of a share group, and those that each of its contexts keeps to itself.
-#[derive(Debug, Default)]
-pub struct Objects {
-    records: FxHashMap<Key, Object>,
-    deleted: VecDeque<Key>,
-    /// Whether the records of some deleted objects were dropped.
-    pub has_forgotten: bool,
-    /// How many contexts have been in this share group.
-    pub contexts: u32,
-}
-
-fn key(context: u32, kind: ObjectKind, name: u32) -> Key {
-    use ObjectKind::*;
-    let is_private =
-        name == 0 || matches!(kind, Framebuffer | ProgramPipeline | Query | TransformFeedback | VertexArray);
-    (if is_private { context } else { 0 }, kind, name)
-}
-
-impl Objects {
-    pub fn get(&self, context: u32, kind: ObjectKind, name: u32) -> Option<&Object> {
-        self.records.get(&key(context, kind, name))
-    }
-
-    #[inline]
-    pub fn entry(&mut self, context: u32, kind: ObjectKind, name: u32) -> &mut Object {
-        self.records.entry(key(context, kind, name)).or_default()
-    }
-
-    /// Every record that `context` can see, deleted objects too, in no order.
-    pub fn visible(&self, context: u32) -> impl Iterator<Item = (ObjectKind, u32, &Object)> {
-        let seen = self.records.iter().filter(move |((owner, ..), _)| [0, context].contains(owner));
-        seen.map(|(&(_, kind, name), object)| (kind, name, object))
-    }
-
-    /// A live object of this name that `context` cannot see.
-    pub fn hidden_from(&self, context: u32, kind: ObjectKind, name: u32, is_own_group: bool) -> Option<&Object> {
-        let is_hidden = |owner: u32| !is_own_group || ![0, context].contains(&owner);
-        let mut named = self.records.iter().filter(|&(&key, _)| (key.1, key.2) == (kind, name) && is_hidden(key.0));
-        named.find(|(_, object)| object.deleted.is_none()).map(|(_, object)| object)
-    }
-
-    pub fn delete(&mut self, context: u32, kind: ObjectKind, name: u32, past: Past) {
-        let key = key(context, kind, name);
-        let Some(object) = self.records.get_mut(&key).filter(|object| object.deleted.is_none()) else { return };
-        object.deleted = Some(past);
-        object.contents = None;
-        self.deleted.push_back(key);
-        if self.deleted.len() > MAX_DELETED
-            && let Some(oldest) = self.deleted.pop_front()
-            && self.records.get(&oldest).is_some_and(|object| object.deleted.is_some())
-        {
-            self.records.remove(&oldest);
-            self.has_forgotten = true;
-        }
-    }
-
-    /// Drops what a destroyed context kept to itself.
-    pub fn remove_context(&mut self, context: u32) {
-        self.records.retain(|key, _| key.0 != context);
-    }
 }

@@ -55,7 +55,11 @@ const BUSY_UNITS: usize = 16;
 fn busy_index(setting: Setting) -> Option<usize> {
     match setting {
         Setting::Texture(unit, GL_TEXTURE_2D) if (unit as usize) < BUSY_UNITS => Some(BUSY.len() + unit as usize),
-        _ => BUSY.iter().position(|&busy| busy == setting),
+        Setting::Program => Some(0),
+        Setting::VertexArray => Some(1),
+        Setting::ActiveUnit => Some(2),
+        Setting::Buffer(GL_ARRAY_BUFFER) => Some(3),
+        _ => None,
     }
 }
 
@@ -66,8 +70,23 @@ pub struct Settings {
 }
 
 impl Settings {
+    #[inline(always)]
     pub fn get(&self, setting: Setting) -> Option<&Assignment> {
-        busy_index(setting).map_or_else(|| self.others.get(&setting), |index| Some(&self.busy[index]))
+        match busy_index(setting) {
+            Some(index) => Some(&self.busy[index]),
+            None => self.other(setting),
+        }
+    }
+
+    #[inline]
+    fn other(&self, setting: Setting) -> Option<&Assignment> {
+        self.others.get(&setting)
+    }
+
+    /// `None` for a setting that would need hashing.
+    #[inline(always)]
+    pub fn busy_mut(&mut self, setting: Setting) -> Option<&mut Assignment> {
+        Some(&mut self.busy[busy_index(setting)?])
     }
 
     #[inline(always)]
@@ -76,6 +95,11 @@ impl Settings {
             Some(index) => &mut self.busy[index],
             None => self.others.entry(setting).or_default(),
         }
+    }
+
+    /// The last calls that set those that [`Self::busy_mut`] gives.
+    pub fn busy(&self) -> impl Iterator<Item = &Past> {
+        self.busy.iter().filter_map(|assignment| assignment.past.as_ref())
     }
 
     /// Every setting that has been assigned, in no order.

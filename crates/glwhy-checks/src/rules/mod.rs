@@ -1,5 +1,6 @@
 //! The rules: a folder for each area, and a file for each rule.
 
+mod bounds;
 pub mod buffers;
 pub mod context;
 pub mod debug;
@@ -41,6 +42,6 @@ mod prelude {
     pub(crate) use crate::{Call, Diagnosis, Draw, Failure, Interface, Past, Scope, Subject, Success, View};
     pub(crate) use glwhy_gl::consts::*;
     pub(crate) use glwhy_gl::registry::{name, name_in};
-    pub(crate) use glwhy_gl::{Family, Func, Group, Kind, ObjectKind};
+    pub(crate) use glwhy_gl::{Arg, Family, Func, Group, Kind, ObjectKind};
     pub(crate) use glwhy_report::Severity;
 }

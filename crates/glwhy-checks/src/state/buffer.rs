@@ -1,11 +1,12 @@
 //! Buffer objects.
 
-use crate::history::{Object, Setting};
+use crate::history::{BufferHistory, Object, Setting};
 use crate::{Call, Diagnosis, Past, Scope, Subject, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 use std::fmt;
+use std::ops::Range;
 
 /// The name under which `glGet*` tells what is bound to a buffer target.
 pub fn buffer_binding_name(target: u32) -> Option<u32> {
@@ -51,7 +52,7 @@ impl<'a> View<'a> {
 
     /// The buffer that a call names, or else the one bound to its `target`.
     pub fn buffer_of(&self, call: &Call) -> Option<Buffer<'a>> {
-        self.buffer(call.object(ObjectKind::Buffer).or_else(|| self.buffer_binding(call.uint("target")?))?)
+        self.buffer(call.object(ObjectKind::Buffer).or_else(|| self.buffer_binding(call.uint(Arg::Target)?))?)
     }
 }
 
@@ -105,6 +106,24 @@ impl<'a> Buffer<'a> {
     pub fn history(&self) -> Option<&'a Object> {
         self.view.object(ObjectKind::Buffer, self.name)
     }
+
+    /// What calls have done to its bytes, if all of them were seen.
+    pub fn bytes_history(&self) -> Option<&'a BufferHistory> {
+        self.history().filter(|_| self.view.history.is_complete)?.buffer.as_deref()
+    }
+
+    /// Makes a finding wait for a write to `bytes` of the present storage, or for the first data that the buffer gets.
+    pub fn until_written(&self, diagnosis: Diagnosis, bytes: Range<u64>) -> Diagnosis {
+        let moment = |past: &Option<Past>| past.as_ref().map(|past| (past.context, past.order));
+        let Some(Object { made, allocated, filled, .. }) = self.history() else { return diagnosis };
+        let (name, made, allocated, is_first) = (self.name, moment(made), moment(allocated), filled.is_none());
+        diagnosis.provisional().until(move |view| {
+            view.object(ObjectKind::Buffer, name).filter(|now| moment(&now.made) == made).is_some_and(|now| {
+                let is_written = || now.buffer.as_ref().is_some_and(|known| !known.is_unwritten(&bytes));
+                if is_first { now.filled.is_some() } else { moment(&now.allocated) == allocated && is_written() }
+            })
+        })
+    }
 }
 
 impl fmt::Display for Buffer<'_> {
@@ -122,11 +141,11 @@ impl View<'_> {
 
     /// Adds what history knows of how a target came to have no buffer.
     pub fn why_no_buffer(&self, target: u32, diagnosis: Diagnosis) -> Diagnosis {
-        let bound_name = |bind: &Past| bind.call().uint("buffer").and_then(|name| self.buffer(name));
+        let bound_name = |bind: &Past| bind.call().uint(Arg::Buffer).and_then(|name| self.buffer(name));
         let bind = self.history.set(Setting::Buffer(target));
         let array_bind = self.history.set(Setting::VertexArray).filter(|_| target == GL_ELEMENT_ARRAY_BUFFER);
         let elsewhere = self.history.last(Family::BindBuffer).and_then(|last| {
-            let other = last.call().uint("target").filter(|&other| other != target)?;
+            let other = last.call().uint(Arg::Target).filter(|&other| other != target)?;
             Some((last, format!("{} was bound here, but to {}", bound_name(last)?, name(other))))
         });
         match (bind, bind.and_then(bound_name)) {

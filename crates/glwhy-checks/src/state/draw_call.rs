@@ -1,11 +1,12 @@
 //! One form for every array draw: plain, indexed, instanced, multi and indirect.
 
 use crate::{Call, View};
-use glwhy_gl::Family;
 use glwhy_gl::consts::*;
+use glwhy_gl::{Arg, Family};
 
-/// The most batches of a multi draw that are read.
-const MAX_BATCHES: u64 = 64;
+/// The most batches of a multi draw that are read from the program's memory, and back from a buffer.
+const MAX_BATCHES: u64 = 1 << 20;
+const MAX_COMMANDS: u64 = 64;
 
 /// A `glDrawArrays`, a `glDrawElements` or any of their relatives.
 #[derive(Clone, Debug)]
@@ -72,6 +73,17 @@ impl IndexSource {
 }
 
 impl Indirect {
+    /// A `stride` of 0 means that the commands are packed.
+    pub fn new(buffer: u32, offset: u64, commands: u64, stride: u64, indices: Option<IndexSource>) -> Self {
+        let command_bytes = if indices.is_some() { 20 } else { 16 };
+        Self { buffer, offset, commands, stride: if stride == 0 { command_bytes } else { stride }, command_bytes }
+    }
+
+    /// The commands that `bytes`, which start with the first, hold whole.
+    pub fn batches_in(self, bytes: &[u8], indices: Option<IndexSource>) -> impl Iterator<Item = Batch> {
+        (0..self.commands).map_while(move |at| parse_command(bytes.get((at * self.stride) as usize..)?, indices))
+    }
+
     /// The offset just past the last command.
     pub fn end(&self) -> u64 {
         let length = self.commands.checked_sub(1).map_or(0, |last| last * self.stride + self.command_bytes);
@@ -98,33 +110,33 @@ impl View<'_> {
         let indices = match call.family() {
             Family::DrawArrays => None,
             Family::DrawElements => Some(IndexSource {
-                index_type: call.uint("type")?,
+                index_type: call.uint(Arg::Type)?,
                 buffer: self.buffer_binding(GL_ELEMENT_ARRAY_BUFFER)?,
             }),
             _ => return None,
         };
         let mut draw = DrawCall {
-            mode: call.uint("mode")?,
+            mode: call.uint(Arg::Mode)?,
             indices,
-            promised: call.uint("start").zip(call.uint("end")),
-            is_instanced: call.position("instancecount|indirect").is_some(),
+            promised: call.uint(Arg::Start).zip(call.uint(Arg::End)),
+            is_instanced: call.position([Arg::Instancecount, Arg::Indirect]).is_some(),
             indirect: None,
             batches: Vec::new(),
             is_whole: true,
         };
-        if let Some(offset) = call.pointer("indirect") {
+        if let Some(offset) = call.pointer(Arg::Indirect) {
             self.read_commands(call, offset, &mut draw)?;
-        } else if let Some(counts) = call.pointer("count") {
-            let total = u64::try_from(call.int("drawcount")?).ok()?;
+        } else if let Some(counts) = call.pointer(Arg::Count) {
+            let total = u64::try_from(call.int(Arg::DrawCount)?).ok()?;
             draw.batches = self.multi_batches(call, counts, total.min(MAX_BATCHES) as usize).unwrap_or_default();
             draw.is_whole = draw.batches.len() as u64 == total;
         } else {
             draw.batches.push(Batch {
-                first: call.int("first|basevertex").unwrap_or(0),
-                count: call.int("count")?.try_into().ok()?,
-                instances: call.int("instancecount").unwrap_or(1).try_into().ok()?,
-                base_instance: call.uint("baseinstance").unwrap_or(0).into(),
-                index_offset: call.pointer("indices").unwrap_or(0),
+                first: call.int([Arg::First, Arg::Basevertex]).unwrap_or(0),
+                count: call.int(Arg::Count)?.try_into().ok()?,
+                instances: call.int(Arg::Instancecount).unwrap_or(1).try_into().ok()?,
+                base_instance: call.uint(Arg::Baseinstance).unwrap_or(0).into(),
+                index_offset: call.pointer(Arg::Indices).unwrap_or(0),
             });
         }
         Some(draw)
@@ -148,8 +160,9 @@ impl View<'_> {
 
     fn multi_batches(&self, call: &Call, counts: u64, total: usize) -> Option<Vec<Batch>> {
         let counts = self.uints_at(counts, total)?;
-        let firsts = call.pointer("first|basevertex").map_or(Some(vec![0; total]), |at| self.uints_at(at, total))?;
-        let offsets = call.pointer("indices").map_or(Some(vec![0; total]), |at| self.sizes_at(at, total))?;
+        let firsts =
+            call.pointer([Arg::First, Arg::Basevertex]).map_or(Some(vec![0; total]), |at| self.uints_at(at, total))?;
+        let offsets = call.pointer(Arg::Indices).map_or(Some(vec![0; total]), |at| self.sizes_at(at, total))?;
         let batch = |at: usize| {
             Some(Batch {
                 first: (firsts[at] as i32).into(),
@@ -163,32 +176,27 @@ impl View<'_> {
     }
 
     fn read_commands(&self, call: &Call, offset: u64, draw: &mut DrawCall) -> Option<()> {
-        let command_bytes = if draw.indices.is_some() { 20 } else { 16 };
-        let stride = u64::try_from(call.int("stride").unwrap_or(0)).ok()?;
-        let indirect = Indirect {
-            buffer: self.buffer_binding(GL_DRAW_INDIRECT_BUFFER)?,
-            offset,
-            commands: call.int("maxdrawcount|drawcount").unwrap_or(1).try_into().ok()?,
-            stride: if stride == 0 { command_bytes } else { stride },
-            command_bytes,
-        };
+        let commands = call.int([Arg::MaxDrawCount, Arg::DrawCount]).unwrap_or(1).try_into().ok()?;
+        let stride = u64::try_from(call.int(Arg::Stride).unwrap_or(0)).ok()?;
+        let indirect =
+            Indirect::new(self.buffer_binding(GL_DRAW_INDIRECT_BUFFER)?, offset, commands, stride, draw.indices);
         draw.indirect = Some(indirect);
         let total = self.command_count(call, indirect.commands);
-        let read = Indirect { commands: total.unwrap_or(0).min(MAX_BATCHES), ..indirect };
-        let length = Some(read.end() - offset).filter(|&length| length <= 1 << 16);
-        let bytes = length.and_then(|length| self.bytes_in(read.buffer, offset, length)).unwrap_or_default();
-        let commands = (0..read.commands).map_while(|at| bytes.get((at * read.stride) as usize..));
-        draw.batches = commands.map_while(|command| parse_command(command, draw.indices)).collect();
+        let all = Indirect { commands: total.unwrap_or(0), ..indirect };
+        let first = Indirect { commands: all.commands.min(MAX_COMMANDS), ..all };
+        let copied = self.buffer(all.buffer).and_then(|buffer| buffer.bytes_history()?.copied(offset..all.end()));
+        let read = || self.bytes_in(first.buffer, offset, Some(first.end() - offset).filter(|&it| it <= 1 << 16)?);
+        draw.batches = all.batches_in(&copied.or_else(read).unwrap_or_default(), draw.indices).collect();
         draw.is_whole = Some(draw.batches.len() as u64) == total;
         Some(())
     }
 
     fn command_count(&self, call: &Call, most: u64) -> Option<u64> {
-        if call.position("maxdrawcount").is_none() {
+        if call.position(Arg::MaxDrawCount).is_none() {
             return Some(most);
         }
         let buffer = self.bound_buffer(GL_PARAMETER_BUFFER)?;
-        let count = self.bytes_in(buffer.name, call.int("drawcount")? as u64, 4)?;
+        let count = self.bytes_in(buffer.name, call.int(Arg::DrawCount)? as u64, 4)?;
         Some(most.min(u32::from_ne_bytes(*count.first_chunk()?).into()))
     }
 }

@@ -10,7 +10,9 @@ pub type Statement<'t, 'a> = &'t [Token<'a>];
 pub fn certain_statements<'t, 'a>(scan: &'t Scan<'a>) -> Vec<Statement<'t, 'a>> {
     let (mut statements, mut pending, mut seen) = (Vec::new(), vec!["main"], vec!["main"]);
     while let Some(function) = pending.pop() {
-        let Some(body) = scan.function(function).and_then(|it| it.body.clone()) else { continue };
+        // Which overload a call means is not known.
+        let mut bodies = scan.functions.iter().filter(|it| it.name.text == function).filter_map(|it| it.body.clone());
+        let (Some(body), None) = (bodies.next(), bodies.next()) else { continue };
         let [start, end] = [body.start, body.end].map(|offset| scan.tokens.partition_point(|it| it.offset < offset));
         let known = statements.len();
         collect(scan, &scan.tokens[start..end], &mut statements);
@@ -30,7 +32,7 @@ fn collect<'t, 'a>(scan: &Scan, mut tokens: &'t [Token<'a>], statements: &mut Ve
             "{" | "}" => (1, false),
             "if" | "while" | "switch" | "for" => {
                 let head = &tokens[..tokens.len().min(1 + group_length(&tokens[1..]))];
-                statements.push(head);
+                statements.extend(head.split(may_skip_the_rest).next());
                 let always_runs = first.text == "for" && loop_bound(scan, head).is_some();
                 (if always_runs { head.len() } else { statement_length(tokens) }, false)
             }
@@ -39,13 +41,17 @@ fn collect<'t, 'a>(scan: &Scan, mut tokens: &'t [Token<'a>], statements: &mut Ve
         };
         let (statement, rest) = tokens.split_at(length);
         if is_certain {
-            statements.extend(statement.split(|token| matches!(token.text, "?" | ";")).next());
+            statements.extend(statement.split(|token| may_skip_the_rest(token) || token.text == ";").next());
         }
         if statement.iter().any(|token| matches!(token.text, "return" | "break" | "continue")) {
             return;
         }
         tokens = rest;
     }
+}
+
+fn may_skip_the_rest(token: &Token) -> bool {
+    matches!(token.text, "?" | "&&" | "||")
 }
 
 /// Up to the first `;` or `}` outside all brackets.
@@ -77,13 +83,13 @@ fn nesting(token: &Token) -> i32 {
 }
 
 /// The counter and the limit of `for (int i = 0; i < LIMIT; ...)`, where the limit is a constant.
-fn loop_bound<'a>(scan: &Scan, head: &[Token<'a>]) -> Option<(&'a str, u32)> {
+pub(super) fn loop_bound<'a>(scan: &Scan, head: &[Token<'a>]) -> Option<(&'a str, u32)> {
     let test = head.windows(5).find(|it| [it[0].text, it[2].text, it[4].text] == [";", "<", ";"])?;
     Some((test[1].text, constant(scan, test[3].text)?))
 }
 
 /// The value of a whole number, or of a macro or global constant that stands for one.
-fn constant(scan: &Scan, word: &str) -> Option<u32> {
+pub(super) fn constant(scan: &Scan, word: &str) -> Option<u32> {
     let defined = scan.directives.iter().find_map(|directive| match &directive.arguments[..] {
         [name, value] if directive.name == "define" && name.text == word => Some(value.text),
         _ => None,
@@ -189,7 +195,8 @@ mod tests {
             assert!(ask(body, is_certainly_used), "{body}");
         }
         let doubtful = ["if (a) x = u;", "if (a) b; else { f(); }", "x = a ? u : 0;", "if (a) return; x = u;"];
-        for body in doubtful.into_iter().chain(["for (int i = 0; i < n; i++) x += u;", "if"]) {
+        let doubtful = doubtful.into_iter().chain(["if (a && u) {}", "x = a || u;"]);
+        for body in doubtful.chain(["for (int i = 0; i < n; i++) x += u;", "if"]) {
             assert!(!ask(body, is_certainly_used), "{body}");
         }
     }

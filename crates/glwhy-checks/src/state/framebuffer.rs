@@ -5,7 +5,7 @@ use crate::history::{Object, Part};
 use crate::{Call, Past, Scope, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 use std::fmt;
 
 /// Prints as its title. Name 0 is the window's.
@@ -70,7 +70,7 @@ impl<'a> View<'a> {
 
     /// The framebuffer that a call names, or else the one bound to its `target`, or else the draw framebuffer.
     pub fn framebuffer_of(&self, call: &Call) -> Framebuffer<'a> {
-        match (call.object(ObjectKind::Framebuffer), call.uint("target")) {
+        match (call.object(ObjectKind::Framebuffer), call.uint(Arg::Target)) {
             (Some(name), _) => self.framebuffer_named(name),
             (None, Some(GL_READ_FRAMEBUFFER)) => self.read_framebuffer(),
             (None, _) => self.draw_framebuffer(),
@@ -80,8 +80,8 @@ impl<'a> View<'a> {
     /// The source and the destination of a blit.
     pub fn blit_ends(&self, call: &Call) -> [Framebuffer<'a>; 2] {
         let named = |parameter| call.uint(parameter).map(|name| self.framebuffer_named(name));
-        let source = named("readFramebuffer").unwrap_or_else(|| self.read_framebuffer());
-        [source, named("drawFramebuffer").unwrap_or_else(|| self.draw_framebuffer())]
+        let source = named(Arg::ReadFramebuffer).unwrap_or_else(|| self.read_framebuffer());
+        [source, named(Arg::DrawFramebuffer).unwrap_or_else(|| self.draw_framebuffer())]
     }
 
     pub fn renderbuffer_image(&self, name: u32) -> Option<Image> {
@@ -208,7 +208,7 @@ impl<'a> Framebuffer<'a> {
             return self.view.uint(GL_READ_BUFFER);
         }
         match self.history()?.last(Family::ReadBuffer) {
-            Some(chosen) => chosen.call().uint("src|mode"),
+            Some(chosen) => chosen.call().uint([Arg::Src, Arg::Mode]),
             None => (self.view.history.is_complete && !self.is_window()).then_some(GL_COLOR_ATTACHMENT0),
         }
     }

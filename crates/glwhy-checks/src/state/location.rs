@@ -3,7 +3,7 @@
 use super::{GlslType, Number, Program};
 use crate::history::Lookup;
 use crate::{Call, Past, Subject, View};
-use glwhy_gl::{Family, ObjectKind};
+use glwhy_gl::{Arg, Family, ObjectKind};
 
 /// One of the `glUniform*` functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,9 @@ impl<'a> View<'a> {
     /// The lookups that returned a call's location for a uniform that the call fits, the latest first.
     pub fn origins_of_location(&self, call: &Call) -> Vec<(Program<'a>, &'a Lookup)> {
         const MOST_TRIED: usize = 8;
-        let (Some(setter), Some(location @ 0..)) = (Setter::of(call), call.int("location")) else { return Vec::new() };
+        let (Some(setter), Some(location @ 0..)) = (Setter::of(call), call.int(Arg::Location)) else {
+            return Vec::new();
+        };
         let programs = self.live_programs().into_iter();
         let mut origins: Vec<_> =
             programs.filter_map(|it| it.lookup_at(location as i32).map(|found| (it, found))).collect();

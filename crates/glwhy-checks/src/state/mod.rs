@@ -2,6 +2,7 @@
 
 mod access;
 mod buffer;
+mod certain_reads;
 mod completeness;
 mod draw_call;
 mod fetch;
@@ -19,6 +20,7 @@ mod reading;
 mod sampling;
 mod shader_block;
 mod shader_write;
+mod switches;
 mod texture;
 mod transfer;
 mod uniform;

@@ -5,7 +5,7 @@ use crate::history::{Linked, Object, Setting};
 use crate::words::listed;
 use crate::{Answer, Call, Diagnosis, Draw, Interface, Past, Subject, Variable, View};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 use glwhy_glsl::{Scan, ShaderStage};
 use std::cell::OnceCell;
 use std::fmt;
@@ -74,7 +74,7 @@ impl<'a> View<'a> {
     /// Adds why no program is in use, and folds the diagnosis under a `glUseProgram` or a link that failed.
     pub fn explain_no_program(&self, diagnosis: Diagnosis) -> Diagnosis {
         let last = self.history.set(Setting::Program);
-        let cause = match last.and_then(|past| past.call().uint("program")) {
+        let cause = match last.and_then(|past| past.call().uint(Arg::Program)) {
             Some(0) => Some("the last glUseProgram was given 0"),
             None if self.history.is_complete => Some("glUseProgram has not put any program in use"),
             _ => None,
@@ -90,7 +90,7 @@ impl<'a> View<'a> {
 impl<'a> Draw<'a> {
     /// The counts of a direct dispatch.
     pub fn work_groups(&self) -> Option<[u32; 3]> {
-        Some([self.call.uint("num_groups_x")?, self.call.uint("num_groups_y")?, self.call.uint("num_groups_z")?])
+        Some([self.call.uint(Arg::NumGroupsX)?, self.call.uint(Arg::NumGroupsY)?, self.call.uint(Arg::NumGroupsZ)?])
     }
 
     /// The first answer that `look` gives for a program that this draw runs, also through a pipeline.

@@ -1,5 +1,6 @@
 //! Whether an active sampler bears on a draw's result. Many shaders read a texture only under some condition.
 
+use super::switches::switches;
 use super::{Program, Sampled, root_name};
 use crate::Interface;
 use glwhy_glsl::{Scan, Source, Token};
@@ -22,7 +23,7 @@ impl Sampled<'_> {
         let shaders = program.shaders().iter().filter(|shader| shader.source.text().contains(name));
         let readings = shaders.map(|shader| match shader.source.ask(name, reading_in) {
             Reading::Perhaps => Reading::Perhaps,
-            _ if has_zero_switch(&program, &shader.source) => Reading::Perhaps,
+            _ if has_zero(&program, &shader.source, &shader.source.ask(name, switches).of_value) => Reading::Perhaps,
             Reading::Likely if uniform.is_element || !program.variables(Interface::UniformBlock).is_empty() => {
                 Reading::Perhaps
             }
@@ -32,21 +33,21 @@ impl Sampled<'_> {
         readings.max().unwrap_or(Reading::Perhaps)
     }
 
-    /// Whether the read is conditional, in a shader that has a switch which is off.
+    /// Whether the read depends on a uniform that is zero.
     pub fn may_be_switched_off(&self) -> bool {
         let Some(uniform) = &self.uniform else { return false };
         let Some(program) = self.view.program_named(uniform.program) else { return false };
         let name = root_name(&uniform.name);
         let mut shaders = program.shaders().iter().filter(|shader| shader.source.text().contains(name));
-        shaders.any(|it| it.source.ask(name, reading_in) == Reading::Perhaps && has_zero_switch(&program, &it.source))
+        shaders.any(|it| has_zero(&program, &it.source, &it.source.ask(name, switches).of_read))
     }
 }
 
-/// Whether the shader uses a scalar uniform that is zero, other than to add it.
-fn has_zero_switch(program: &Program, source: &Source) -> bool {
-    let mut scalars =
-        program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1);
-    scalars.any(|it| it.is_zero() && !source.ask(it.root_name(), super::is_only_added))
+/// Whether one of `names` is a scalar uniform that is zero, and that the shader does more with than to add it.
+fn has_zero(program: &Program, source: &Source, names: &[String]) -> bool {
+    let scalars = program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.components() == 1);
+    let mut named = scalars.filter(|it| names.iter().any(|name| name == it.root_name()));
+    named.any(|it| it.is_zero() && !source.ask(it.root_name(), super::is_only_added))
 }
 
 fn is_choice(tokens: &[Token], at: usize) -> bool {

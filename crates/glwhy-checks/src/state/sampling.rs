@@ -48,7 +48,7 @@ impl<'a> View<'a> {
         }
     }
 
-    fn sampled_by(&self, program: &Program<'a>) -> Vec<Sampled<'a>> {
+    pub fn sampled_by(&self, program: &Program<'a>) -> Vec<Sampled<'a>> {
         let mut sampled = Vec::new();
         for (variable, glsl_type) in program.uniforms() {
             let Some(Opaque::Sampler { target, .. }) = glsl_type.opaque else { continue };
@@ -94,7 +94,12 @@ impl<'a> View<'a> {
 
     /// A texture as it would be sampled with no sampler object.
     pub fn sampled_alone(&self, texture: Texture<'a>) -> Sampled<'a> {
-        Sampled { view: *self, uniform: None, unit: self.active_unit(), texture, sampler: 0, flaw: OnceCell::new() }
+        self.sampled_through(texture, 0)
+    }
+
+    /// The same, with the parameters of a sampler object, unless that is 0.
+    pub fn sampled_through(&self, texture: Texture<'a>, sampler: u32) -> Sampled<'a> {
+        Sampled { view: *self, uniform: None, unit: self.active_unit(), texture, sampler, flaw: OnceCell::new() }
     }
 
     fn sampled(&self, uniform: Option<SamplerUniform>, unit: u32, target: u32) -> Option<Sampled<'a>> {

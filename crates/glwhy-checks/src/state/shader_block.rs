@@ -1,5 +1,6 @@
 //! A program's uniform blocks, storage blocks and atomic counters, and the buffers behind them.
 
+use super::certain_reads::{Scalar, Selector, certain_reads, may_expect_nan, path_of};
 use super::flow::group_length;
 use super::{
     Access, Buffer, GlslType, Number, Program, certain_statements, is_certainly_used, is_invocation_id, root_name,
@@ -55,6 +56,22 @@ impl Member {
         let elements = (0..self.elements.clamp(1, 4096)).map(|element| self.offset + element * self.array_stride);
         let starts = elements.flat_map(move |at| (0..u64::from(vectors)).map(move |it| at + it * self.matrix_stride));
         starts.map(move |start| start..start + bytes)
+    }
+
+    /// The element, the column if it is a matrix, and the component at an offset in the block.
+    pub fn scalar_at(&self, offset: u64) -> (u32, Option<u32>, u32) {
+        let split = |bytes: u64, stride: u64| bytes.checked_div(stride).map_or((0, bytes), |it| (it, bytes % stride));
+        let (element, rest) = split(offset - self.offset, self.array_stride);
+        let (vector, rest) = split(rest, self.matrix_stride);
+        let scalar = rest / if self.glsl_type.number == Number::Double { 8 } else { 4 };
+        let is_matrix = self.glsl_type.columns > 1;
+        let (column, component) = if is_matrix && self.is_row_major { (scalar, vector) } else { (vector, scalar) };
+        (element as u32, is_matrix.then_some(column as u32), component as u32)
+    }
+
+    /// The name of one element, or the member's own if it is no array.
+    pub fn name_of(&self, element: u64) -> String {
+        self.name.strip_suffix("[0]").map_or_else(|| self.name.clone(), |array| format!("{array}[{element}]"))
     }
 
     pub fn end(&self) -> u64 {
@@ -191,6 +208,37 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
             Some(block) => block.members.iter().any(|member| is_certainly_used(scan, member.name.text)),
             None => is_certainly_used(scan, name),
         })
+    }
+
+    /// Tells whether every invocation of some shader reads the scalar of `member` at an offset in the block.
+    pub fn certain_reads_of(&self, member: &Member) -> impl Fn(u64) -> bool {
+        let name = member.name.strip_prefix(self.name()).and_then(|rest| rest.strip_prefix('.'));
+        let name = name.unwrap_or(&member.name);
+        let (array, is_array) = name.strip_suffix("[0]").map_or((name, false), |array| (array, true));
+        let (root, outer) = path_of(array);
+        let mut reads = Vec::new();
+        for shader in self.program.shaders().iter().filter(|_| !self.is_element()) {
+            let instance =
+                |scan: &glwhy_glsl::Scan, name: &str| Some(scan.block(name)?.instance.map(|it| it.text.into()));
+            match shader.source.ask::<Option<Option<String>>>(self.name(), instance) {
+                None => {}
+                Some(None) => reads.extend(shader.source.ask(root, certain_reads)),
+                Some(Some(instance)) => {
+                    let all = shader.source.ask(&instance, certain_reads).into_iter();
+                    let of_root = all.filter(|read| matches!(read.first(), Some(Selector::Name(it)) if it == root));
+                    reads.extend(of_root.map(|read| read[1..].to_vec()));
+                }
+            }
+        }
+        move |offset| {
+            let (element, column, component) = member.scalar_at(offset);
+            let path: Vec<_> = outer.iter().cloned().chain(is_array.then(|| Selector::index(element))).collect();
+            reads.iter().any(|read| Scalar { path: &path, column, component }.is_read_by(read))
+        }
+    }
+
+    pub fn may_expect_nan(&self) -> bool {
+        self.program.any_shader("", may_expect_nan)
     }
 
     /// The call that gave it its binding point. For a storage block, the last such call on any block of the program.

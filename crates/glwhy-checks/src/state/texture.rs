@@ -5,7 +5,7 @@ use crate::history::{Object, Part};
 use crate::{Call, Past, Scope, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 use std::fmt;
 
 /// The target that a texture is bound to when a call gives `target`: for a cube map's face, the cube map.
@@ -128,10 +128,10 @@ impl<'a> View<'a> {
 
     /// The texture that a call names, or else the one bound to its `target`.
     pub fn texture_of(&self, call: &Call) -> Option<Texture<'a>> {
-        let unit = || call.uint("texunit").map_or_else(|| self.active_unit(), |unit| unit.wrapping_sub(GL_TEXTURE0));
+        let unit = || call.uint(Arg::Texunit).map_or_else(|| self.active_unit(), |unit| unit.wrapping_sub(GL_TEXTURE0));
         match call.object(ObjectKind::Texture) {
             Some(name) => self.texture(name),
-            None => self.texture_on(unit(), call.uint("target")?),
+            None => self.texture_on(unit(), call.uint(Arg::Target)?),
         }
     }
 }
@@ -157,7 +157,7 @@ impl<'a> Texture<'a> {
 
     /// The face that a call's `target` names, or else the first.
     pub fn face_of(&self, call: &Call) -> u32 {
-        call.uint("target").filter(|face| self.faces().contains(face)).unwrap_or_else(|| self.first_face())
+        call.uint(Arg::Target).filter(|face| self.faces().contains(face)).unwrap_or_else(|| self.first_face())
     }
 
     /// The six faces of a cube map, and otherwise the texture's target.
@@ -188,7 +188,7 @@ impl<'a> Texture<'a> {
     }
 
     fn parameter_if_set(&self, name: u32) -> Option<u32> {
-        self.history()?.part(Part::Parameter(name))?.call().uint("param")
+        self.history()?.part(Part::Parameter(name))?.call().uint(Arg::Param)
     }
 
     pub fn image(&self, face: u32, level: u32) -> Option<Image> {
@@ -218,14 +218,15 @@ impl<'a> Texture<'a> {
         let shrunk = |call: Call, by: u32| {
             let side = |name| call.uint(name).unwrap_or(1);
             let half = |name| if by == 0 { side(name) } else { side(name).checked_shr(by).unwrap_or(0).max(1) };
-            let exists = side("width").max(side("height")).checked_shr(by).is_some_and(|longest| longest > 0);
-            let depth = if self.target == GL_TEXTURE_3D { half("depth") } else { side("depth") };
-            let internal_format = side("internalformat");
-            let image = Image { width: half("width"), height: half("height"), depth, internal_format, samples: 0 };
+            let exists = side(Arg::Width).max(side(Arg::Height)).checked_shr(by).is_some_and(|longest| longest > 0);
+            let depth = if self.target == GL_TEXTURE_3D { half(Arg::Depth) } else { side(Arg::Depth) };
+            let internal_format = side(Arg::InternalFormat);
+            let image =
+                Image { width: half(Arg::Width), height: half(Arg::Height), depth, internal_format, samples: 0 };
             if exists { image } else { Image::default() }
         };
         if let Some(storage) = object.last(Family::TexStorage) {
-            let exists = Some(level) < storage.call().uint("levels");
+            let exists = Some(level) < storage.call().uint(Arg::Levels);
             return Some(if exists { shrunk(storage.call(), level) } else { Image::default() });
         }
         if object.allocated.as_ref().is_some_and(|past| past.call().family() == Family::Other) {

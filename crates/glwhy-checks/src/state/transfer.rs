@@ -3,8 +3,8 @@
 use super::Buffer;
 use crate::history::Setting;
 use crate::{Call, Past, View};
-use glwhy_gl::Family;
 use glwhy_gl::consts::*;
+use glwhy_gl::{Arg, Family};
 
 /// How many numbers a pixel of this `format` has.
 pub fn channel_count(format: u32) -> Option<u64> {
@@ -167,7 +167,7 @@ impl<'a> View<'a> {
 
     pub fn transfer_of(&self, call: &Call) -> Option<Transfer<'a>> {
         let direction = Direction::of(call.family())?;
-        let (format, pixel_type) = (call.uint("format")?, call.uint("type")?);
+        let (format, pixel_type) = (call.uint(Arg::Format)?, call.uint(Arg::Type)?);
         let kind = PixelType::of(pixel_type)?;
         let pixel_bytes = kind.bytes * if kind.packs.is_some() { 1 } else { channel_count(format)? };
         let ([width, height, depth], has_images) = self.transferred_size(call)?;
@@ -191,7 +191,7 @@ impl<'a> View<'a> {
                 of_images(direction.skip_images),
             ],
         };
-        let (address, buffer) = (call.pointer("pixels|data")?, self.pixel_buffer_of(call));
+        let (address, buffer) = (call.pointer([Arg::Pixels, Arg::Data])?, self.pixel_buffer_of(call));
         Some(Transfer { view: *self, direction, format, pixel_type, layout, address, buffer })
     }
 
@@ -199,11 +199,11 @@ impl<'a> View<'a> {
     fn transferred_size(&self, call: &Call) -> Option<([u64; 3], bool)> {
         if call.family() != Family::GetTexImage {
             let side = |name| u64::try_from(call.int(name).unwrap_or(1)).ok();
-            return Some(([side("width")?, side("height")?, side("depth")?], call.int("depth").is_some()));
+            return Some(([side(Arg::Width)?, side(Arg::Height)?, side(Arg::Depth)?], call.int(Arg::Depth).is_some()));
         }
         let texture = self.texture_of(call)?;
-        let image = texture.image(texture.face_of(call), call.uint("level")?)?;
-        let is_whole_cube = texture.target == GL_TEXTURE_CUBE_MAP && call.uint("target").is_none();
+        let image = texture.image(texture.face_of(call), call.uint(Arg::Level)?)?;
+        let is_whole_cube = texture.target == GL_TEXTURE_CUBE_MAP && call.uint(Arg::Target).is_none();
         let depth = if is_whole_cube { 6 } else { image.depth };
         Some(([image.width, image.height, depth].map(u64::from), depth > 1))
     }

@@ -5,7 +5,7 @@ use crate::history::{Object, Part, Setting};
 use crate::{Interface, Past, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 use glwhy_glsl::ShaderStage;
 use std::fmt;
 
@@ -164,7 +164,8 @@ impl<'a> View<'a> {
         // Only a buffer's last pointer call is kept, which for interleaved data comes soon after this one.
         let pointed = buffers.filter(|(.., object)| object.born.as_ref().is_some_and(|born| source.is_after(born)));
         let pointed = pointed.filter_map(|(_, name, object)| Some((object.last(source.call().family())?.order, name)));
-        let name = source.call().uint("buffer").or_else(|| Some(pointed.filter(|it| it.0 >= source.order).min()?.1))?;
+        let name =
+            source.call().uint(Arg::Buffer).or_else(|| Some(pointed.filter(|it| it.0 >= source.order).min()?.1))?;
         let buffer = self.buffer(name)?;
         Some((buffer, buffer.history()?.deleted.as_ref().filter(|deleted| deleted.is_after(source))?))
     }

@@ -2,13 +2,14 @@
 
 use super::{Attribute, Batch, DrawCall, IndexSource};
 use crate::View;
+use crate::history::{IndexBounds, IndexRange};
 use glwhy_gl::consts::*;
 use std::ops::Range;
 
-/// How many indices are read from each end of a batch to learn which vertices it uses.
+/// How many indices are read back from each end of a batch.
 const SAMPLED_INDICES: u64 = 4096;
 
-/// How many batches of an indexed multi draw have their indices read.
+/// How many batches of an indexed multi draw have their indices read back.
 const SAMPLED_BATCHES: usize = 4;
 
 /// The most bytes of one attribute that are read at once.
@@ -21,10 +22,8 @@ pub struct Reach {
     /// The base vertex is included, so either may be negative.
     pub lowest: i64,
     pub highest: i64,
-    /// As stored, restart indices too. Of a long batch, only those at its two ends.
+    /// As stored, restart indices too. Of a long batch, only those at its two ends, and of a late batch none.
     pub indices: Vec<u32>,
-    /// Whether every index was read.
-    pub is_exact: bool,
 }
 
 impl View<'_> {
@@ -69,20 +68,41 @@ impl View<'_> {
         let Some(source) = draw.indices else {
             let reach = |&batch: &Batch| {
                 let highest = batch.first + batch.count as i64 - 1;
-                Reach { batch, lowest: batch.first, highest, indices: Vec::new(), is_exact: true }
+                Reach { batch, lowest: batch.first, highest, indices: Vec::new() }
             };
             return draw.live_batches().map(reach).collect();
         };
         let restart = self.restart_index(source);
-        let reach = |&batch: &Batch| {
+        let reach = |(at, &batch): (usize, &Batch)| {
             let tail = batch.count.saturating_sub(SAMPLED_INDICES).max(SAMPLED_INDICES);
-            let mut indices = self.indices(source, &batch, 0..SAMPLED_INDICES)?;
-            indices.extend(self.indices(source, &batch, tail..batch.count)?);
-            let used = || indices.iter().filter(|&&index| Some(index) != restart).map(|&index| i64::from(index));
+            let read = || {
+                Some(
+                    [
+                        self.indices(source, &batch, 0..SAMPLED_INDICES)?,
+                        self.indices(source, &batch, tail..batch.count)?,
+                    ]
+                    .concat(),
+                )
+            };
+            let indices = if at < SAMPLED_BATCHES { read()? } else { Vec::new() };
+            let rest = (indices.len() as u64 != batch.count).then(|| self.known_extremes(source, &batch, restart));
+            let all = || indices.iter().copied().chain(rest.flatten().into_iter().flatten());
+            let used = || all().filter(|&index| Some(index) != restart).map(i64::from);
             let (lowest, highest) = (batch.first + used().min()?, batch.first + used().max()?);
-            Some(Reach { batch, lowest, highest, is_exact: indices.len() as u64 == batch.count, indices })
+            Some(Reach { batch, lowest, highest, indices })
         };
-        draw.live_batches().take(SAMPLED_BATCHES).filter_map(reach).collect()
+        draw.live_batches().enumerate().filter_map(reach).collect()
+    }
+
+    /// A batch's lowest and highest index, where they are known without reading a buffer back.
+    fn known_extremes(&self, source: IndexSource, batch: &Batch, restart: Option<u32>) -> Option<[u32; 2]> {
+        let marker = restart.unwrap_or(source.max_value());
+        let range = IndexRange { offset: batch.index_offset, count: batch.count, width: source.bytes(), marker };
+        let IndexBounds { lowest, highest, has_marker } = match source.buffer {
+            0 => range.bounds_in(&self.bytes_in(0, range.offset, range.count * range.width)?),
+            _ => self.element_buffer(source)?.bytes_history()?.find_index_bounds(range)?,
+        };
+        (lowest <= highest).then_some([lowest, if has_marker && restart.is_none() { marker } else { highest }])
     }
 
     /// What the shader gets from an enabled array for each of `elements`: vertex numbers, or for an attribute with a

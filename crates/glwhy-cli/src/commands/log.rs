@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let shaders: Vec<_> = shaders.iter().map(|(label, source)| (label.as_str(), source)).collect();
     if arguments.json {
         let findings = (!shaders.is_empty()).then(|| explain_pasted(&log, &shaders));
-        return print(&crate::outputs::json(&Answer { entries: &parse_log(&log).entries, findings }));
+        return print(&crate::json::pretty(&Answer { entries: &parse_log(&log).entries, findings }));
     }
     let findings = explain_pasted(&log, &shaders);
     let closing = match findings.is_empty() {

@@ -8,7 +8,7 @@ mod report;
 mod run;
 mod shader;
 
-use crate::failure::OWN_FAILURE;
+use crate::failure::{Failure, OWN_FAILURE};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -47,7 +47,7 @@ enum Command {
 pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     match Arguments::try_parse_from(with_default_command(arguments)) {
         Ok(Arguments { command }) => match command {
-            Command::Run(arguments) => run::run(*arguments),
+            Command::Run(arguments) => run::run(*arguments).map_err(suggest_command),
             Command::Report(arguments) => report::run(*arguments),
             Command::Shader(arguments) => shader::run(arguments),
             Command::Log(arguments) => log::run(arguments),
@@ -63,11 +63,16 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     }
 }
 
-/// Advice for a word that is no program and may be a mistyped command.
-pub fn nearest(word: &str) -> Option<String> {
+/// A word that is no program may be a mistyped command.
+fn suggest_command(mut error: anyhow::Error) -> anyhow::Error {
     let all = Arguments::command();
-    let names = all.get_subcommands().map(clap::Command::get_name);
-    crate::rules::did_you_mean(word, names).filter(|_| !word.contains('/'))
+    if let Some(Failure { message, unknown_program: Some(word), .. }) = error.downcast_mut()
+        && !word.contains('/')
+        && let Some(advice) = crate::rules::did_you_mean(word, all.get_subcommands().map(clap::Command::get_name))
+    {
+        *message += &format!("; {advice}");
+    }
+    error
 }
 
 /// `glwhy PROGRAM` means `glwhy run PROGRAM`.

@@ -2,12 +2,10 @@
 
 mod background;
 
-use crate::config::Config;
+use crate::config::{Config, Format};
 use background::BackgroundWriter;
-use clap::ValueEnum;
 use glwhy_report::text::{self, Colour};
 use glwhy_report::{Finding, Report};
-use serde::Deserialize;
 use std::collections::HashSet;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -34,23 +32,27 @@ impl Display {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// With source lines, facts and advice
-    Full,
-    /// One line each: `file:line:column: severity: message`
-    Short,
-}
-
 /// Prints findings and the summary. A reader that has gone away is not an error: the run goes on.
 pub struct Console {
     writer: Box<dyn Write>,
     display: Display,
     colour: Colour,
     lacked_debug_info: bool,
-    /// The rules and places of findings that were shown with their follow-ons.
-    shown_whole: HashSet<(String, Option<String>)>,
+    /// The findings that were shown with their other lines and follow-ons.
+    shown_whole: HashSet<Heading>,
+    /// The findings that the baseline excused at first sight.
+    excused: HashSet<Heading>,
+}
+
+/// A finding's rule, place and message.
+type Heading = (String, Option<String>, String);
+
+fn heading(finding: &Finding) -> Heading {
+    (finding.rule.clone(), finding.place(), finding.message.clone())
+}
+
+fn has_sequel(finding: &Finding) -> bool {
+    !finding.follow_ons.is_empty() || !finding.also_at.is_empty()
 }
 
 impl Console {
@@ -74,16 +76,21 @@ impl Console {
             colour: if is_coloured { Colour::Ansi } else { Colour::Plain },
             lacked_debug_info: false,
             shown_whole: HashSet::new(),
+            excused: HashSet::new(),
         }
     }
 
     pub fn show(&mut self, finding: &Finding) {
+        if finding.known {
+            self.excused.insert(heading(finding));
+        }
         if !self.is_wanted(finding) {
             return;
         }
+        self.excused.remove(&heading(finding));
         self.lacked_debug_info |= finding.symbol.is_some();
-        if !finding.follow_ons.is_empty() {
-            self.shown_whole.insert((finding.rule.clone(), finding.place()));
+        if has_sequel(finding) {
+            self.shown_whole.insert(heading(finding));
         }
         let text = match self.display.format {
             Some(Format::Short) => text::one_line(finding),
@@ -98,7 +105,13 @@ impl Console {
 
     /// Prints the closing lines and waits until they are out.
     pub fn close(mut self, report: &Report) {
-        report.findings.iter().for_each(|finding| self.tell_follow_ons(finding));
+        // A known finding turns into a new one when it takes in mistakes that the baseline lacks.
+        for finding in report.findings.iter().filter(|finding| !finding.known && finding.signatures.len() > 1) {
+            if self.excused.contains(&heading(finding)) {
+                self.show(finding);
+            }
+        }
+        report.findings.iter().for_each(|finding| self.tell_sequel(finding));
         if self.lacked_debug_info {
             self.say(text::DEBUG_INFO_HINT);
         }
@@ -108,18 +121,20 @@ impl Console {
         let _ = self.writer.flush();
     }
 
-    /// A finding is shown at first sight, before anything has followed from it.
-    fn tell_follow_ons(&mut self, finding: &Finding) {
-        let is_told = self.shown_whole.contains(&(finding.rule.clone(), finding.place()));
-        if finding.follow_ons.is_empty()
-            || is_told
-            || !self.is_wanted(finding)
-            || self.display.format == Some(Format::Short)
-        {
+    /// A finding is shown at first sight, before it has shown at other lines and before anything has followed from it.
+    fn tell_sequel(&mut self, finding: &Finding) {
+        let is_told = self.shown_whole.contains(&heading(finding));
+        if is_told || !self.is_wanted(finding) || self.display.format == Some(Format::Short) {
             return;
         }
         let place = finding.place().map(|place| format!(" at {place}")).unwrap_or_default();
-        self.say(&format!("{}[{}]{place} led to:", finding.severity, finding.rule));
+        let title = format!("{}[{}]{place}", finding.severity, finding.rule);
+        if !finding.also_at.is_empty() {
+            self.say(&format!("{title} also shows at {}", text::other_lines(finding)));
+        }
+        if !finding.follow_ons.is_empty() {
+            self.say(&format!("{title} led to:"));
+        }
         for follow_on in finding.follow_ons.iter().take(MOST_FOLLOW_ONS) {
             self.write(&format!("    {}\n", text::follow_on_line(follow_on)));
         }

@@ -6,7 +6,6 @@ mod library;
 pub mod signals;
 pub mod witness;
 
-use crate::commands;
 use crate::failure::{self, Failure};
 use glwhy_report::settings::RUN_FOLDER_VARIABLE;
 use std::ffi::{OsStr, OsString};
@@ -55,6 +54,7 @@ pub fn locate(program: &OsStr) -> Option<PathBuf> {
 
 fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
     let name = program.display();
+    let mut unknown_program = None;
     let (status, reason) = match (error.kind(), locate(program)) {
         (ErrorKind::NotFound, Some(_)) => {
             (failure::NOT_FOUND, "the interpreter or loader that it names is missing".into())
@@ -63,8 +63,8 @@ fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
             (failure::NOT_FOUND, format!("it is not on the PATH; did you mean ./{name}?"))
         }
         (ErrorKind::NotFound, None) => {
-            let advice = commands::nearest(&name.to_string()).map(|advice| format!("; {advice}"));
-            (failure::NOT_FOUND, format!("no such program{}", advice.unwrap_or_default()))
+            unknown_program = Some(name.to_string());
+            (failure::NOT_FOUND, "no such program".into())
         }
         (ErrorKind::PermissionDenied, _) if fs::metadata(program).is_ok_and(|found| found.is_dir()) => {
             (failure::NOT_EXECUTABLE, "it is a folder".into())
@@ -74,7 +74,7 @@ fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
         }
         _ => (failure::NOT_EXECUTABLE, error.to_string()),
     };
-    Failure { status, message: format!("cannot run {name}: {reason}") }
+    Failure { status, message: format!("cannot run {name}: {reason}"), unknown_program }
 }
 
 /// glwhy's library, then the user's own. The copy that an outer glwhy put there is dropped: one layer is enough.

@@ -1,18 +1,14 @@
 //! The user's say over findings: levels, suppressions, the baseline, and what fails a run.
 
 mod baseline;
-mod suppression;
 
-pub use suppression::Suppression;
-
-use crate::config::Config;
+use crate::config::{Config, FailOn};
 use crate::rules::Rule;
 use crate::stored;
+use crate::suppression::Suppression;
 use anyhow::{Context, ensure};
 use baseline::Baseline;
-use clap::ValueEnum;
 use glwhy_report::{Finding, Report, Severity};
-use serde::Deserialize;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -34,14 +30,6 @@ pub struct PolicyOptions {
     /// Report a rule's findings as errors
     #[arg(long, short = 'D', value_name = "RULE", value_delimiter = ',')]
     deny: Vec<Rule>,
-}
-
-#[derive(Clone, Copy, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FailOn {
-    Error,
-    Warning,
-    Never,
 }
 
 /// A rule's severity, or `None` for a rule that is allowed.

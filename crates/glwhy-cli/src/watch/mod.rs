@@ -123,11 +123,11 @@ impl Watch<'_> {
         let mut report = Report {
             command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             exit: status.map(exit),
-            remarks,
             calls: processes.iter().map(|process| process.counters().calls()).sum(),
             frames: processes.iter().map(|process| process.counters().frames.load(Relaxed)).sum(),
             ..self.collector.report(|process, id| self.folder.count(process, id))
         };
+        report.remarks.extend(remarks);
         let damaged = processes.iter().map(|process| process.damaged_lines).sum();
         if damaged > 0 {
             report.cuts.push(format!("{} from the program that could not be read", counted(damaged, "message")));

@@ -1,17 +1,22 @@
 //! Tests of the `glwhy` command, on real programs and the real driver.
 
+mod bounds;
 mod commands;
 mod debugger;
 mod endings;
+mod every_object;
 mod gate;
 mod launch;
 mod locations;
 mod manual;
+mod mistakes;
+mod panics;
 mod probes;
 mod python;
 mod routes;
 mod saved_reports;
 mod shader_commands;
 mod shaders;
+mod soundness;
 pub mod support;
 mod unnoticed;

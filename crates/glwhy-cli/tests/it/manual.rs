@@ -75,7 +75,9 @@ fn report_format_names_every_field() {
     let finding = Finding {
         location: Some(Default::default()),
         stack: vec![Default::default()],
+        also_at: vec![Default::default()],
         related: vec![Default::default()],
+        signatures: vec![Default::default()],
         shader: vec![Default::default()],
         follow_ons: vec![Default::default()],
         stages: vec![Stage { name: String::new(), verdict: Verdict::Passed, detail: String::new() }],

@@ -252,3 +252,52 @@ fn smooth_lines_in_a_multisampled_target_stay_as_they_are_alone() {
         printf("%ld", sum);"#;
     assert_ne!(moving("COMPAT_45", statements).watch_unchanged(&["--probe", "all"]).stdout, "0");
 }
+
+#[test]
+fn a_hunt_that_is_spread_over_frames_finds_what_one_frame_finds() {
+    for size in [64, 1024] {
+        let statements = format!(
+            "surface = eglCreatePbufferSurface(display, config, (EGLint[]){{EGL_WIDTH, {size}, EGL_HEIGHT, {size}, EGL_NONE}});
+            eglMakeCurrent(display, surface, surface, context);
+            glViewport(0, 0, {size}, {size});
+            GLuint black = use_colour(\"uniform float light;\", \"vec4(light)\");
+            for (int frame = 0; frame < 200; frame++) {{
+                glClear(GL_COLOR_BUFFER_BIT);
+                glUseProgram(black);
+                glDrawArrays(GL_TRIANGLES, 0, 3);
+                glUseProgram(made);
+                move(frame < 20 ? 0 : -5);
+                glDrawArrays(GL_TRIANGLES, 0, 3);
+                present();
+            }}"
+        );
+        let run = moving("CORE_33", &statements).watch(&["--allow", "uniform-never-set"]);
+        assert!(sole_fault(&run, "geometry-outside-view").message.starts_with("the window goes black"), "{size}");
+    }
+}
+
+#[test]
+fn a_depth_mask_that_is_left_on_freezes_a_depth_pass() {
+    let run = |reset: &str| {
+        let statements = format!(
+            "glEnable(GL_DEPTH_TEST);
+            glDepthFunc(GL_LEQUAL);
+            for (int frame = 0; frame < 40; frame++) {{
+                {reset}
+                glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+                move(0.01f * frame);
+                glDrawArrays(GL_TRIANGLES, 0, 3);
+                if (frame >= 20) glDepthMask(GL_FALSE);
+                present();
+            }}"
+        );
+        moving("CORE_33", &statements).watch(&[])
+    };
+    let frozen = run("");
+    let finding = sole_fault(&frozen, "depth-not-cleared");
+    assert_eq!(finding.frame, Some(22), "{}", frozen.stderr);
+    assert!(finding.notes.iter().any(|note| note.contains("writes no depth")), "{}", frozen.stderr);
+    run("glDepthMask(GL_TRUE);").assert_quiet();
+    // Depths that are laid down once, and then kept by a mask that each frame sets.
+    run("if (frame > 0) glDepthMask(GL_FALSE);").assert_quiet();
+}

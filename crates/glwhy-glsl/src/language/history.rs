@@ -1,7 +1,8 @@
 //! When words entered and left the language.
 
 use super::names::among;
-use crate::{ShaderStage, Version};
+use super::version::Version;
+use crate::ShaderStage;
 
 /// Words, with the first desktop and ES versions that have them. ES never got those marked 0.
 const INTRODUCED: &[(&str, u32, u32)] = &[

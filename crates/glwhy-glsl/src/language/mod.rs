@@ -2,9 +2,11 @@
 
 mod history;
 mod names;
+mod version;
 
 pub(crate) use history::{extension_for, introduced, replacement_for};
 pub(crate) use names::{built_ins, foreign, is_keyword, is_reserved, is_type, stages_of};
+pub use version::Version;
 
 /// The candidate that `name` is most likely a slip for.
 pub(crate) fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

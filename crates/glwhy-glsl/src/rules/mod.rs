@@ -2,9 +2,9 @@
 //!
 //! The first rule of a list that recognises a complaint explains it, so the more telling rules come first.
 
-use crate::compile::{Delivered, Failure};
 use crate::explanation::Explanation;
-use crate::link::Program;
+use crate::failure::{Delivered, Failure};
+use crate::program::Program;
 use glwhy_report::RuleInfo;
 
 /// Rules with their checks.
@@ -154,9 +154,10 @@ impl Blame {
 /// What the rules' files need.
 mod prelude {
     pub(crate) use crate::ShaderStage;
-    pub(crate) use crate::compile::{Delivered, Failure};
     pub(crate) use crate::explanation::{Explanation, counted, excerpt, listed};
-    pub(crate) use crate::link::{Program, Unit};
-    pub(crate) use crate::scan::{Declaration, Scan, Token, TokenKind, Version};
+    pub(crate) use crate::failure::{Delivered, Failure};
+    pub(crate) use crate::language::Version;
+    pub(crate) use crate::program::{Program, Unit};
+    pub(crate) use crate::scan::{Declaration, Scan, Token, TokenKind};
     pub(crate) use glwhy_report::{RuleInfo, rule_info};
 }

@@ -5,15 +5,14 @@ mod lex;
 mod preprocess;
 #[cfg(test)]
 mod tests;
-mod version;
 
 pub use declarations::{Block, Declaration, Function, Qualifiers};
 pub(crate) use declarations::{closing, is_qualifier};
 pub use lex::{Token, TokenKind, tokenize};
 pub use preprocess::Directive;
-pub use version::Version;
 
-use crate::{ShaderStage, Source, language};
+use crate::language::{self, Version};
+use crate::{ShaderStage, Source};
 
 /// The tokens and declarations of a [`Source`]. Branches of `#if` that are certainly skipped are left out.
 #[derive(Clone, Debug)]
@@ -29,8 +28,21 @@ pub struct Scan<'a> {
     pub defaults: Vec<Qualifiers<'a>>,
 }
 
+impl Source {
+    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result, or use
+    /// [`Self::ask`].
+    pub fn scan(&self) -> Scan<'_> {
+        Scan::new(self)
+    }
+
+    /// Scans only the first time that this question is asked about this word.
+    pub fn ask<T: Clone + Send + 'static>(&self, word: &str, question: fn(&Scan, &str) -> T) -> T {
+        self.answers.get_or_find(question as usize, word, || question(&self.scan(), word))
+    }
+}
+
 impl<'a> Scan<'a> {
-    pub(crate) fn new(source: &'a Source) -> Self {
+    fn new(source: &'a Source) -> Self {
         let (tokens, directives) = preprocess::preprocess(&tokenize(source.text()));
         let declarations::Globals { variables, blocks, functions, defaults } =
             declarations::read(source.text(), &tokens, &directives);
@@ -44,7 +56,7 @@ impl<'a> Scan<'a> {
 
     /// What `#version` asks for.
     pub fn version(&self) -> Option<Version> {
-        Version::read(self.directive("version")?)
+        self.directive("version")?.version()
     }
 
     /// The global variable with this name, or the member of a block that has no instance name.

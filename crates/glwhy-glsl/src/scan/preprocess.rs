@@ -1,6 +1,7 @@
 //! Sets directives apart and drops the `#if` branches that the compiler skips. Macros are not expanded.
 
-use super::{Token, TokenKind, Version};
+use super::{Token, TokenKind};
+use crate::language::Version;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -12,6 +13,14 @@ pub struct Directive<'a> {
     pub name: &'a str,
     pub arguments: Vec<Token<'a>>,
     pub span: Range<usize>,
+}
+
+impl Directive<'_> {
+    /// What it asks for, read as a `#version` line.
+    pub(super) fn version(&self) -> Option<Version> {
+        let number = self.arguments.first()?.text.parse().ok()?;
+        Some(Version { number, es: number == 100 || self.arguments.get(1).is_some_and(|word| word.text == "es") })
+    }
 }
 
 /// Whether a condition holds. It is unknown where it depends on the driver; both branches are then kept.
@@ -68,7 +77,7 @@ pub(super) fn preprocess<'a>(tokens: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<Direc
                 macros.values.insert(first, macros.evaluate(directive.arguments.get(1..).unwrap_or(&[])));
             }
             ("undef", _) => _ = macros.values.remove(first),
-            ("version", _) => macros.set_version(Version::read(&directive)),
+            ("version", _) => macros.set_version(directive.version()),
             _ => {}
         }
         directives.push(directive);

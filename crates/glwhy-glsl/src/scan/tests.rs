@@ -1,4 +1,5 @@
-use crate::{ShaderStage, Source};
+use crate::{Scan, ShaderStage, Source};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 fn fragment(text: &str) -> Source {
     Source::from_text(ShaderStage::Fragment, text)
@@ -68,4 +69,17 @@ fn a_use_in_a_branch_is_not_certain() {
         ["b", "c", "d", "e", "f"].map(|name| source.scan().certain_use(name).is_some()),
         [false, false, false, true, false]
     );
+}
+
+#[test]
+fn each_question_about_each_word_is_answered_once() {
+    static SCANS: AtomicU32 = AtomicU32::new(0);
+    let is_declared: fn(&Scan, &str) -> bool = |scan, word| {
+        SCANS.fetch_add(1, Relaxed);
+        scan.variable(word).is_some()
+    };
+    let source = Source::from_text(ShaderStage::Vertex, "uniform float a; void main() {}");
+    assert_eq!(["a", "b", "a", "b"].map(|word| source.ask(word, is_declared)), [true, false, true, false]);
+    assert_eq!(SCANS.load(Relaxed), 2);
+    assert!(!source.ask("a", |scan, word| scan.is_used(word)));
 }

@@ -1,8 +1,9 @@
 //! Wrappers for any platform: one typed function for each GL function. They do not know their return address.
 
-use super::{Caller, Forward};
-use crate::intercept::intercept;
-use crate::plan::Plan;
+use crate::base::call::Forward;
+use crate::base::sites::Caller;
+use crate::dispatch::path::intercept;
+use crate::dispatch::plan::Plan;
 use glwhy_gl::Func;
 use glwhy_gl::registry::FUNCTION_COUNT;
 use std::sync::OnceLock;

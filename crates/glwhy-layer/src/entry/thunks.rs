@@ -4,15 +4,18 @@
 //! real address gets its own thunk, so the program reaches exactly the function that it asked for, even with two GL
 //! libraries loaded.
 
-use super::{Caller, Forward, steady};
-use crate::guard::lock;
-use crate::intercept::intercept;
-use crate::plan::{Plan, Role};
+use crate::base::call::Forward;
+use crate::base::locks::lock;
+use crate::base::sites::Caller;
+use crate::base::stack::with_room;
+use crate::dispatch::fast_path::{self, BIND_TEXTURE, BIND_VERTEX_ARRAY, DRAW, OTHER, UNIFORM};
+use crate::dispatch::path::intercept;
+use crate::dispatch::plan::Plan;
 use glwhy_gl::registry::{FUNCTION_COUNT, FUNCTIONS};
 use glwhy_gl::{Func, Kind};
 use rustc_hash::FxHashMap;
 use std::arch::naked_asm;
-use std::mem::transmute;
+use std::mem::{MaybeUninit, offset_of, transmute};
 use std::ptr::null_mut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -37,6 +40,8 @@ type Handler = unsafe extern "C-unwind" fn(*const u64, &'static Slot) -> u64;
 
 struct Slot {
     handler: Handler,
+    /// Whether `invoke` needs the float registers in the frame.
+    has_floats: bool,
     plan: Plan,
     real: usize,
     invoke: unsafe fn(usize, *const u64) -> u64,
@@ -75,18 +80,21 @@ fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
         Some(register.or_else(|| stack.next())? as u8)
     });
     let mut places: Box<[u8]> = places.collect();
-    let mut invoke = match stack.start - FIRST_STACK_WORD {
-        _ if func.info().returns == Kind::F32 => invoke_for_float,
-        0 => invoke_with_stack::<0>,
-        1..=4 => invoke_with_stack::<4>,
-        _ => invoke_with_stack::<18>,
-    };
-    if func.info().returns != Kind::F32 && places.iter().all(|&place| usize::from(place) < INTEGER_REGISTERS) {
-        (places, invoke) = (Box::default(), invoke_with_integers);
+    // Exactly the words that the caller passed, since its stack may end just above them.
+    macro_rules! for_each_count {
+        ($($count:literal)*) => { [$(invoke_with_stack::<$count>),*] };
     }
-    let plan = Plan::new(func);
-    let handler = short_path(&plan, &places).unwrap_or(long_path);
-    let slot = Box::into_raw(Box::new(Slot { handler, plan, real, invoke, places }));
+    let by_count: [unsafe fn(usize, *const u64) -> u64; MAX_PARAMETERS - INTEGER_REGISTERS + 1] =
+        for_each_count!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
+    let mut invoke =
+        if func.info().returns == Kind::F32 { invoke_for_float } else { by_count[stack.start - FIRST_STACK_WORD] };
+    let has_floats = func.info().returns == Kind::F32 || places.iter().any(|&it| usize::from(it) >= INTEGER_REGISTERS);
+    if !has_floats {
+        (places, invoke) = (Box::default(), invoke_with_integers::<INTEGER_REGISTERS>);
+    }
+    let plan = with_room(|| Plan::new(func));
+    let handler = short_path(&plan, has_floats).unwrap_or(long_path);
+    let slot = Box::into_raw(Box::new(Slot { handler, has_floats, plan, real, invoke, places }));
     SLOTS[index].store(slot, Ordering::Release);
     // SAFETY: slots are never freed.
     unsafe { &*slot }
@@ -134,7 +142,20 @@ pub unsafe extern "C" fn trampoline() {
         "mov [rsp + 24], rcx",
         "mov [rsp + 32], r8",
         "mov [rsp + 40], r9",
-        "movq [rsp + 48], xmm0",
+        "mov rdi, rsp",
+        "mov rsi, [rip + {slots}@GOTPCREL]",
+        "mov rsi, [rsi + 8 * r11]",
+        "test rsi, rsi",
+        "jz 2f",
+        "cmp byte ptr [rsi + {has_floats}], 0",
+        "jne 2f",
+        "call [rsi + {handler}]",
+        ".cfi_remember_state",
+        "leave",
+        ".cfi_def_cfa rsp, 8",
+        "ret",
+        ".cfi_restore_state",
+        "2: movq [rsp + 48], xmm0",
         "movq [rsp + 56], xmm1",
         "movq [rsp + 64], xmm2",
         "movq [rsp + 72], xmm3",
@@ -142,34 +163,31 @@ pub unsafe extern "C" fn trampoline() {
         "movq [rsp + 88], xmm5",
         "movq [rsp + 96], xmm6",
         "movq [rsp + 104], xmm7",
-        "mov rdi, rsp",
-        "mov esi, r11d",
-        "mov rdx, r10",
+        "mov edx, r11d",
+        "mov rcx, r10",
         "call {enter}",
         "movq xmm0, rax",
         "leave",
         ".cfi_def_cfa rsp, 8",
         "ret",
         ".cfi_endproc",
+        slots = sym SLOTS,
+        has_floats = const offset_of!(Slot, has_floats),
+        handler = const offset_of!(Slot, handler),
         enter = sym enter,
     )
 }
 
-unsafe extern "C-unwind" fn enter(frame: *const u64, index: u32, resolver: usize) -> u64 {
-    // SAFETY: only thunks and exports give an index, a slot is null or lives for ever, and the frame is its call's.
-    unsafe {
-        match SLOTS.get_unchecked(index as usize).load(Ordering::Acquire).as_ref() {
-            Some(slot) => (slot.handler)(frame, slot),
-            None => enter_unused_export(frame, index, resolver),
-        }
-    }
+unsafe extern "C-unwind" fn enter(frame: *const u64, slot: Option<&'static Slot>, index: u32, resolver: usize) -> u64 {
+    // SAFETY: the frame is that of the slot's call.
+    unsafe { slot.map_or_else(|| enter_unused_export(frame, index, resolver), |slot| (slot.handler)(frame, slot)) }
 }
 
 #[cold]
 #[inline(never)]
 unsafe extern "C-unwind" fn enter_unused_export(frame: *const u64, index: u32, resolver: usize) -> u64 {
     // SAFETY: the caller's promise is the same.
-    first_use_of_export(index as usize, resolver).map_or(0, |slot| unsafe { long_path(frame, slot) })
+    with_room(|| first_use_of_export(index as usize, resolver)).map_or(0, |slot| unsafe { long_path(frame, slot) })
 }
 
 #[inline(always)]
@@ -181,7 +199,7 @@ unsafe fn caller(frame: *const u64) -> Caller {
 #[inline(never)]
 unsafe extern "C-unwind" fn long_path(frame: *const u64, slot: &'static Slot) -> u64 {
     let count = slot.plan.function.params.len();
-    let mut ordered = std::mem::MaybeUninit::<[u64; MAX_PARAMETERS]>::uninit();
+    let mut ordered = MaybeUninit::<[u64; MAX_PARAMETERS]>::uninit();
     // SAFETY: `places` lie in the trampoline's frame or the caller's arguments, no function has more than
     // MAX_PARAMETERS, and the call is still in progress.
     unsafe {
@@ -195,41 +213,41 @@ unsafe extern "C-unwind" fn long_path(frame: *const u64, slot: &'static Slot) ->
 }
 
 /// There is one for each small number of arguments, so that copying them takes no loop.
-fn short_path(plan: &Plan, places: &[u8]) -> Option<Handler> {
-    fn of<const IS_DRAW: bool, const IN_ORDER: bool>(count: usize) -> Option<Handler> {
-        Some(match count {
-            1 => short::<1, IS_DRAW, IN_ORDER>,
-            2 => short::<2, IS_DRAW, IN_ORDER>,
-            3 => short::<3, IS_DRAW, IN_ORDER>,
-            4 => short::<4, IS_DRAW, IN_ORDER>,
-            5 => short::<5, IS_DRAW, IN_ORDER>,
-            6 => short::<6, IS_DRAW, IN_ORDER>,
-            _ => return None,
-        })
+fn short_path(plan: &Plan, has_floats: bool) -> Option<Handler> {
+    macro_rules! handlers {
+        ($($kind:ident, $has_floats:literal: $($count:literal)*;)*) => {
+            match (fast_path::kind_of(plan)?, has_floats, plan.function.params.len()) {
+                $($(($kind, $has_floats, $count) => Some(short::<$count, $kind, $has_floats>),)*)*
+                _ => None,
+            }
+        };
     }
-    match (plan.role, places.is_empty()) {
-        (Role::Plain, true) => of::<false, true>(plan.function.params.len()),
-        (Role::Plain, false) => of::<false, false>(places.len()),
-        (Role::Draw, true) => of::<true, true>(plan.function.params.len()),
-        _ => None,
+    handlers! {
+        OTHER, false: 1 2 3 4 5 6;
+        OTHER, true: 1 2 3 4 5 6;
+        DRAW, false: 2 3 4 5 6;
+        UNIFORM, false: 2 3 4 5;
+        UNIFORM, true: 2 3 4 5;
+        BIND_TEXTURE, false: 2;
+        BIND_VERTEX_ARRAY, false: 1;
     }
 }
 
-unsafe extern "C-unwind" fn short<const COUNT: usize, const IS_DRAW: bool, const IN_ORDER: bool>(
+unsafe extern "C-unwind" fn short<const COUNT: usize, const KIND: u8, const HAS_FLOATS: bool>(
     frame: *const u64,
     slot: &'static Slot,
 ) -> u64 {
     // SAFETY: `short_path` matched the constants to the slot, and the call is still in progress.
     unsafe {
         let ordered: [u64; COUNT];
-        let (words, invoke) = if IN_ORDER {
-            (&*frame.cast::<[u64; COUNT]>(), invoke_with_integers as _)
+        let (words, invoke) = if !HAS_FLOATS {
+            (&*frame.cast::<[u64; COUNT]>(), invoke_with_integers::<COUNT> as _)
         } else {
             ordered = std::array::from_fn(|at| *frame.add(usize::from(*slot.places.get_unchecked(at))));
             (&ordered, slot.invoke)
         };
         let forward = Forward { real: slot.real, arguments: frame, invoke };
-        steady::run::<COUNT, IS_DRAW, IN_ORDER>(&slot.plan, words, caller(frame), forward)
+        fast_path::run::<COUNT, KIND, HAS_FLOATS>(&slot.plan, words, caller(frame), forward)
             .unwrap_or_else(|| long_path(frame, slot))
     }
 }
@@ -241,7 +259,7 @@ fn first_use_of_export(index: usize, resolver: usize) -> Option<&'static Slot> {
     (real != 0).then(|| fill(index, func, real))
 }
 
-/// Passed by value, so it lands where stack arguments do. Words past the real arguments are ignored by the callee.
+/// Passed by value, so it lands where stack arguments do.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct StackWords<const N: usize>([u64; N]);
@@ -249,16 +267,18 @@ struct StackWords<const N: usize>([u64; N]);
 type AnyFunction<Stack, Result> =
     unsafe extern "C-unwind" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64, Stack) -> Result;
 
-unsafe fn invoke_with_integers(real: usize, frame: *const u64) -> u64 {
+unsafe fn invoke_with_integers<const COUNT: usize>(real: usize, frame: *const u64) -> u64 {
     // SAFETY: the callee reads only the registers that it has parameters for.
     unsafe {
-        let [a, b, c, d, e, f] = *frame.cast::<[u64; INTEGER_REGISTERS]>();
-        transmute::<usize, unsafe extern "C-unwind" fn(u64, u64, u64, u64, u64, u64) -> u64>(real)(a, b, c, d, e, f)
+        type Word = MaybeUninit<u64>;
+        let word = |at: usize| if at < COUNT { Word::new(*frame.add(at)) } else { Word::uninit() };
+        let real = transmute::<usize, unsafe extern "C-unwind" fn(Word, Word, Word, Word, Word, Word) -> u64>(real);
+        real(word(0), word(1), word(2), word(3), word(4), word(5))
     }
 }
 
 unsafe fn invoke<const N: usize, Result>(real: usize, frame: *const u64) -> Result {
-    // SAFETY: as above. A caller that passes stack arguments has callers of its own, so N words are readable.
+    // SAFETY: as above. The caller passed N words on the stack.
     unsafe {
         let [a, b, c, d, e, f] = *frame.cast::<[u64; INTEGER_REGISTERS]>();
         let [g, h, i, j, k, l, m, n] = *frame.add(INTEGER_REGISTERS).cast::<[f64; FLOAT_REGISTERS]>();

@@ -1,8 +1,8 @@
 //! One finding on the page.
 
 use crate::text::quotes::{self, Quote};
-use crate::text::{call_line, counted, follow_on_line, printable, printable_lines};
-use crate::{Finding, RuleInfo, Stage, Verdict};
+use crate::text::{call_line, counted, follow_on_line, other_lines, printable, printable_lines};
+use crate::{Finding, Frame, RuleInfo, Stage, Verdict};
 use maud::{Markup, html};
 
 pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup {
@@ -36,7 +36,13 @@ pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup
             @if !finding.stack.is_empty() {
                 details {
                     summary { "Call stack" }
-                    ol.stack { @for frame in &finding.stack { li.own[frame.user] { (printable(&frame.to_string())) } } }
+                    (stack(&finding.stack))
+                }
+            }
+            @for related in finding.related.iter().filter(|related| related.caller.is_some()) {
+                details {
+                    summary { "Call stack of “" (prose(&related.message)) "”" }
+                    (stack(&related.stack))
                 }
             }
             @if let Some(rule) = rule {
@@ -47,6 +53,10 @@ pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup
             }
         }
     }
+}
+
+fn stack(frames: &[Frame]) -> Markup {
+    html! { ol.stack { @for frame in frames { li.own[frame.user] { (printable(&frame.to_string())) } } } }
 }
 
 fn quote(quote: &Quote) -> Markup {
@@ -60,10 +70,11 @@ fn quote(quote: &Quote) -> Markup {
 }
 
 fn facts(finding: &Finding) -> Markup {
-    let (call, notes) = (call_line(finding), quotes::notes(finding));
+    let (call, others, notes) = (call_line(finding), other_lines(finding), quotes::notes(finding));
     html! {
         dl {
             @if !call.is_empty() { dt { "Call" } dd { samp { (call) } } }
+            @if !others.is_empty() { dt { "Also at" } dd { samp { (others) } } }
             @if let Some(error) = quotes::unshown_error(finding) { dt { "Error" } dd { samp { (printable(error)) } } }
             @if !notes.is_empty() { dt { "Seen" } @for note in &notes { dd { (prose(note)) } } }
             @if let Some(message) = &finding.driver_message { dt { "Driver" } dd { samp { (printable_lines(message)) } } }

@@ -1,6 +1,6 @@
 //! One finding in full, in the manner of rustc.
 
-use super::summary::follow_on_line;
+use super::summary::{follow_on_line, other_lines};
 use super::{Colour, counted, printable, printable_lines, quotes, snippets};
 use crate::{Finding, Severity, Verdict};
 use annotate_snippets::{Level, Renderer};
@@ -24,7 +24,7 @@ pub fn finding(finding: &Finding, colour: Colour) -> String {
 }
 
 fn footers(finding: &Finding) -> Vec<(&'static str, String)> {
-    let mut footers = vec![("call", call_line(finding)), ("from", callers(finding))];
+    let mut footers = vec![("call", call_line(finding)), ("from", callers(finding)), ("also at", other_lines(finding))];
     footers.extend(quotes::unshown_error(finding).map(|error| ("error", error.to_owned())));
     footers.extend(quotes::notes(finding).into_iter().map(|note| ("note", note)));
     footers.push(("stages", stages(finding)));

@@ -10,7 +10,7 @@ mod summary;
 pub use full::{call_line, finding};
 pub use quotes::notes;
 pub use short::one_line;
-pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, summary};
+pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, other_lines, summary};
 
 /// Whether the text carries ANSI colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

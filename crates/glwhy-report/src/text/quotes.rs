@@ -1,7 +1,7 @@
 //! The source lines that a finding quotes.
 
 use super::{printable, span};
-use crate::Finding;
+use crate::{Finding, Location, Related};
 use std::ops::Range;
 
 /// One underlined line, safe to print.
@@ -16,7 +16,7 @@ pub struct Quote {
     pub is_guilty: bool,
 }
 
-/// The guilty line, the related lines, then the shader's lines.
+/// The guilty line, the related lines with their callers, then the shader's lines.
 pub fn of(finding: &Finding) -> Vec<Quote> {
     let guilty = finding.location.iter().filter_map(|location| {
         let text = printable(location.text.as_deref()?);
@@ -29,17 +29,16 @@ pub fn of(finding: &Finding) -> Vec<Quote> {
             is_guilty: true,
         })
     });
-    let related = finding.related.iter().filter_map(|related| {
-        let text = printable(related.text.as_deref()?);
-        Some(Quote {
-            file: printable(related.file.as_deref()?),
-            line: related.line?,
-            span: span::of_call(&text, related.column, None),
-            text,
-            label: printable(&related.message),
-            is_guilty: false,
-        })
-    });
+    let mut related = Vec::new();
+    let mut callers = Vec::new();
+    for earlier in &finding.related {
+        let Some(quote) = of_related(earlier) else { continue };
+        related.push(quote);
+        if let Some(caller) = earlier.caller.as_ref().filter(|caller| !callers.contains(caller)) {
+            callers.push(caller);
+            related.extend(of_caller(caller));
+        }
+    }
     let shader = finding.shader.iter().filter(|quoted| quoted.line > 0).map(|quoted| {
         let text = printable(&quoted.text);
         Quote {
@@ -52,6 +51,35 @@ pub fn of(finding: &Finding) -> Vec<Quote> {
         }
     });
     guilty.chain(related).chain(shader).collect()
+}
+
+fn of_related(related: &Related) -> Option<Quote> {
+    let text = printable(related.text.as_deref()?);
+    let from = related.caller.as_ref().map(|caller| {
+        // A caller that is quoted has its whole path beside it.
+        let name = caller.file.rsplit(['/', '\\']).next().filter(|_| caller.text.is_some());
+        format!(" (from {}:{})", name.unwrap_or(&caller.file), caller.line)
+    });
+    Some(Quote {
+        file: printable(related.file.as_deref()?),
+        line: related.line?,
+        span: span::of_call(&text, related.column, None),
+        text,
+        label: printable(&(related.message.clone() + &from.unwrap_or_default())),
+        is_guilty: false,
+    })
+}
+
+fn of_caller(caller: &Location) -> Option<Quote> {
+    let text = printable(caller.text.as_deref()?);
+    Some(Quote {
+        file: printable(&caller.file),
+        line: caller.line,
+        span: span::of_call(&text, caller.column, None),
+        text,
+        label: "called from here".into(),
+        is_guilty: false,
+    })
 }
 
 pub fn is_location_quoted(finding: &Finding) -> bool {
@@ -69,7 +97,8 @@ pub fn notes(finding: &Finding) -> Vec<String> {
     let related = finding.related.iter().filter(|related| related.text.is_none()).map(|related| {
         let line = related.file.as_ref().zip(related.line).map(|(file, line)| format!("{file}:{line}"));
         let place = line.or_else(|| related.symbol.clone()).map(|place| format!(": {place}"));
-        format!("{}{}", related.message, place.unwrap_or_default())
+        let from = related.caller.as_ref().map(|caller| format!(" (from {caller})"));
+        format!("{}{}{}", related.message, place.unwrap_or_default(), from.unwrap_or_default())
     });
     let shader = finding.shader.iter().filter(|quoted| quoted.line == 0);
     let shader = shader.map(|quoted| format!("{}: {}", quoted.origin, quoted.message));

@@ -1,7 +1,9 @@
 //! The lines that end a run.
 
 use super::{counted, printable};
-use crate::{Finding, FollowOn, Report, Severity};
+use crate::{Finding, FollowOn, Occurrence, Report, Severity};
+
+const MOST_OTHER_LINES: usize = 6;
 
 /// Said once in a run that has a finding with no source line.
 pub const DEBUG_INFO_HINT: &str = "to see source lines, build with debug info (-g) and do not strip the program";
@@ -34,6 +36,8 @@ pub fn summary(report: &Report) -> String {
             format!("no {}errors or warnings in {extent}{calls}", if nothing_known { "" } else { "new " })
         }
     };
+    let is_incomplete = !report.cuts.is_empty() && (report.calls > 0 || !tallies.is_empty());
+    let verdict = if is_incomplete { verdict + ", but not everything was checked" } else { verdict };
     let hidden = notes.iter().filter(|note| !is_shown_by_default(note)).count() as u64;
     let parts = [
         Some(verdict),
@@ -55,6 +59,15 @@ fn tally(findings: &[&Finding], severity: Severity) -> Option<String> {
     let (distinct, times) = (counts.len() as u64, counts.into_iter().fold(0, u64::saturating_add));
     let repeats = if times > distinct { format!(" ({})", counted(times, "time")) } else { String::new() };
     (distinct > 0).then(|| counted(distinct, &severity.to_string()) + &repeats)
+}
+
+/// `main.c:21, main.c:22 and 5 more`: the other lines at which a finding shows. Empty if there are none.
+pub fn other_lines(finding: &Finding) -> String {
+    let place = |other: &Occurrence| other.location.as_ref().map(ToString::to_string).or_else(|| other.symbol.clone());
+    let places: Vec<_> = finding.also_at.iter().filter_map(place).collect();
+    let (shown, rest) = places.split_at(places.len().min(MOST_OTHER_LINES));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    printable(&(shown.join(", ") + &more))
 }
 
 /// `GL_INVALID_OPERATION in glUseProgram at main.c:20 (5 times)`.

@@ -1,15 +1,19 @@
 //! Collects findings for a test.
 
 use super::{command, session};
-use crate::Findings;
+use crate::{Findings, lock};
 use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
 use glwhy_report::events::{Event, ObservationId};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+use std::sync::Mutex;
 
 /// How often each observation was made.
 type Counts = HashMap<ObservationId, u64>;
+
+/// Held while a capture reads debug info, so that a fork can wait for that: the reader's own lock is out of reach.
+pub(super) static RESOLVING: Mutex<()> = Mutex::new(());
 
 thread_local!(static OPEN: RefCell<Vec<Weak<RefCell<Counts>>>> = const { RefCell::new(Vec::new()) });
 
@@ -96,6 +100,7 @@ fn subject(event: &Event) -> Option<ObservationId> {
 }
 
 fn findings(events: Vec<Event>, counts: &Counts) -> Findings {
+    let _resolving = lock(&RESOLVING);
     let mut collector = Collector::new(InProcessResolver);
     for event in events.into_iter().filter(|event| subject(event).is_none_or(|id| counts.contains_key(&id))) {
         collector.accept(ProcessKey::default(), event);

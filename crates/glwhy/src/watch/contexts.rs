@@ -18,7 +18,7 @@ static ADDRESSES: [AtomicUsize; FUNCTION_COUNT] = [const { AtomicUsize::new(0) }
 /// Whether the program's window system is one that can be asked. On macOS, GL itself crashes if asked with no context.
 static IS_ASKABLE: AtomicBool = AtomicBool::new(cfg!(target_os = "macos"));
 /// By context, the thread that was last seen with it and has not been seen to let go.
-static HOLDERS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
+pub(super) static HOLDERS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy)]
 enum Current {

@@ -3,6 +3,8 @@
 mod capture;
 mod command;
 mod contexts;
+#[cfg(unix)]
+mod fork;
 mod output;
 mod session;
 
@@ -70,6 +72,8 @@ fn look_up(name: &[u8], is_first: &mut bool, real: Loader) -> *const c_void {
     }
     let _looking = Looking;
     if std::mem::take(is_first) {
+        #[cfg(unix)]
+        fork::register_handlers();
         session::start();
         contexts::remember_functions(real);
         contexts::follow_afresh();

@@ -26,7 +26,7 @@ pub enum Output {
     Tracing,
 }
 
-static OUTPUT: RwLock<Output> = RwLock::new(Output::Stderr);
+pub(super) static OUTPUT: RwLock<Output> = RwLock::new(Output::Stderr);
 
 /// Chooses where findings go, for the whole process. Once this returns, an earlier callback is never called again.
 ///

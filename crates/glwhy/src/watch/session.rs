@@ -14,16 +14,16 @@ use std::sync::{LazyLock, Mutex};
 
 static COUNTERS: Counters = Counters::new();
 
-struct Session {
+pub(super) struct Session {
     collector: Collector<InProcessResolver>,
     /// For captures: each site's addresses, and the last word on each observation.
     sites: HashMap<SiteId, Vec<u64>>,
     observations: BTreeMap<u32, Event>,
-    /// How many mistakes, with their repeats, and how many cuts the last summary had.
+    /// How many mistakes, with their repeats, cuts and remarks the last summary had.
     summarised: u64,
 }
 
-static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
+pub(super) static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
     let collector = Collector::new(InProcessResolver);
     Mutex::new(Session { collector, sites: HashMap::new(), observations: BTreeMap::new(), summarised: 0 })
 });
@@ -81,21 +81,17 @@ pub(super) fn is_started() -> bool {
     COUNTERS.process_id.load(Relaxed) != 0
 }
 
-/// The events that describe these observations as they stand.
+/// The events that describe these observations as they stand. Every site goes with them: which caller of a helper a
+/// finding shows depends on the other callers.
 pub(super) fn events_about(is_wanted: impl Fn(ObservationId) -> bool) -> Vec<Event> {
     let session = lock(&SESSION);
-    let site = |id| Some(Event::Site { id, addresses: session.sites.get(&id)?.clone(), script: Vec::new() });
-    let mut events = Vec::new();
-    for event in session.observations.values() {
-        if let Event::Report(id, observation) | Event::Hold(id, observation) = event
-            && is_wanted(*id)
-        {
-            events
-                .extend(observation.related.iter().map(|related| related.1).chain([observation.site]).filter_map(site));
-            events.push(event.clone());
-        }
+    let wanted = session.observations.iter().filter(|&(&id, _)| is_wanted(ObservationId(id)));
+    let observations: Vec<_> = wanted.map(|(_, event)| event.clone()).collect();
+    if observations.is_empty() {
+        return observations;
     }
-    events
+    let site = |(&id, addresses): (_, &Vec<u64>)| Event::Site { id, addresses: addresses.clone(), script: Vec::new() };
+    session.sites.iter().map(site).chain(observations).collect()
 }
 
 pub(super) fn finish() -> Findings {
@@ -105,7 +101,7 @@ pub(super) fn finish() -> Findings {
     let mut report =
         Report { calls: COUNTERS.calls(), frames: COUNTERS.frames.load(Relaxed), ..session.collector.report(count) };
     let shown = || report.findings.iter().filter(|finding| text::is_shown_by_default(finding));
-    let total = shown().map(|finding| finding.count).sum::<u64>() + report.cuts.len() as u64;
+    let total = shown().map(|finding| finding.count).sum::<u64>() + (report.cuts.len() + report.remarks.len()) as u64;
     let lacks_lines = shown().any(|finding| finding.symbol.is_some());
     let has_news = std::mem::replace(&mut session.summarised, total) != total;
     drop(session);

@@ -5,6 +5,8 @@ mod capabilities;
 mod debug_output;
 mod errors;
 mod filters;
+#[cfg(unix)]
+mod forks;
 mod labels_and_groups;
 mod scripted;
 mod scripted_layer;

@@ -31,12 +31,12 @@ rule! {
 const FAMILIES: &[Family] = &[Family::ClearBufferData, Family::ClearBufferSubData];
 
 fn internal_format(call: &Call) -> Option<&'static str> {
-    name_in(Group::SizedInternalFormat, call.uint("internalformat")?).known()
+    name_in(Group::SizedInternalFormat, call.uint(Arg::InternalFormat)?).known()
 }
 
 fn check_kinds(failure: &Failure) -> Option<Diagnosis> {
     let internal = internal_format(&failure.call)?;
-    let format = name_in(Group::PixelFormat, failure.call.uint("format")?).known()?;
+    let format = name_in(Group::PixelFormat, failure.call.uint(Arg::Format)?).known()?;
     let (integer, other, help) = match (internal.ends_with('I'), format.contains("_INTEGER")) {
         (true, false) => (internal, format, format!("pass {format}_INTEGER")),
         (false, true) => (format, internal, format!("pass {}", format.replace("_INTEGER", ""))),
@@ -52,8 +52,8 @@ fn check_range(failure: &Failure) -> Option<Diagnosis> {
     let name = internal.strip_prefix("GL_")?.trim_end_matches(char::is_alphabetic);
     let (channels, bits) = name.split_at(name.find(char::is_numeric)?);
     let step = Some(channels.len() as i64 * bits.parse::<i64>().ok()? / 8).filter(|&step| step > 0)?;
-    let size = call.int("size").or_else(|| failure.buffer_of(call)?.size()?.try_into().ok())?;
-    let parts = [("offset", call.int("offset").unwrap_or(0)), ("size", size)];
+    let size = call.int(Arg::Size).or_else(|| failure.buffer_of(call)?.size()?.try_into().ok())?;
+    let parts = [("offset", call.int(Arg::Offset).unwrap_or(0)), ("size", size)];
     let (what, value) = parts.into_iter().find(|&(_, value)| value > 0 && value % step != 0)?;
     let unit = format!("{step}, the bytes in one {internal} value");
     let diagnosis = Diagnosis::new(format!("the {what} {value} in {} is not a multiple of {unit}", call.name()));

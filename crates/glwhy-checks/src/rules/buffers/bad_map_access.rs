@@ -46,7 +46,7 @@ fn bits(access: u32) -> String {
 }
 
 fn check_mode(failure: &Failure) -> Option<Diagnosis> {
-    let (call, access) = (failure.call.name(), failure.call.uint("access")?);
+    let (call, access) = (failure.call.name(), failure.call.uint(Arg::Access)?);
     if failure.profile().is_es() && matches!(access, GL_READ_ONLY | GL_READ_WRITE) {
         let message = format!("in OpenGL ES, {call} takes only GL_WRITE_ONLY, not {}", name(access));
         return Some(Diagnosis::new(message).help("read through glMapBufferRange with GL_MAP_READ_BIT"));
@@ -59,7 +59,7 @@ fn check_mode(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn check_kind(failure: &Failure) -> Option<Diagnosis> {
-    let (call, access) = (failure.call.name(), failure.call.uint("access")?);
+    let (call, access) = (failure.call.name(), failure.call.uint(Arg::Access)?);
     let known = if failure.driver.has(Func::BufferStorage) { ALL_BITS } else { 0x3F };
     let meant = match access {
         GL_READ_ONLY => GL_MAP_READ_BIT,
@@ -78,7 +78,7 @@ fn check_kind(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn check_combination(failure: &Failure) -> Option<Diagnosis> {
-    let (call, access) = (failure.call.name(), failure.call.uint("access")?);
+    let (call, access) = (failure.call.name(), failure.call.uint(Arg::Access)?);
     let (message, help) = if access & (GL_MAP_READ_BIT | GL_MAP_WRITE_BIT) == 0 {
         (format!("the access of {call} has neither GL_MAP_READ_BIT nor GL_MAP_WRITE_BIT"), "add one of them")
     } else if access & GL_MAP_READ_BIT != 0 && access & WRITE_ONLY_BITS != 0 {

@@ -37,7 +37,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         Diagnosis::new(format!("{buffer} was mapped without GL_MAP_FLUSH_EXPLICIT_BIT, which {} needs", call.name()))
             .help("add the bit to glMapBufferRange, or leave out the flush")
     } else {
-        let (offset, length) = (u64::try_from(call.int("offset")?).ok()?, u64::try_from(call.int("length")?).ok()?);
+        let (offset, length) =
+            (u64::try_from(call.int(Arg::Offset)?).ok()?, u64::try_from(call.int(Arg::Length)?).ok()?);
         let mapped = buffer.parameter(GL_BUFFER_MAP_LENGTH).filter(|&mapped| offset + length > mapped as u64)?;
         let start = buffer.parameter(GL_BUFFER_MAP_OFFSET).filter(|&start| start != 0);
         let (flushed, mapped) = (counted(length, "byte"), counted(mapped, "byte"));

@@ -35,7 +35,7 @@ const KNOWN: u32 =
     READ_WRITE | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | GL_DYNAMIC_STORAGE_BIT | GL_CLIENT_STORAGE_BIT;
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (call, flags) = (failure.call.name(), failure.call.uint("flags")?);
+    let (call, flags) = (failure.call.name(), failure.call.uint(Arg::Flags)?);
     let sparse = if failure.profile().has_extension("GL_ARB_sparse_buffer") { GL_SPARSE_STORAGE_BIT_ARB } else { 0 };
     let unknown = flags & !(KNOWN | sparse);
     let (message, help) = if let Some(usage) = Group::BufferUsageARB.find(flags) {

@@ -1,5 +1,6 @@
-use super::operands::{INDEXED_BINDS, binding_limit, indexed_target};
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
+use Family as F;
 
 rule! {
     /// A buffer is bound to a binding point that the driver does not have.
@@ -18,28 +19,32 @@ rule! {
     /// ```
     /// > glBindBufferBase uses binding point 1000 of GL_UNIFORM_BUFFER
     "buffer-binding-too-high": Error,
-    OnFailure(INDEXED_BINDS, &[GL_INVALID_VALUE], check),
-    OnFailure(&[Family::BindBuffersBase, Family::BindBuffersRange], &[GL_INVALID_OPERATION], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], check),
+    OnFailure(&[F::BindBuffersBase, F::BindBuffersRange], &[GL_INVALID_OPERATION], check),
+}
+
+const fn binding_points(limit: u32) -> Row {
+    const BINDS: &[Family] = &[F::BindBufferBase, F::BindBufferRange, F::BindBuffersBase, F::BindBuffersRange];
+    argument(BINDS, &[Arg::Index, Arg::First], Numbers("binding point", limit))
+}
+
+rows! {
+    binding_points(GL_MAX_UNIFORM_BUFFER_BINDINGS).when(Arg::Target, |it| it == GL_UNIFORM_BUFFER),
+    binding_points(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS).when(Arg::Target, |it| it == GL_SHADER_STORAGE_BUFFER),
+    binding_points(GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS).when(Arg::Target, |it| it == GL_ATOMIC_COUNTER_BUFFER),
+    binding_points(GL_MAX_TRANSFORM_FEEDBACK_BUFFERS).when(Arg::Target, |it| it == GL_TRANSFORM_FEEDBACK_BUFFER),
+    argument(
+        &[F::TransformFeedbackBufferBase, F::TransformFeedbackBufferRange],
+        &[Arg::Index],
+        Numbers("binding point", GL_MAX_TRANSFORM_FEEDBACK_BUFFERS),
+    ),
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let call = &failure.call;
-    let target = indexed_target(call);
-    let limit = match binding_limit(target)? {
-        // Before GL 4.0 each captured variable has at most one buffer.
-        GL_MAX_TRANSFORM_FEEDBACK_BUFFERS if failure.int(GL_MAX_TRANSFORM_FEEDBACK_BUFFERS).is_none() => {
-            GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS
-        }
-        limit => limit,
-    };
-    let last = call.int("index|first")? + call.int("count").unwrap_or(1) - 1;
-    let most = failure.int(limit).filter(|&most| last >= most.into())?;
-    let message =
-        format!("{} uses binding point {last} of {}, but {} is {most}", call.name(), name(target), name(limit));
-    let diagnosis = Diagnosis::new(message).help(format!("use a binding point below {most}"));
-    let lookups = [Family::GetUniformBlockIndex, Family::GetProgramResourceIndex, Family::GetUniformLocation];
+    let Breach { value, diagnosis, .. } = first_breach(failure, ROWS)?;
+    let lookups = [F::GetUniformBlockIndex, F::GetProgramResourceIndex, F::GetUniformLocation];
     let failed = lookups.iter().find_map(|family| failure.history.failed_lookups.get(family));
-    Some(match failed.filter(|_| last == i64::from(GL_INVALID_INDEX)) {
+    Some(match failed.filter(|_| value == i64::from(GL_INVALID_INDEX)) {
         Some((_, lookup)) => {
             diagnosis.related(&lookup.past, format!("`{}` was not found here, which gives that value", lookup.name))
         }

@@ -23,8 +23,8 @@ rule! {
 }
 
 fn check(view: &View, call: &Call) -> Option<Diagnosis> {
-    let size = u64::try_from(call.int("size")?).ok().filter(|&size| size > 0)?;
-    let data = call.pointer("data").filter(|&data| data != 0)?;
+    let size = u64::try_from(call.int(Arg::Size)?).ok().filter(|&size| size > 0)?;
+    let data = call.pointer(Arg::Data).filter(|&data| data != 0)?;
     let is_unreadable = |address| view.driver.memory(address, 1).is_some_and(|bytes| bytes.is_empty());
     let (fault, help) = if is_unreadable(data) {
         (format!("but {data:#x} is not an address that can be read"), "pass a pointer to the first element")

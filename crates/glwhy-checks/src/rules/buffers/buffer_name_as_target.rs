@@ -37,8 +37,9 @@ const FAMILIES: &[Family] = &[
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let target =
-        call.uint("target|readTarget").filter(|&target| crate::state::buffer_binding_name(target).is_none())?;
+    let target = call
+        .uint([Arg::Target, Arg::ReadTarget])
+        .filter(|&target| crate::state::buffer_binding_name(target).is_none())?;
     let buffer = failure.buffer(target)?;
     let made = buffer.history()?.made.as_ref()?;
     let message = format!("{} takes a target such as GL_ARRAY_BUFFER, but was given the name of {buffer}", call.name());

@@ -34,7 +34,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let reallocated = buffer.allocated().filter(|past| unmapped.is_none() && since_mapping(past));
     let last_map = failure.history.last_of(&[Family::MapBuffer, Family::MapBufferRange]);
     let other = last_map.filter(|last| mapped.is_none_or(|mapped| last.is_after(mapped)));
-    let target = failure.call.uint("target").filter(|_| other.is_some());
+    let target = failure.call.uint(Arg::Target).filter(|_| other.is_some());
     Some(
         diagnosis
             .related(unmapped, "already unmapped here")

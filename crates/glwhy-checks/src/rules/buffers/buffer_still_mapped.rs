@@ -64,7 +64,7 @@ fn explain(user: &str, buffer: Buffer, adverb: &str) -> Diagnosis {
     let help =
         if buffer.is_locked() { "call glUnmapBuffer on it first" } else { "keep the pointer of the first mapping" };
     Diagnosis::new(format!("{user} {buffer}, which is {adverb} mapped"))
-        .related(buffer.mapped_by(), "mapped here, and not unmapped since")
+        .caused_by(buffer.mapped_by(), "mapped here, and not unmapped since")
         .about(Subject::Topic("mapped buffer", buffer.name.into()))
         .help(help)
 }

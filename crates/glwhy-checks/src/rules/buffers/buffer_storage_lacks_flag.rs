@@ -40,7 +40,7 @@ const LASTING: u32 = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let buffer = failure.buffer_of(call)?;
-    let needed = match (call.family(), call.uint("access")) {
+    let needed = match (call.family(), call.uint(Arg::Access)) {
         (Family::MapBufferRange, access) => access? & (READ_WRITE | LASTING),
         (_, Some(GL_READ_ONLY)) => GL_MAP_READ_BIT,
         (_, Some(GL_WRITE_ONLY)) => GL_MAP_WRITE_BIT,

@@ -1,4 +1,3 @@
-use super::operands::{INDEXED_BINDS, binding_limit};
 use crate::rules::prelude::*;
 
 rule! {
@@ -21,10 +20,13 @@ rule! {
     OnFailure(INDEXED_BINDS, &[GL_INVALID_ENUM], check),
 }
 
+const INDEXED_BINDS: &[Family] =
+    &[Family::BindBufferBase, Family::BindBufferRange, Family::BindBuffersBase, Family::BindBuffersRange];
+
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let target = failure.call.uint("target").filter(|&target| binding_limit(target).is_none())?;
-    crate::state::buffer_binding_name(target)?;
     let indexed = [GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER];
+    let target = failure.call.uint(Arg::Target).filter(|target| !indexed.contains(target))?;
+    crate::state::buffer_binding_name(target)?;
     let offered = indexed.into_iter().filter(|&target| failure.profile().offers_enum(target)).map(name);
     let message = format!("{} has no numbered binding points for {} to use", name(target), failure.call.name());
     Some(Diagnosis::new(message).help(format!("pass {}, or call glBindBuffer", listed(offered, "or"))))

@@ -61,12 +61,14 @@ fn explain(view: &View, buffer: Buffer, user: impl Fn() -> String) -> Option<Dia
     let diagnosis = Diagnosis::new(format!("{} {buffer}, which has no storage: its size is 0 bytes", user()))
         .about(Subject::Storage(ObjectKind::Buffer, buffer.name));
     if let Some(allocated) = buffer.allocated() {
-        return Some(diagnosis.related(allocated, "allocated with size 0 here").help("check how the size is computed"));
+        return Some(
+            diagnosis.caused_by(allocated, "allocated with size 0 here").help("check how the size is computed"),
+        );
     }
     let made = buffer.history().and_then(|object| object.made.as_ref());
     let never = view.history.is_complete.then(|| format!("glBufferData never allocated {buffer}"));
     let stray = view.history.last(Family::BufferData).filter(|last| made.is_some_and(|made| last.is_after(made)));
-    let diagnosis = diagnosis.note_if(never).related(made, "made here");
+    let diagnosis = diagnosis.note_if(never).caused_by(made, "made here");
     let diagnosis =
         diagnosis.related(stray, "this call allocated another buffer").about(Subject::Call(Family::BufferData));
     Some(diagnosis.help("call glBufferData while this buffer is bound"))

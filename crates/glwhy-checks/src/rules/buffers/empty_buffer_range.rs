@@ -40,7 +40,9 @@ const FAMILIES: &[Family] = &[
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let size = match call.family() {
-        Family::MapBufferRange | Family::BufferStorage => call.int("size|length").filter(|&size| size == 0)?,
+        Family::MapBufferRange | Family::BufferStorage => {
+            call.int([Arg::Size, Arg::Length]).filter(|&size| size == 0)?
+        }
         _ => bound_ranges(failure)?.into_iter().map(|(_, size)| size).find(|&size| size <= 0)?,
     };
     let diagnosis = Diagnosis::new(format!("{} is given a size of {size}, but needs at least one byte", call.name()));

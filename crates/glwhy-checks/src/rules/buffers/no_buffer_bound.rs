@@ -54,7 +54,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     if failure.error == GL_INVALID_VALUE && !is_clear {
         return None;
     }
-    let mut targets = ["target", "readTarget", "writeTarget"].into_iter().filter_map(|target| call.uint(target));
+    let mut targets =
+        [Arg::Target, Arg::ReadTarget, Arg::WriteTarget].into_iter().filter_map(|target| call.uint(target));
     let target = targets.find(|&target| failure.buffer_binding(target) == Some(0))?;
     let message = format!("no buffer is bound to {}, so {} has none to act on", name(target), call.name());
     let diagnosis = Diagnosis::new(message)

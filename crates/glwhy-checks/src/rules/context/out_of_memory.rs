@@ -22,9 +22,9 @@ rule! {
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let sides: Vec<String> =
-        ["width", "height", "depth"].iter().filter_map(|side| Some(call.int(side)?.to_string())).collect();
+        [Arg::Width, Arg::Height, Arg::Depth].iter().filter_map(|side| Some(call.int(side)?.to_string())).collect();
     let is_bytes = |&at: &usize| call.params()[at].kind == Kind::ByteSize;
-    let asked = match call.position("size").filter(is_bytes) {
+    let asked = match call.position(Arg::Size).filter(is_bytes) {
         Some(at) => Some(counted(call.int_at(at), "byte")),
         None => (!sides.is_empty()).then(|| format!("{} pixels", sides.join(" x "))),
     };

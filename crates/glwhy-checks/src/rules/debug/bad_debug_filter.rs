@@ -21,9 +21,9 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let severity = call.uint("severity").filter(|_| call.int("count") > Some(0))?;
-    let vague = ["source", "type"].into_iter().filter(|param| call.uint(param) == Some(GL_DONT_CARE));
-    let vague = listed(vague.map(|param| format!("`{param}`")), "and");
+    let severity = call.uint(Arg::Severity).filter(|_| call.int(Arg::Count) > Some(0))?;
+    let vague = [Arg::Source, Arg::Type].into_iter().filter(|param| call.uint(param) == Some(GL_DONT_CARE));
+    let vague = listed(vague.map(|param| format!("`{}`", call.spelling(param))), "and");
     let faults = [
         (!vague.is_empty()).then(|| format!("{vague} cannot be GL_DONT_CARE")),
         (severity != GL_DONT_CARE).then(|| format!("`severity` must be GL_DONT_CARE, not {}", name(severity))),

@@ -26,13 +26,13 @@ fn check(view: &View) -> Vec<Diagnosis> {
     let covers_errors = |past: &&Past| {
         let call = past.call();
         let takes_in = |param, value| [Some(GL_DONT_CARE), Some(value)].contains(&call.uint(param));
-        call.int("count") == Some(0)
-            && takes_in("source", GL_DEBUG_SOURCE_API)
-            && takes_in("type", GL_DEBUG_TYPE_ERROR)
-            && takes_in("severity", GL_DEBUG_SEVERITY_HIGH)
+        call.int(Arg::Count) == Some(0)
+            && takes_in(Arg::Source, GL_DEBUG_SOURCE_API)
+            && takes_in(Arg::Type, GL_DEBUG_TYPE_ERROR)
+            && takes_in(Arg::Severity, GL_DEBUG_SEVERITY_HIGH)
     };
     let filter = view.history.last(Family::DebugMessageControl).filter(covers_errors);
-    let muting = filter.filter(|past| past.call().uint("enabled") == Some(0));
+    let muting = filter.filter(|past| past.call().uint(Arg::Enabled) == Some(0));
     let diagnosis = |past| {
         Diagnosis::new("this filter mutes GL's error messages, so debug output says nothing when a call fails")
             .note("glDebugMessageControl is given GL_FALSE, and no later filter enables them again")

@@ -28,7 +28,7 @@ rule! {
 fn check(view: &View) -> Vec<Diagnosis> {
     let (history, profile) = (view.history, view.profile());
     let registered =
-        history.last(Family::DebugMessageCallback).filter(|past| past.call().pointer("callback") != Some(0));
+        history.last(Family::DebugMessageCallback).filter(|past| past.call().pointer(Arg::Callback) != Some(0));
     let is_off = history.is_complete
         && (!profile.is_debug() || history.was_made_debug)
         && profile.offers_enum(GL_DEBUG_OUTPUT)

@@ -29,11 +29,12 @@ const MAX_SCAN: usize = 1 << 16;
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let limit_name = if call.position("label").is_some() { GL_MAX_LABEL_LENGTH } else { GL_MAX_DEBUG_MESSAGE_LENGTH };
+    let limit_name =
+        if call.position(Arg::Label).is_some() { GL_MAX_LABEL_LENGTH } else { GL_MAX_DEBUG_MESSAGE_LENGTH };
     let limit = failure.uint(limit_name)? as usize;
-    let bytes = failure.driver.memory(call.pointer("label|message|buf")?, MAX_SCAN);
+    let bytes = failure.driver.memory(call.pointer([Arg::Label, Arg::Message, Arg::Buf])?, MAX_SCAN);
     let terminated = bytes.map(|bytes| bytes.iter().take_while(|&&byte| byte != 0).count());
-    let length = usize::try_from(call.int("length")?).ok().or(terminated).filter(|&length| length >= limit)?;
+    let length = usize::try_from(call.int(Arg::Length)?).ok().or(terminated).filter(|&length| length >= limit)?;
     let rule = format!("must be less than {}, which is {limit}", name(limit_name));
     Some(
         Diagnosis::new(format!("the text given to {} is too long: its length is {length}, and {rule}", call.name()))

@@ -51,7 +51,7 @@ fn cause(it: &Incomplete) -> Option<Diagnosis> {
 fn fault(it: &Incomplete, attached: &Attached) -> Option<(String, &'static str)> {
     let (format, profile) = (attached.image.format()?, it.view.profile());
     // ES 2.0 has no sized formats for textures: the type of the pixels makes one a float texture.
-    let kind = attached.allocated_at.and_then(|past| past.call().uint("type"));
+    let kind = attached.allocated_at.and_then(|past| past.call().uint(Arg::Type));
     let is_unsized_float = profile.is_es() && !format.is_sized() && matches!(kind, Some(GL_FLOAT | GL_HALF_FLOAT_OES));
     let (reason, help) = match attached.attachment.point {
         GL_DEPTH_ATTACHMENT if !format.has_depth() => {

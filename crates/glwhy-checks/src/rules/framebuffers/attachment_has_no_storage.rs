@@ -35,7 +35,8 @@ fn cause(it: &Incomplete) -> Option<Diagnosis> {
 }
 
 fn empty(attached: &Attached) -> (String, &'static str) {
-    let asked = attached.allocated_at.and_then(|past| Some((past.call().int("width")?, past.call().int("height")?)));
+    let asked =
+        attached.allocated_at.and_then(|past| Some((past.call().int(Arg::Width)?, past.call().int(Arg::Height)?)));
     match (asked, attached.attachment) {
         (Some((width, height)), _) if width == 0 || height == 0 => (
             format!("was given the size {width} x {height}, and so has no pixels"),

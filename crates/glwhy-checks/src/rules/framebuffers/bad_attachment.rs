@@ -71,9 +71,9 @@ pub(super) fn past_last_attachment(view: &View, point: u32) -> Option<Diagnosis>
 
 fn point(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let count = call.int("numAttachments").unwrap_or(0).clamp(0, MOST_POINTS) as usize;
-    let listed = || failure.uints_at(call.pointer("attachments")?, count);
-    let points = call.uint("attachment").map(|point| vec![point]).or_else(listed)?;
+    let count = call.int(Arg::NumAttachments).unwrap_or(0).clamp(0, MOST_POINTS) as usize;
+    let listed = || failure.uints_at(call.pointer(Arg::Attachments)?, count);
+    let points = call.uint(Arg::Attachment).map(|point| vec![point]).or_else(listed)?;
     let framebuffer = failure.framebuffer_of(call);
     let is_query = call.family() == Family::GetFramebufferAttachmentParameter;
     let back = if failure.profile().is_es() { GL_BACK } else { GL_BACK_LEFT };
@@ -92,7 +92,7 @@ fn point(failure: &Failure) -> Option<Diagnosis> {
         Some(
             Diagnosis::new(format!("{framebuffer} has no {}: there it is called {}", name(point), name(meant)))
                 .related(
-                    failure.history.set(Setting::DrawFramebuffer).filter(|_| call.uint("target").is_some()),
+                    failure.history.set(Setting::DrawFramebuffer).filter(|_| call.uint(Arg::Target).is_some()),
                     "bound here",
                 )
                 .help(format!("pass {}, or bind the framebuffer that is meant", name(meant))),
@@ -105,7 +105,7 @@ fn texture(failure: &Failure) -> Option<Diagnosis> {
     let texture = failure.texture_of(call)?;
     let is_flat = matches!(texture.target, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_TEXTURE_2D_MULTISAMPLE);
     let is_cube = texture.target == GL_TEXTURE_CUBE_MAP;
-    let layer = call.int("layer|zoffset");
+    let layer = call.int([Arg::Layer, Arg::Zoffset]);
     let is_unfit = match call.func() {
         _ if texture.target == GL_TEXTURE_BUFFER => true,
         Func::FramebufferTexture1D => texture.target != GL_TEXTURE_1D,
@@ -132,8 +132,8 @@ fn texture(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn not_both(failure: &Failure) -> Option<Diagnosis> {
-    failure.call.uint("attachment").filter(|&point| point == GL_DEPTH_STENCIL_ATTACHMENT)?;
-    let (kind, renderbuffer) = (ObjectKind::Renderbuffer, failure.call.uint("renderbuffer")?);
+    failure.call.uint(Arg::Attachment).filter(|&point| point == GL_DEPTH_STENCIL_ATTACHMENT)?;
+    let (kind, renderbuffer) = (ObjectKind::Renderbuffer, failure.call.uint(Arg::Renderbuffer)?);
     let image = failure.renderbuffer_image(renderbuffer).filter(|image| !image.is_empty())?;
     let (format, title) = (image.format().filter(|it| it.base != GL_DEPTH_STENCIL)?, failure.title(kind, renderbuffer));
     let message = format!("GL_DEPTH_STENCIL_ATTACHMENT needs a format with depth and stencil, but {title} is {format}");
@@ -145,9 +145,9 @@ fn not_both(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn bare(failure: &Failure) -> Option<Diagnosis> {
-    let (framebuffer, point) = (failure.framebuffer_of(&failure.call), failure.call.uint("attachment")?);
+    let (framebuffer, point) = (failure.framebuffer_of(&failure.call), failure.call.uint(Arg::Attachment)?);
     framebuffer.attachment_parameter(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE).filter(|&kind| kind == GL_NONE)?;
-    let asked = name(failure.call.uint("pname")?);
+    let asked = name(failure.call.uint(Arg::Pname)?);
     Some(
         Diagnosis::new(format!("{framebuffer} has nothing at {}, so there is no {asked} to ask for", name(point)))
             .help("ask for GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE first, and go on only if it is not GL_NONE"),

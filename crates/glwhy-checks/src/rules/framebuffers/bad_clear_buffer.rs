@@ -30,7 +30,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (buffer, index) = (call.uint("buffer")?, call.int("drawbuffer")?);
+    let (buffer, index) = (call.uint(Arg::Buffer)?, call.int(Arg::Drawbuffer)?);
     let served: &[u32] = match call.func() {
         Func::ClearBufferfi | Func::ClearNamedFramebufferfi => &[GL_DEPTH_STENCIL],
         Func::ClearBufferfv | Func::ClearNamedFramebufferfv => &[GL_COLOR, GL_DEPTH],

@@ -43,16 +43,16 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let is_bound_for_reading = call.family() == Family::ReadBuffer && call.object(ObjectKind::Framebuffer).is_none();
     let framebuffer = if is_bound_for_reading { failure.read_framebuffer() } else { failure.framebuffer_of(call) };
-    let buffers = match call.int("n") {
+    let buffers = match call.int(Arg::N) {
         Some(count) => {
             let most = failure.int(GL_MAX_DRAW_BUFFERS)?;
             if count > most.into() {
                 let message = format!("{count} draw buffers are listed, but GL_MAX_DRAW_BUFFERS is {most}");
                 return Some(Diagnosis::new(message).help("pass the number of entries, not the size in bytes"));
             }
-            failure.uints_at(call.pointer("bufs")?, count.try_into().ok()?)?
+            failure.uints_at(call.pointer(Arg::Bufs)?, count.try_into().ok()?)?
         }
-        None => vec![call.uint("buf|src|mode")?],
+        None => vec![call.uint([Arg::Buf, Arg::Src, Arg::Mode])?],
     };
     let setting = if is_bound_for_reading { Setting::ReadFramebuffer } else { Setting::DrawFramebuffer };
     let bound = failure.history.set(setting).filter(|_| call.object(ObjectKind::Framebuffer).is_none());

@@ -46,8 +46,8 @@ rule! {
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let wanted = match call.family() {
-        Family::ReadPixels => call.uint("format").filter(|&format| channel_count(format).is_some())?,
-        Family::CopyTexImage => Format::of(call.uint("internalformat")?)?.pixel_format(),
+        Family::ReadPixels => call.uint(Arg::Format).filter(|&format| channel_count(format).is_some())?,
+        Family::CopyTexImage => Format::of(call.uint(Arg::InternalFormat)?)?.pixel_format(),
         _ => existing(failure, call)?.1.format()?.pixel_format(),
     };
     let framebuffer = failure.read_framebuffer();
@@ -110,7 +110,7 @@ fn colour(failure: &Failure, framebuffer: &Framebuffer, wanted: u32) -> Option<D
 }
 
 fn es_pair(failure: &Failure, source: &str, own: Format, format: u32) -> Option<Diagnosis> {
-    let given = (format, failure.call.uint("type")?);
+    let given = (format, failure.call.uint(Arg::Type)?);
     let usual = match own.encoding {
         Encoding::Float => (GL_RGBA, GL_FLOAT),
         Encoding::Int => (GL_RGBA_INTEGER, GL_INT),

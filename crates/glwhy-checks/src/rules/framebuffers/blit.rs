@@ -45,7 +45,7 @@ impl<'a> Blit<'a> {
         let corners =
             |first| call.position(first).map(|at| Corners(std::array::from_fn(|next| call.int_at(at + next))));
         let [source, target] = view.blit_ends(call);
-        let (mask, filter) = (call.uint("mask")?, call.uint("filter")?);
-        Some(Self { source, target, from: corners("srcX0")?, to: corners("dstX0")?, mask, filter })
+        let (mask, filter) = (call.uint(Arg::Mask)?, call.uint(Arg::Filter)?);
+        Some(Self { source, target, from: corners(Arg::SrcX0)?, to: corners(Arg::DstX0)?, mask, filter })
     }
 }

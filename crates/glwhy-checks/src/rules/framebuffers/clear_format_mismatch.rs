@@ -27,15 +27,16 @@ rule! {
 
 fn check(success: &Success) -> Option<Diagnosis> {
     let call = &success.call;
-    let is_colour =
-        call.uint("mask").map_or_else(|| call.uint("buffer") == Some(GL_COLOR), |it| it & GL_COLOR_BUFFER_BIT != 0);
+    let is_colour = call
+        .uint(Arg::Mask)
+        .map_or_else(|| call.uint(Arg::Buffer) == Some(GL_COLOR), |it| it & GL_COLOR_BUFFER_BIT != 0);
     let framebuffer = is_colour.then(|| success.framebuffer_of(call)).filter(|it| !it.is_window())?;
     let (given, numbers) = match call.func() {
         Func::ClearBufferiv | Func::ClearNamedFramebufferiv => (Encoding::Int, "signed integers"),
         Func::ClearBufferuiv | Func::ClearNamedFramebufferuiv => (Encoding::Uint, "unsigned integers"),
         _ => (Encoding::Float, "floats"),
     };
-    let is_cleared = |index| call.uint("drawbuffer").is_none_or(|only| only == index) && is_unmasked(success, index);
+    let is_cleared = |index| call.uint(Arg::Drawbuffer).is_none_or(|only| only == index) && is_unmasked(success, index);
     let mut buffers = (0..)
         .zip(framebuffer.draw_buffers()?)
         .filter(|&(index, point)| is_colour_attachment(point) && is_cleared(index));
@@ -45,7 +46,7 @@ fn check(success: &Success) -> Option<Diagnosis> {
     })?;
     let attached = framebuffer.attached(point)?;
     let channels = crate::state::channel_count(format.base)? as usize;
-    let value = match call.pointer("value") {
+    let value = match call.pointer(Arg::Value) {
         Some(address) => success.uints_at(address, channels)?,
         None => success.floats::<4>(GL_COLOR_CLEAR_VALUE)?[..channels].iter().map(|it| it.to_bits()).collect(),
     };

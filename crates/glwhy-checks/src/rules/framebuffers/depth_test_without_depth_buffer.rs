@@ -51,8 +51,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         it.frame == history.frame && [cleared, bound].into_iter().flatten().all(|start| it.is_after(start))
     });
     let may_overlap = follows_another
-        || draw.call.int("count").is_none_or(|count| count > QUAD)
-        || draw.call.int("instancecount") > Some(1);
+        || draw.call.int(Arg::Count).is_none_or(|count| count > QUAD)
+        || draw.call.int(Arg::Instancecount) > Some(1);
     let has_attachments = framebuffer.is_window() || !framebuffer.attachments().is_empty();
     // Layers that are blended, such as lights, are meant to pass.
     let may_overlap = may_overlap && !(draw.is_enabled(GL_BLEND) && draw.uint(GL_BLEND_DST_RGB) == Some(GL_ONE));

@@ -38,7 +38,7 @@ fn framebuffer(failure: &Failure) -> Option<Diagnosis> {
     if !failure.framebuffer_of(call).is_window() {
         return None;
     }
-    let target = call.uint("target");
+    let target = call.uint(Arg::Target);
     let state = if target.is_some() { "no framebuffer object is bound" } else { "`framebuffer` is 0" };
     let setting = if target == Some(GL_READ_FRAMEBUFFER) { Setting::ReadFramebuffer } else { Setting::DrawFramebuffer };
     let made = failure.history.last_of(&[Family::GenFramebuffers, Family::CreateFramebuffers]);
@@ -53,7 +53,7 @@ fn framebuffer(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn renderbuffer(failure: &Failure) -> Option<Diagnosis> {
-    failure.call.uint("target").and(failure.uint(GL_RENDERBUFFER_BINDING)).filter(|&bound| bound == 0)?;
+    failure.call.uint(Arg::Target).and(failure.uint(GL_RENDERBUFFER_BINDING)).filter(|&bound| bound == 0)?;
     let made = failure.history.last_of(&[Family::GenRenderbuffers, Family::CreateRenderbuffers]);
     let diagnosis = Diagnosis::new(format!("{} finds no renderbuffer bound", failure.call.name()))
         .related(failure.history.set(Setting::Renderbuffer), "the last binding")

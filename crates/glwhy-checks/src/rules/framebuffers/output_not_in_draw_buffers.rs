@@ -56,7 +56,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let is_per_pass = chosen.is_some_and(|chosen| chosen.frame == draw.history.frame);
     Some(match chosen {
         Some(_) if is_per_pass || history.last(Family::DrawBuffer).is_some() => diagnosis.severity(Severity::Note),
-        Some(chosen) if chosen.call().int("n") > Some(output.location.into()) => diagnosis.severity(Severity::Note),
+        Some(chosen) if chosen.call().int(Arg::N) > Some(output.location.into()) => diagnosis.severity(Severity::Note),
         _ => diagnosis
             .about(Subject::Setup(ObjectKind::Framebuffer, framebuffer.name))
             .about(Subject::Call(Family::DrawBuffers))

@@ -26,7 +26,7 @@ rule! {
 
 fn check(success: &Success) -> Option<Diagnosis> {
     let call = &success.call;
-    let (x, y, width, height) = (call.int("x")?, call.int("y")?, call.int("width")?, call.int("height")?);
+    let (x, y, width, height) = (call.int(Arg::X)?, call.int(Arg::Y)?, call.int(Arg::Width)?, call.int(Arg::Height)?);
     let framebuffer = success.read_framebuffer();
     let size = framebuffer.size().filter(|size| !size.contains(&0))?.map(i64::from);
     let within = |start: i64, length: i64, room: i64| ((start + length).min(room) - start.max(0)).max(0);

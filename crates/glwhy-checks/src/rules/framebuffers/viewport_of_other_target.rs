@@ -60,6 +60,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         return None;
     };
     let viewport = [width as u32, height as u32];
+    // Measuring the window waits for the display's lock, which a draw does not.
+    if framebuffer.is_window() && history.window_size == Some(viewport) {
+        return None;
+    }
     let size = framebuffer.size().filter(|&size| size != viewport && size != [1, 1] && !size.contains(&0))?;
     if !is_rasterised(draw)
         || draw.is_enabled(GL_SCISSOR_TEST)
@@ -102,7 +106,7 @@ fn is_padded(framebuffer: &Framebuffer, size: [u32; 2], viewport: [u32; 2]) -> b
 
 /// Whether the target is larger than it need be, and the last blit took just the corner that the viewport covers.
 fn is_corner_copied(draw: &Draw, size: [u32; 2], viewport: [u32; 2]) -> bool {
-    let copied = |blit: &Past| ["srcX1", "srcY1"].map(|name| blit.call().uint(name)) == viewport.map(Some);
+    let copied = |blit: &Past| [Arg::SrcX1, Arg::SrcY1].map(|name| blit.call().uint(name)) == viewport.map(Some);
     let fits = viewport[0] <= size[0] && viewport[1] <= size[1];
     fits && !draw.framebuffer().is_window() && draw.history.last(Family::BlitFramebuffer).is_some_and(copied)
 }

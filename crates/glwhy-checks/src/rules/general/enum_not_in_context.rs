@@ -36,7 +36,7 @@ rule! {
 }
 
 fn extension_string(failure: &Failure) -> Option<Diagnosis> {
-    (failure.call.uint("name")? == GL_EXTENSIONS && failure.profile().is_core()).then(|| {
+    (failure.call.uint(Arg::Name)? == GL_EXTENSIONS && failure.profile().is_core()).then(|| {
         Diagnosis::new("glGetString does not take GL_EXTENSIONS in a core profile: that string was removed")
             .note("the call returns NULL")
             .help("call glGetStringi(GL_EXTENSIONS, i) for each i below GL_NUM_EXTENSIONS, or update the loader")

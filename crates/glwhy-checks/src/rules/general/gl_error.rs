@@ -22,9 +22,12 @@ rule! {
 
 pub fn diagnosis(call: &Call, error: u32) -> Diagnosis {
     let error = ErrorCode(error);
-    Diagnosis::new(format!("{} failed with {error}: {}", call.name(), error.meaning()))
+    let diagnosis = Diagnosis::new(format!("{} failed with {error}: {}", call.name(), error.meaning()))
         .note("glwhy has no rule that explains this failure")
-        .help(error.first_check())
+        .help(error.first_check());
+    // The message names no argument, and one of these is the wrong one.
+    let is_suspect = |&at: &usize| error.0 == GL_INVALID_ENUM && call.params()[at].kind == Kind::Enum;
+    (0..call.params().len()).filter(is_suspect).fold(diagnosis, |diagnosis, at| diagnosis.naming(call.show(at)))
 }
 
 /// For an error from a call that did not pass through glwhy. `previous` is the last that did.

@@ -46,7 +46,7 @@ const TAKE_FLOATS: &[Family] = &[
 /// The numbers behind a call's pointer, where their count is known.
 fn array(success: &Success) -> Option<Vec<f64>> {
     let call = &success.call;
-    let count = match call.uint("pname") {
+    let count = match call.uint(Arg::Pname) {
         None if call.family() == F::VertexAttrib => call.name().chars().find_map(|it| it.to_digit(5))? as usize,
         None => 16,
         Some(
@@ -54,7 +54,7 @@ fn array(success: &Success) -> Option<Vec<f64>> {
         ) => 4,
         Some(_) => 1,
     };
-    let address = call.pointer("m|params|param|v")?;
+    let address = call.pointer([Arg::M, Arg::Params, Arg::Param, Arg::V])?;
     match call.func().name().trim_end_matches('v').chars().last()? {
         'f' => Some(success.uints_at(address, count)?.into_iter().map(|word| f32::from_bits(word).into()).collect()),
         'd' => {
@@ -73,7 +73,6 @@ fn check(success: &Success) -> Option<Diagnosis> {
         Diagnosis::new(format!("`{}` is NaN in {}", scalar.or_else(element)?, call.name()))
             .note("GL accepts a NaN (not a number), and whatever depends on it is undefined")
             .help("look for 0 divided by 0, or a zero vector that is normalised, where the value is computed")
-            .about(Subject::Topic("NaN", 0))
-            .provisional(),
+            .about(Subject::Topic("NaN", 0)),
     )
 }

@@ -28,23 +28,23 @@ rule! {
 }
 
 /// Parameters of type `GLint` that count from 0.
-const NEVER_NEGATIVE: [&str; 16] = [
-    "first",
-    "level",
-    "layer",
-    "size",
-    "stride",
-    "drawbuffer",
-    "srcLevel",
-    "dstLevel",
-    "srcX",
-    "srcY",
-    "srcZ",
-    "dstX",
-    "dstY",
-    "dstZ",
-    "zoffset",
-    "order",
+const NEVER_NEGATIVE: [Arg; 16] = [
+    Arg::First,
+    Arg::Level,
+    Arg::Layer,
+    Arg::Size,
+    Arg::Stride,
+    Arg::Drawbuffer,
+    Arg::SrcLevel,
+    Arg::DstLevel,
+    Arg::SrcX,
+    Arg::SrcY,
+    Arg::SrcZ,
+    Arg::DstX,
+    Arg::DstY,
+    Arg::DstZ,
+    Arg::Zoffset,
+    Arg::Order,
 ];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
@@ -53,8 +53,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let takes_text = call.params().iter().any(|param| param.kind == Kind::Text);
     let (at, param) = call.function.params.iter().enumerate().find(|&(at, param)| {
         let is_size = matches!(param.kind, Kind::Size | Kind::ByteSize | Kind::Offset)
-            || param.kind == Kind::I32 && NEVER_NEGATIVE.contains(&param.name);
-        is_size && call.int_at(at) < 0 && !(takes_text && param.name == "length")
+            || param.kind == Kind::I32 && NEVER_NEGATIVE.contains(&param.arg);
+        is_size && call.int_at(at) < 0 && !(takes_text && param.arg == Arg::Length)
     })?;
     let message = format!("`{}` is {} in {}, but it cannot be negative", param.name, call.int_at(at), call.name());
     Some(Diagnosis::new(message).help(format!("check how `{}` is computed", param.name)))

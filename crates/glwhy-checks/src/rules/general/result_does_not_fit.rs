@@ -25,7 +25,7 @@ const STIPPLE_BYTES: i64 = 128;
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let given = call.int("bufSize")?;
+    let given = call.int(Arg::BufSize)?;
     let element_bytes = match call.func().name().trim_end_matches("ARB") {
         name if name.ends_with("usv") => 2,
         name if name.ends_with("dv") || name.ends_with("64v") => 8,
@@ -33,12 +33,12 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     };
     let needed = match call.family() {
         F::GetPixelMap => {
-            let size_name = call.uint("map")?.checked_add(GL_PIXEL_MAP_I_TO_I_SIZE - GL_PIXEL_MAP_I_TO_I)?;
+            let size_name = call.uint(Arg::Map)?.checked_add(GL_PIXEL_MAP_I_TO_I_SIZE - GL_PIXEL_MAP_I_TO_I)?;
             i64::from(failure.int(size_name)?) * element_bytes
         }
         F::GetUniform => {
             let program = failure.program_of(call)?;
-            let (uniform, _) = program.uniform_at(call.int("location")? as i32)?;
+            let (uniform, _) = program.uniform_at(call.int(Arg::Location)? as i32)?;
             i64::from(uniform.glsl_type.columns * uniform.glsl_type.rows) * element_bytes
         }
         _ => STIPPLE_BYTES,

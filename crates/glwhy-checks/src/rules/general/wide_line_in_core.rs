@@ -23,7 +23,7 @@ rule! {
 const HELP: &str = "keep the width at 1, and draw wide lines as triangles";
 
 fn wide(view: &View, call: &Call) -> Option<f32> {
-    call.float("width").filter(|&width| width > 1.0 && view.profile().is_core()).map(|width| width as f32)
+    call.float(Arg::Width).filter(|&width| width > 1.0 && view.profile().is_core()).map(|width| width as f32)
 }
 
 fn refused(failure: &Failure) -> Option<Diagnosis> {

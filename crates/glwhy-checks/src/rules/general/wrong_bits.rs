@@ -47,6 +47,16 @@ const MISTAKEN_FOR_BITS: [(u32, u32); 10] = [
     (GL_COLOR_ATTACHMENT0, GL_COLOR_BUFFER_BIT),
 ];
 
+/// Each shader type, which people write in a mask of stages, and its bit.
+const STAGE_BITS: [(u32, u32); 6] = [
+    (GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT),
+    (GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT),
+    (GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT),
+    (GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT),
+    (GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT),
+    (GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT),
+];
+
 const BARRIERS_BY_REGION: u32 = GL_ATOMIC_COUNTER_BARRIER_BIT
     | GL_FRAMEBUFFER_BARRIER_BIT
     | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT
@@ -54,7 +64,7 @@ const BARRIERS_BY_REGION: u32 = GL_ATOMIC_COUNTER_BARRIER_BIT
     | GL_TEXTURE_FETCH_BARRIER_BIT
     | GL_UNIFORM_BARRIER_BIT;
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
+pub(crate) fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     call.params().iter().enumerate().filter(|(_, param)| param.kind == Kind::Bitfield).find_map(|(at, param)| {
         let (group, mask) = (param.group.filter(|_| call.family() != Family::Other)?, call.int_at(at) as u32);
@@ -80,14 +90,23 @@ fn allowed_bits(failure: &Failure, group: Group) -> u32 {
     match failure.call.family() {
         Family::BlitFramebuffer => offered & !GL_ACCUM_BUFFER_BIT,
         Family::MemoryBarrierByRegion => BARRIERS_BY_REGION,
+        // The extension for pipelines defines the bit of each stage, whether or not the context has that stage.
+        Family::UseProgramStages => {
+            let absent = STAGE_BITS.iter().filter(|(stage, _)| !failure.profile().offers_enum(*stage));
+            absent.fold(offered, |bits, (_, bit)| bits & !bit)
+        }
         _ => offered,
     }
 }
 
 fn fault(group: Group, mask: u32, stray: u32) -> String {
     let is_in_mask = |&&(wrong, _): &&(u32, u32)| wrong & !mask == 0 && stray & !wrong == 0;
-    let mistaken = MISTAKEN_FOR_BITS.iter().find(is_in_mask).filter(|_| group == Group::ClearBufferMask);
-    match (mistaken, meaning(mask, None)) {
+    let mistakes: &[_] = match group {
+        Group::ClearBufferMask => &MISTAKEN_FOR_BITS,
+        Group::UseProgramStageMask => &STAGE_BITS,
+        _ => &[],
+    };
+    match (mistakes.iter().find(is_in_mask), meaning(mask, None)) {
         _ if mask == 1 => "is 1, which is what `||` gives in place of `|`".to_owned(),
         (Some(&(wrong, bit)), _) => {
             format!("holds {}, which is not a bit; did you mean {}?", name(wrong), name_in(group, bit))

@@ -72,7 +72,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         None if argument.is_enumerant() => None,
         None => Some(format!("no GL constant has the value {value}")),
     };
-    Some(diagnosis.note_if(what_it_is).help(match (near, accepted) {
+    Some(diagnosis.naming(value).note_if(what_it_is).help(match (near, accepted) {
         (Some(near), _) => format!("pass {near}"),
         (None, Some(_)) => "pass one of the accepted constants".to_owned(),
         (None, None) => format!("see the reference page of {} for what {role} can be", call.name()),

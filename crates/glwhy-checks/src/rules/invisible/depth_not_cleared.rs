@@ -54,7 +54,25 @@ rule! {
     /// ```
     /// > the depth buffer is not cleared: the scissor test limits the clear to a box
     "depth-not-cleared": Warning,
+    OnDraw(after_masked_clear),
     OnProbe(check),
+}
+
+fn buffer_of(draw: &Draw) -> String {
+    let target = draw.framebuffer();
+    if target.is_window() { "the depth buffer".to_owned() } else { format!("the depth buffer of {target}") }
+}
+
+fn after_masked_clear(draw: &Draw) -> Option<Diagnosis> {
+    let clear = draw.masked_clear(GL_DEPTH_BUFFER_BIT)?;
+    // A mask that was set for this clear, and stays, may keep the depths on purpose.
+    let is_left_over = clear.hindered_by.as_ref()?.frame < clear.past.frame;
+    let function = draw.depth_test().filter(|&it| it != GL_ALWAYS && (is_left_over || draw.writes_depth()))?;
+    let diagnosis = Diagnosis::new(format!("{} is not cleared: {}", buffer_of(draw), clear.failure()?))
+        .note_if((!draw.writes_depth()).then_some("they are still off, so this draw writes no depth either"))
+        .label(format!("tested with {} against old depths", name(function)))
+        .about(Subject::Topic("stale depth", draw.framebuffer().name.into()));
+    Some(clear.blame(diagnosis))
 }
 
 fn check(probed: &Probed) -> Option<Explanation> {
@@ -78,9 +96,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
         _ if is_rejected && is_old && evidence.depth_writer.is_none() => Grounds::State,
         _ => return None,
     };
-    let target = probed.framebuffer();
-    let buffer =
-        if target.is_window() { "the depth buffer".to_owned() } else { format!("the depth buffer of {target}") };
+    let (target, buffer) = (probed.framebuffer(), buffer_of(probed));
     let colour = evidence.clears.iter().rfind(|clear| clear.bit == GL_COLOR_BUFFER_BIT).map(|clear| &clear.past);
     let diagnosis = match (attempt, last) {
         (Some(attempt), _) => attempt.blame(Diagnosis::new(format!("{buffer} is not cleared: {}", attempt.failure()?))),

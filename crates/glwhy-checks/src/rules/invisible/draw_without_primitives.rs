@@ -27,7 +27,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let most = call.as_ref().map(|call| call.batches.iter().map(|batch| batch.count).max().unwrap_or(0));
     let has_instances = call.as_ref().is_none_or(|call| call.batches.iter().any(|batch| batch.instances > 0));
     let emitter = probed.last_vertex_stage().filter(|shader| shader.source.stage() != Some(ShaderStage::Vertex));
-    let mode = name_in(Group::PrimitiveType, probed.call.uint("mode")?);
+    let mode = name_in(Group::PrimitiveType, probed.call.uint(Arg::Mode)?);
     let diagnosis = match (most, emitter) {
         (Some(most), _) if most < least => Diagnosis::new(format!(
             "this draw has a count of {}, and {mode} needs at least {least}",

@@ -44,7 +44,17 @@ rule! {
     /// ```
     /// > the stencil test is on, but the stencil buffer is never cleared
     "stencil-not-cleared": Warning,
+    OnDraw(after_masked_clear),
     OnProbe(check),
+}
+
+fn after_masked_clear(draw: &Draw) -> Option<Diagnosis> {
+    let clear = draw.masked_clear(GL_STENCIL_BUFFER_BIT)?;
+    let function = draw.stencil_test().filter(|it| ![GL_ALWAYS, GL_NEVER].contains(it))?;
+    let diagnosis = Diagnosis::new(format!("the stencil buffer is not cleared: {}", clear.failure()?))
+        .label(format!("tested with {} against old values", name(function)))
+        .about(Subject::Topic("stale stencil", draw.framebuffer().name.into()));
+    Some(clear.blame(diagnosis))
 }
 
 fn check(probed: &Probed) -> Option<Explanation> {

@@ -16,9 +16,9 @@ rule! {
     "why-draw": Note,
 }
 
-pub fn diagnosis(probed: &Probed) -> Diagnosis {
-    let explained = probed.explain().filter(|_| probed.obstacle.is_some());
-    let mut diagnosis = explained.map(|(_, explanation)| explanation.diagnosis).unwrap_or_else(|| {
+/// `explained` is what another rule made of the draw.
+pub fn diagnosis(probed: &Probed, explained: Option<&Diagnosis>) -> Diagnosis {
+    let mut diagnosis = explained.filter(|_| probed.obstacle.is_some()).cloned().unwrap_or_else(|| {
         let output = probed.evidence.output.as_ref().filter(|output| output.pixels > 0);
         Diagnosis::new(match probed.evidence.marked {
             Some(true) => format!("this draw changes pixels of {}", probed.framebuffer()),

@@ -27,8 +27,9 @@ const MAX_LENGTH: usize = 1 << 20;
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = Some(&failure.call).filter(|call| call.func() == Func::ProgramStringARB)?;
     let position = usize::try_from(failure.int(GL_PROGRAM_ERROR_POSITION_ARB)?).ok()?;
-    let text =
-        failure.driver.memory(call.pointer("string")?, usize::try_from(call.int("len")?).ok()?.min(MAX_LENGTH))?;
+    let text = failure
+        .driver
+        .memory(call.pointer(Arg::String)?, usize::try_from(call.int(Arg::Len)?).ok()?.min(MAX_LENGTH))?;
     let message = match text.get(..position).filter(|_| position < text.len()) {
         Some(before) => {
             let index = before.iter().filter(|&&byte| byte == b'\n').count();

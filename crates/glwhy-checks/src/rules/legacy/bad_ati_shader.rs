@@ -25,14 +25,14 @@ const DOT_PRODUCTS: [u32; 3] = [GL_DOT2_ADD_ATI, GL_DOT3_ATI, GL_DOT4_ATI];
 
 /// What `glSampleMapATI` or `glPassTexCoordATI` reads.
 fn sampled(call: &Call) -> Option<u32> {
-    call.uint("coord|interp")
+    call.uint([Arg::Coord, Arg::Interp])
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, function) = (&failure.call, failure.call.name());
     let extensions = call.function.availability().extensions;
     extensions.iter().find(|(extension, _)| *extension == "GL_ATI_fragment_shader")?;
-    let is_inner = call.position("dst").is_some() || call.func() == Func::EndFragmentShaderATI;
+    let is_inner = call.position(Arg::Dst).is_some() || call.func() == Func::EndFragmentShaderATI;
     let so_far: Vec<Call> = failure.history.ati_shader.iter().map(Past::call).collect();
     let fault = match so_far.split_first() {
         None if is_inner && failure.history.is_complete => "no glBeginFragmentShaderATI is open",
@@ -55,7 +55,7 @@ fn instruction_fault(call: &Call, earlier: &[Call]) -> Option<&'static str> {
         return arithmetic.is_empty().then_some("the last pass has no arithmetic instruction");
     }
     let Some(source) = sampled(call) else { return arithmetic_fault(call, &arithmetic) };
-    let uses_q = |call: &Call| matches!(call.uint("swizzle"), Some(GL_SWIZZLE_STQ_ATI | GL_SWIZZLE_STQ_DQ_ATI));
+    let uses_q = |call: &Call| matches!(call.uint(Arg::Swizzle), Some(GL_SWIZZLE_STQ_ATI | GL_SWIZZLE_STQ_DQ_ATI));
     let is_register = (GL_REG_0_ATI..=GL_REG_5_ATI).contains(&source);
     let faults = [
         (in_second_pass && !arithmetic.is_empty(), "it would start a third pass"),
@@ -71,10 +71,10 @@ fn instruction_fault(call: &Call, earlier: &[Call]) -> Option<&'static str> {
 
 /// `pass` holds this pass's instructions, the latest first.
 fn arithmetic_fault(call: &Call, pass: &[&Call]) -> Option<&'static str> {
-    let is_colour = |call: &Call| call.position("dstMask").is_some();
-    let (op, paired) = (call.uint("op")?, pass.first().filter(|it| is_colour(it)).and_then(|it| it.uint("op")));
+    let is_colour = |call: &Call| call.position(Arg::DstMask).is_some();
+    let (op, paired) = (call.uint(Arg::Op)?, pass.first().filter(|it| is_colour(it)).and_then(|it| it.uint(Arg::Op)));
     let is_unpaired = paired != Some(op) && (DOT_PRODUCTS.contains(&op) || paired == Some(GL_DOT4_ATI));
-    let arguments = ["arg1", "arg2", "arg3"].into_iter().filter_map(|it| call.uint(it));
+    let arguments = [Arg::Arg1, Arg::Arg2, Arg::Arg3].into_iter().filter_map(|it| call.uint(it));
     let mut constants: Vec<u32> = arguments.filter(|it| (GL_CON_0_ATI..=GL_CON_7_ATI).contains(it)).collect();
     constants.sort_unstable();
     constants.dedup();

@@ -24,7 +24,7 @@ rule! {
 fn check(view: &View) -> Vec<Diagnosis> {
     let open = view.history.open_list.iter().filter(|begin| begin.frame + 1 < view.history.frame);
     let diagnosis = |begin: &Past| {
-        let (list, mode) = (begin.call().uint("list")?, begin.call().uint("mode")?);
+        let (list, mode) = (begin.call().uint(Arg::List)?, begin.call().uint(Arg::Mode)?);
         let effect = if mode == GL_COMPILE { " and not drawn" } else { "" };
         Some(
             Diagnosis::new(format!(

@@ -23,7 +23,7 @@ rule! {
 }
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
-    let list = draw.call.uint("list").filter(|_| draw.call.family() == Family::CallList)?;
+    let list = draw.call.uint(Arg::List).filter(|_| draw.call.family() == Family::CallList)?;
     if draw.exists(ObjectKind::DisplayList, list)? {
         return None;
     }

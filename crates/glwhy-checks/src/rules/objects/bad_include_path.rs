@@ -36,11 +36,11 @@ fn flaw(path: &str) -> Option<String> {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, function) = (&failure.call, failure.call.name());
-    let address = call.pointer("name").filter(|_| TAKE_PATHS.contains(&call.func()))?;
+    let address = call.pointer(Arg::Name).filter(|_| TAKE_PATHS.contains(&call.func()))?;
     if address == 0 {
         return Some(Diagnosis::new(format!("{function} is given NULL as the path")).help("pass the string's path"));
     }
-    let length = usize::try_from(call.int("namelen")?).unwrap_or(usize::MAX);
+    let length = usize::try_from(call.int(Arg::Namelen)?).unwrap_or(usize::MAX);
     let path: String = failure.text_at(address)?.chars().take(length).collect();
     let (fault, help) = match flaw(&path) {
         Some(flaw) => (flaw, "write the path as /folder/name.glsl"),

@@ -43,7 +43,7 @@ fn diagnosis(draw: &Draw, kind: ObjectKind, name: u32, deleter: Family) -> Optio
         Diagnosis::new(format!(
             "this draw reads {title}, which was deleted: binding its name again made a new, empty {kind}"
         ))
-        .related(deleted, "deleted here")
+        .caused_by(deleted, "deleted here")
         .related(&object.born, "bound again here")
         .help("delete it only after its last use; if a destructor deleted it, look for a copy of its owner")
         .about(Subject::Object(kind, name))

@@ -25,9 +25,12 @@ rule! {
 
 /// The objects of `GL_EXT_memory_object` and `GL_EXT_semaphore`, which history does not follow.
 fn imported(failure: &Failure) -> Option<Diagnosis> {
-    let kinds =
-        [("memory", "memory object", Func::CreateMemoryObjectsEXT), ("semaphore", "semaphore", Func::GenSemaphoresEXT)];
+    let kinds = [
+        (Arg::Memory, "memory object", Func::CreateMemoryObjectsEXT),
+        (Arg::Semaphore, "semaphore", Func::GenSemaphoresEXT),
+    ];
     let (param, kind, maker) = kinds.into_iter().find(|(param, ..)| failure.call.uint(param) == Some(0))?;
+    let param = failure.call.spelling(param);
     let message = format!("`{param}` is 0 in {}, and 0 is never the name of a {kind}", failure.call.name());
     Some(Diagnosis::new(message).help(format!("pass a name from {maker}")))
 }

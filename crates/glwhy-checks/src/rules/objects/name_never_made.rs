@@ -35,7 +35,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let (named, Fault::NeverMade) = bad_name(failure)? else { return None };
     let (call, kind, maker) = (&failure.call, named.kind, maker(named.kind));
     let given = match kind {
-        O::Sync => call.pointer("sync|ptr").map(|address| format!("{address:#x}"))?,
+        O::Sync => call.pointer([Arg::Sync, Arg::Ptr]).map(|address| format!("{address:#x}"))?,
         _ if named.name == u32::MAX => "-1".to_owned(),
         _ => named.name.to_string(),
     };

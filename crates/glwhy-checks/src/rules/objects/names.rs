@@ -81,16 +81,16 @@ fn names_in(failure: &Failure) -> Vec<Named> {
         names.extend(call.position(param).zip(kind).map(|(at, kind)| named(at, kind, call.words[at] as u32)));
     };
     match call.family() {
-        F::ObjectLabel | F::GetObjectLabel => add("name", call.uint("identifier").and_then(kind_for)),
-        F::ObjectPtrLabel | F::GetObjectPtrLabel => add("ptr", Some(O::Sync)),
-        F::BeginConditionalRender => add("id", Some(O::Query)),
-        _ if call.position("srcName").is_some() => {
-            add("srcName", call.uint("srcTarget").and_then(kind_for));
-            add("dstName", call.uint("dstTarget").and_then(kind_for));
+        F::ObjectLabel | F::GetObjectLabel => add(Arg::Name, call.uint(Arg::Identifier).and_then(kind_for)),
+        F::ObjectPtrLabel | F::GetObjectPtrLabel => add(Arg::Ptr, Some(O::Sync)),
+        F::BeginConditionalRender => add(Arg::Id, Some(O::Query)),
+        _ if call.position(Arg::SrcName).is_some() => {
+            add(Arg::SrcName, call.uint(Arg::SrcTarget).and_then(kind_for));
+            add(Arg::DstName, call.uint(Arg::DstTarget).and_then(kind_for));
         }
         _ if call.name().starts_with("glBind") => {
             for (at, param) in call.params().iter().enumerate().filter(|(_, param)| param.kind == Kind::Pointer) {
-                let (Some(kind), Some(count)) = (param.object, call.uint("count")) else { continue };
+                let (Some(kind), Some(count)) = (param.object, call.uint(Arg::Count)) else { continue };
                 let all = failure.uints_at(call.words[at], (count as usize).min(MAX_ELEMENTS)).unwrap_or_default();
                 let element = |(index, name)| Named { role: format!("`{}[{index}]`", param.name), kind, name };
                 names.extend(all.into_iter().enumerate().map(element));
@@ -114,7 +114,7 @@ fn takes_zero(failure: &Failure, kind: ObjectKind) -> bool {
         (O::Buffer, F::BindVertexBuffer | F::BindVertexBuffers | F::VertexArrayElementBuffer) => true,
         (O::Buffer, F::TexBuffer | F::TexBufferRange | F::TransformFeedbackBufferBase | F::Other) => true,
         (O::Texture, F::FramebufferTexture | F::Other) | (O::Renderbuffer, F::FramebufferRenderbuffer) => true,
-        (O::Texture, _) => binds || call.name().ends_with("EXT") && call.position("target").is_some(),
+        (O::Texture, _) => binds || call.name().ends_with("EXT") && call.position(Arg::Target).is_some(),
         _ => binds,
     }
 }

@@ -28,7 +28,7 @@ rule! {
 /// In how many frames a place must have leaked.
 const MIN_FRAMES: usize = 48;
 /// The frames for which the object of one frame may stay in use, as a query or a fence does.
-const LIFETIME: u64 = 4;
+const LIFETIME: u64 = Object::SHORT_LIFE;
 
 fn check(view: &View) -> Vec<Diagnosis> {
     let (now, context) = (view.history.frame, view.history.context);

@@ -30,13 +30,13 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let variable = failure.text_at(call.pointer("name")?)?;
+    let variable = failure.text_at(call.pointer(Arg::Name)?)?;
     if failure.error == GL_INVALID_OPERATION {
         let message = format!("`{variable}` cannot be given a location: names that start with `gl_` are reserved");
         return variable.starts_with("gl_").then(|| Diagnosis::new(message).help("bind only variables of your own"));
     }
-    let location = call.uint("color|colorNumber|index")?;
-    let limit_name = match (call.family(), call.uint("index")) {
+    let location = call.uint([Arg::Color, Arg::ColorNumber, Arg::Index])?;
+    let limit_name = match (call.family(), call.uint(Arg::Index)) {
         (Family::BindAttribLocation, _) => GL_MAX_VERTEX_ATTRIBS,
         (_, None | Some(0)) => GL_MAX_DRAW_BUFFERS,
         (_, Some(1)) => GL_MAX_DUAL_SOURCE_DRAW_BUFFERS,

@@ -27,7 +27,7 @@ fn check_format(failure: &Failure) -> Option<Diagnosis> {
         Family::ProgramBinary => (GL_NUM_PROGRAM_BINARY_FORMATS, GL_PROGRAM_BINARY_FORMATS),
         _ => (GL_NUM_SHADER_BINARY_FORMATS, GL_SHADER_BINARY_FORMATS),
     };
-    let (format, count) = (call.uint("binaryFormat")?, failure.uint(count)? as usize);
+    let (format, count) = (call.uint(Arg::BinaryFormat)?, failure.uint(count)? as usize);
     let known = if count == 0 { Vec::new() } else { failure.ask(Func::GetIntegerv, &[list])?.0.get(..count)?.to_vec() };
     let names = if count == 0 { "no format".into() } else { listed(known.iter().map(|&it| name(it)), "and") };
     let message =
@@ -37,7 +37,7 @@ fn check_format(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn check_room(failure: &Failure) -> Option<Diagnosis> {
-    let (program, room) = (failure.program_of(&failure.call)?, failure.call.int("bufSize")?);
+    let (program, room) = (failure.program_of(&failure.call)?, failure.call.int(Arg::BufSize)?);
     let length = program.parameter(GL_PROGRAM_BINARY_LENGTH).filter(|&length| i64::from(length) > room)?;
     Some(
         Diagnosis::new(format!("the binary of {program} takes {length} bytes, but `bufSize` is {room}"))

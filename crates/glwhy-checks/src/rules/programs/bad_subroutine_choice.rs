@@ -27,22 +27,22 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let stage = ShaderStage::from_gl(call.uint("shadertype")?)?;
+    let stage = ShaderStage::from_gl(call.uint(Arg::ShaderType)?)?;
     let program = failure.current_program().or_else(|| failure.pipeline_program(stage))?;
     let ask = |name| Some(failure.ask(Func::GetProgramStageiv, &[program.name, stage.to_gl(), name])?.uint());
     let (locations, subroutines) = (ask(GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS)?, ask(GL_ACTIVE_SUBROUTINES)?);
     let shader = format!("the {stage} shader of {program}");
     let has = format!("{shader} has {}", counted(locations, "subroutine uniform location"));
-    if let Some(location) = call.uint("location") {
+    if let Some(location) = call.uint(Arg::Location) {
         let message = format!("{} is given location {}, but {has}", call.name(), location as i32);
         return (location >= locations).then(|| Diagnosis::new(message).help("use glGetSubroutineUniformLocation"));
     }
-    let count = call.int("count")?;
+    let count = call.int(Arg::Count)?;
     if count != i64::from(locations) {
         let message = format!("`count` is {count}, but {has}, and all must be set at once");
         return Some(Diagnosis::new(message).help("pass one index for each location"));
     }
-    let indices = failure.uints_at(call.pointer("indices")?, locations as usize)?;
+    let indices = failure.uints_at(call.pointer(Arg::Indices)?, locations as usize)?;
     let message = match indices.iter().enumerate().find(|it| *it.1 >= subroutines) {
         Some((at, &GL_INVALID_INDEX)) => format!(
             "index {at} of the array is GL_INVALID_INDEX, which glGetSubroutineIndex returns for an unknown name"

@@ -37,7 +37,7 @@ fn in_image(program: &Program, groups: [u64; 3], local: [u64; 3]) -> Option<Diag
         let covered = [0, 1].map(|axis| (groups[axis] * local[axis]).min(size[axis]));
         let history = binding.texture.history().filter(|_| covered != size)?;
         let is_rounded_down = (0..2).all(|axis| groups[axis] >= size[axis] / local[axis]);
-        let is_blank = history.allocated.as_ref()?.call().pointer("pixels").is_none_or(|pixels| pixels == 0)
+        let is_blank = history.allocated.as_ref()?.call().pointer(Arg::Pixels).is_none_or(|pixels| pixels == 0)
             && [Family::TexSubImage, Family::ClearTexImage, Family::CopyTexSubImage]
                 .iter()
                 .all(|&it| history.last(it).is_none())

@@ -98,8 +98,8 @@ impl Read {
         let object = view.object(self.object.0, self.object.1)?;
         let cleared = object.last(Family::ClearBufferData).or(object.last(Family::ClearTexImage));
         let upload = object.last(Family::BufferSubData).filter(|it| {
-            it.call().int("offset") == Some(0)
-                && it.call().int("size") == object.allocated.as_ref().and_then(|made| made.call().int("size"))
+            it.call().int(Arg::Offset) == Some(0)
+                && it.call().int(Arg::Size) == object.allocated.as_ref().and_then(|made| made.call().int(Arg::Size))
         });
         let is_replaced = [object.made.as_ref(), object.allocated.as_ref(), cleared, upload]
             .into_iter()
@@ -151,7 +151,7 @@ fn stage_reads(draw: &Draw) -> Vec<Read> {
         |name, offset| Read::buffer(name, offset, 12, GL_COMMAND_BARRIER_BIT, "read as an indirect command".into());
     if draw.call.family() == Family::DispatchCompute {
         let source =
-            draw.call.int("indirect").and_then(|at| Some((draw.buffer_binding(GL_DISPATCH_INDIRECT_BUFFER)?, at)));
+            draw.call.int(Arg::Indirect).and_then(|at| Some((draw.buffer_binding(GL_DISPATCH_INDIRECT_BUFFER)?, at)));
         return source.map(|(name, offset)| command(name, offset as u64)).into_iter().collect();
     }
     for attribute in draw.attributes().iter().filter(|attribute| attribute.enabled) {
@@ -229,26 +229,29 @@ fn check_transfer(success: &Success) -> Option<Diagnosis> {
     }
     let call = &success.call;
     let how = format!("read by {}", call.name());
-    let number = |names| call.int(names).map(|value| value as u64);
+    let number = |names: [Arg; 2]| call.int(names).map(|value| value as u64);
     let of_buffer = |name, bits, how| {
         Read::buffer(
             name,
-            number("readOffset|offset").unwrap_or(0),
-            number("size|length").unwrap_or(u64::MAX),
+            number([Arg::ReadOffset, Arg::Offset]).unwrap_or(0),
+            number([Arg::Size, Arg::Length]).unwrap_or(u64::MAX),
             bits,
             how,
         )
     };
     let read = match call.family() {
         Family::BlitFramebuffer | Family::CopyTexSubImage | Family::ReadPixels => {
-            let named = call.uint("readFramebuffer").map(|name| success.framebuffer_named(name));
+            let named = call.uint(Arg::ReadFramebuffer).map(|name| success.framebuffer_named(name));
             return attachment_reads(&named.unwrap_or_else(|| success.read_framebuffer()), &how)
                 .iter()
                 .find_map(|it| it.judge(success));
         }
-        Family::GetTexImage | Family::GetTexSubImage => {
-            Read::texture(success.texture_of(call)?.name, [call.uint("level")?; 2], GL_TEXTURE_UPDATE_BARRIER_BIT, how)
-        }
+        Family::GetTexImage | Family::GetTexSubImage => Read::texture(
+            success.texture_of(call)?.name,
+            [call.uint(Arg::Level)?; 2],
+            GL_TEXTURE_UPDATE_BARRIER_BIT,
+            how,
+        ),
         // The specification names no bit for this, and drivers do it in different ways.
         Family::GenerateMipmap => {
             let bits = GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
@@ -256,17 +259,17 @@ fn check_transfer(success: &Success) -> Option<Diagnosis> {
         }
         Family::TexImage | Family::TexSubImage => Read::buffer(
             success.buffer_binding(GL_PIXEL_UNPACK_BUFFER)?,
-            call.pointer("pixels")?,
+            call.pointer(Arg::Pixels)?,
             1,
             GL_PIXEL_BUFFER_BARRIER_BIT,
             how,
         ),
         Family::CopyBufferSubData => {
-            let source = call.uint("readBuffer").or_else(|| success.buffer_binding(call.uint("readTarget")?))?;
+            let source = call.uint(Arg::ReadBuffer).or_else(|| success.buffer_binding(call.uint(Arg::ReadTarget)?))?;
             of_buffer(source, GL_BUFFER_UPDATE_BARRIER_BIT, how)
         }
         family => {
-            let is_reading = call.uint("access").is_none_or(|access| match family {
+            let is_reading = call.uint(Arg::Access).is_none_or(|access| match family {
                 Family::MapBuffer => access != GL_WRITE_ONLY,
                 _ => access & (GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT) == GL_MAP_READ_BIT,
             });

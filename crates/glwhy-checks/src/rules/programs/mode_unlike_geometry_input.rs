@@ -48,7 +48,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         }
         None => {
             let help = format!("draw {}, or change the input layout", listed(modes.iter().map(mode_name), "or"));
-            (failure.call.uint("mode")?, "the draw's mode is", help)
+            (failure.call.uint(Arg::Mode)?, "the draw's mode is", help)
         }
     };
     if modes.contains(&sent) {

@@ -32,7 +32,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let mode = failure.call.uint("mode")?;
+    let mode = failure.call.uint(Arg::Mode)?;
     let evaluation = failure.stage_program(ShaderStage::TessEvaluation);
     let diagnosis = if mode == GL_PATCHES {
         let user = match failure.current_program() {

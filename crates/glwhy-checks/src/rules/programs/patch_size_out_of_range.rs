@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -13,15 +14,12 @@ rule! {
     /// -glPatchParameteri(GL_PATCH_VERTICES, 400);
     /// +glPatchParameteri(GL_PATCH_VERTICES, 4);
     /// ```
-    /// > a patch cannot have 400 vertices
+    /// > GL_PATCH_VERTICES is 400 in glPatchParameteri, but it must be from 1 to GL_MAX_PATCH_VERTICES, which is
     "patch-size-out-of-range": Error,
-    OnFailure(&[Family::PatchParameter], &[GL_INVALID_VALUE], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], |failure| explain(failure, ROWS)),
 }
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (size, limit) = (failure.call.int("value")?, failure.int(GL_MAX_PATCH_VERTICES)?);
-    (!(1..=limit.into()).contains(&size)).then(|| {
-        Diagnosis::new(format!("a patch cannot have {size} vertices: it has from 1 to {limit} (GL_MAX_PATCH_VERTICES)"))
-            .help("pass the number of vertices in one patch")
-    })
+rows! {
+    setting(&[Family::PatchParameter], &[GL_PATCH_VERTICES], FromOneTo(GL_MAX_PATCH_VERTICES))
+        .help("pass the number of vertices in one patch"),
 }

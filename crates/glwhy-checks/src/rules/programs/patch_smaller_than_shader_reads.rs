@@ -26,7 +26,7 @@ rule! {
 }
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
-    draw.call.uint("mode").filter(|&mode| mode == GL_PATCHES)?;
+    draw.call.uint(Arg::Mode).filter(|&mode| mode == GL_PATCHES)?;
     let size = draw.int(GL_PATCH_VERTICES)?;
     let stages = [ShaderStage::TessControl, ShaderStage::TessEvaluation];
     let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
@@ -50,7 +50,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             "the {stage} shader reads {count} vertices of each patch, but GL_PATCH_VERTICES is {size}"
         ))
         .note_if((set.is_none() && draw.history.is_complete).then_some("glPatchParameteri was never called"))
-        .related(set.filter(|past| past.call().uint("pname") == Some(GL_PATCH_VERTICES)), "set here")
+        .related(set.filter(|past| past.call().uint(Arg::Pname) == Some(GL_PATCH_VERTICES)), "set here")
         .quote(shader.source.quote(&shader.label, span, "read here"), &shader.source)
         .about(Subject::Object(ObjectKind::Program, program.name))
         .about(draw.input_subject())

@@ -37,12 +37,12 @@ const ABOUT_A_STAGE: &[Family] = &[
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (stage, asked) = match call.uint("shadertype") {
+    let (stage, asked) = match call.uint(Arg::ShaderType) {
         Some(kind) => (ShaderStage::from_gl(kind)?, kind),
-        None => call.uint("pname").and_then(|pname| Some((stage_of(pname)?, pname)))?,
+        None => call.uint(Arg::Pname).and_then(|pname| Some((stage_of(pname)?, pname)))?,
     };
     let given = format!("{} is given {}", call.name(), name(asked));
-    let program = call.uint("program").and_then(|name| failure.program_named(name));
+    let program = call.uint(Arg::Program).and_then(|name| failure.program_named(name));
     let Some(program) = program.or_else(|| failure.current_program()).or_else(|| failure.pipeline_program(stage))
     else {
         let diagnosis = Diagnosis::new(format!("{given}, but no program is in use for that stage"));

@@ -44,7 +44,7 @@ const NEED_A_LINK: &[Family] = &[
 
 /// A program that is not linked has no variables, so every index is out of range.
 fn check_index(failure: &Failure) -> Option<Diagnosis> {
-    check(failure).filter(|_| failure.call.int("bufSize").is_none_or(|size| size >= 0))
+    check(failure).filter(|_| failure.call.int(Arg::BufSize).is_none_or(|size| size >= 0))
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {

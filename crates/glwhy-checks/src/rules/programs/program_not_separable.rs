@@ -27,7 +27,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let program = failure.program_of(&failure.call)?;
     let (link, setting) = (program.last_link(), program.history().and_then(|it| it.last(Family::ProgramParameter)));
     let late = setting.filter(|set| {
-        set.call().uint("pname") == Some(GL_PROGRAM_SEPARABLE) && link.is_some_and(|it| set.is_after(it))
+        set.call().uint(Arg::Pname) == Some(GL_PROGRAM_SEPARABLE) && link.is_some_and(|it| set.is_after(it))
     });
     if program.parameter(GL_PROGRAM_SEPARABLE)? != 0 && late.is_none() {
         return None;

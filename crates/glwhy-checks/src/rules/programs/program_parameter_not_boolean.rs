@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -13,16 +14,12 @@ rule! {
     /// -glProgramParameteri(glCreateProgram(), GL_PROGRAM_SEPARABLE, GL_FRAGMENT_SHADER_BIT);
     /// +glProgramParameteri(glCreateProgram(), GL_PROGRAM_SEPARABLE, GL_TRUE);
     /// ```
-    /// > GL_PROGRAM_SEPARABLE must be GL_TRUE or GL_FALSE, not 2
+    /// > GL_PROGRAM_SEPARABLE is 2 in glProgramParameteri, but it must be GL_TRUE or GL_FALSE
     "program-parameter-not-boolean": Error,
-    OnFailure(&[Family::ProgramParameter], &[GL_INVALID_VALUE], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], |failure| explain(failure, ROWS)),
 }
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (parameter, value) = (failure.call.uint("pname")?, failure.call.int("value")?);
-    let is_boolean = matches!(parameter, GL_PROGRAM_SEPARABLE | GL_PROGRAM_BINARY_RETRIEVABLE_HINT);
-    (is_boolean && !matches!(value, 0 | 1)).then(|| {
-        Diagnosis::new(format!("{} must be GL_TRUE or GL_FALSE, not {value}", name(parameter)))
-            .help("pass GL_TRUE or GL_FALSE")
-    })
+rows! {
+    setting(&[Family::ProgramParameter], &[GL_PROGRAM_SEPARABLE, GL_PROGRAM_BINARY_RETRIEVABLE_HINT], BOOLEAN)
+        .help("pass GL_TRUE or GL_FALSE"),
 }

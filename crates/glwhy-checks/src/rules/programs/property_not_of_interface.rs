@@ -25,14 +25,14 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (program, interface) = (call.uint("program")?, call.uint("programInterface")?);
+    let (program, interface) = (call.uint(Arg::Program)?, call.uint(Arg::ProgramInterface)?);
     // Where the driver answers for the interface at all, a refusal is about the property.
     failure.ask(Func::GetProgramInterfaceiv, &[program, interface, GL_ACTIVE_RESOURCES])?;
-    let property = match call.uint("index") {
-        None => call.uint("pname")?,
+    let property = match call.uint(Arg::Index) {
+        None => call.uint(Arg::Pname)?,
         Some(index) => {
-            let all =
-                failure.uints_at(call.pointer("props")?, usize::try_from(call.int("propCount")?).ok()?.min(64))?;
+            let all = failure
+                .uints_at(call.pointer(Arg::Props)?, usize::try_from(call.int(Arg::PropCount)?).ok()?.min(64))?;
             all.into_iter()
                 .find(|&it| failure.ask(Func::GetProgramResourceiv, &[program, interface, index, it]).is_none())?
         }
@@ -42,7 +42,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn check_none(failure: &Failure) -> Option<Diagnosis> {
-    (failure.call.int("propCount")? == 0).then(|| {
+    (failure.call.int(Arg::PropCount)? == 0).then(|| {
         Diagnosis::new(format!(
             "`propCount` is 0 in {}, but it must ask for at least one property",
             failure.call.name()

@@ -31,7 +31,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (program, shader) = (failure.program_of(&failure.call)?, failure.call.uint("shader")?);
+    let (program, shader) = (failure.program_of(&failure.call)?, failure.call.uint(Arg::Shader)?);
     let attached = failure.driver.attached_shaders(program.name)?;
     let title = |shader| failure.title(ObjectKind::Shader, shader);
     let stage_of = |shader| ShaderStage::from_gl(failure.ask(Func::GetShaderiv, &[shader, GL_SHADER_TYPE])?.uint());
@@ -50,7 +50,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let last = program.history().and_then(|it| it.last(Family::AttachShader));
     Some(
         diagnosis
-            .related(last.filter(|past| past.call().uint("shader") == Some(earlier)), "attached here")
+            .related(last.filter(|past| past.call().uint(Arg::Shader) == Some(earlier)), "attached here")
             .about(Subject::Object(ObjectKind::Program, program.name)),
     )
 }

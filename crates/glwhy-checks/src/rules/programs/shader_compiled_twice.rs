@@ -19,7 +19,7 @@ rule! {
 }
 
 fn check(success: &Success) -> Option<Diagnosis> {
-    let name = success.call.uint("shader")?;
+    let name = success.call.uint(Arg::Shader)?;
     let object = success.object(ObjectKind::Shader, name)?;
     let earlier = object.last(Family::CompileShader)?;
     earlier.is_after(object.last(Family::ShaderSource)?).then(|| {

@@ -21,7 +21,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (program, shader) = (failure.program_of(&failure.call)?, failure.call.uint("shader")?);
+    let (program, shader) = (failure.program_of(&failure.call)?, failure.call.uint(Arg::Shader)?);
     let attached = failure.driver.attached_shaders(program.name).filter(|all| !all.contains(&shader))?;
     let title = |&shader: &u32| failure.title(ObjectKind::Shader, shader);
     let has = if attached.is_empty() { "no shaders".into() } else { listed(attached.iter().map(title), "and") };
@@ -29,7 +29,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     Some(
         Diagnosis::new(format!("{} is not attached to {program}", title(&shader)))
             .note(format!("{program} has {has} attached"))
-            .related(last.filter(|past| past.call().uint("shader") == Some(shader)), "already detached here")
+            .related(last.filter(|past| past.call().uint(Arg::Shader) == Some(shader)), "already detached here")
             .help("detach each shader once, from the program that it was attached to"),
     )
 }

@@ -22,8 +22,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (shader, count) = (call.uint("shader")?, usize::try_from(call.int("count")?).ok()?);
-    let what = match call.pointer("string")? {
+    let (shader, count) = (call.uint(Arg::Shader)?, usize::try_from(call.int(Arg::Count)?).ok()?);
+    let what = match call.pointer(Arg::String)? {
         0 => "the array of strings".to_owned(),
         array => format!("string {}", failure.sizes_at(array, count.min(1024))?.iter().position(|&it| it == 0)?),
     };

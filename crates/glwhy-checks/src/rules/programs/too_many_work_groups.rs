@@ -23,8 +23,9 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    ["x", "y", "z"].into_iter().zip(0..).find_map(|(axis, index)| {
-        let groups = call.uint(&format!("num_groups_{axis}"))?;
+    let axes = [("x", Arg::NumGroupsX), ("y", Arg::NumGroupsY), ("z", Arg::NumGroupsZ)];
+    axes.into_iter().zip(0..).find_map(|((axis, count), index)| {
+        let groups = call.uint(count)?;
         let limit = failure.indexed(GL_MAX_COMPUTE_WORK_GROUP_COUNT, index).filter(|&it| groups > it as u32)?;
         let local = failure.programs_run_by(call).first().and_then(|program| program.local_size());
         let local = local.map(|size| size[index as usize]).filter(|&size| size > 1);

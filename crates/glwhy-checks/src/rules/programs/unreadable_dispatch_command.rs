@@ -32,7 +32,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let offset = u64::try_from(failure.call.int("indirect")?).ok()?;
+    let offset = u64::try_from(failure.call.int(Arg::Indirect)?).ok()?;
     let because = |reason: String| Diagnosis::new(format!("{} cannot read its command: {reason}", failure.call.name()));
     if failure.error == GL_INVALID_VALUE {
         let diagnosis = because(format!("the offset {offset} is not a multiple of 4")).help("give the offset in bytes");

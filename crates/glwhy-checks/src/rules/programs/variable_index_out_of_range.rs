@@ -52,9 +52,15 @@ pub(super) const TAKE_AN_INDEX: &[Family] = &[
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
     let (count, noun) = active_count(&program, call)?;
-    let indices = match call.pointer("uniformIndices") {
-        Some(array) => failure.uints_at(array, usize::try_from(call.int("uniformCount")?).ok()?.min(1024))?,
-        None => vec![call.uint("index|uniformIndex|uniformBlockIndex|storageBlockIndex|bufferIndex")?],
+    let indices = match call.pointer(Arg::UniformIndices) {
+        Some(array) => failure.uints_at(array, usize::try_from(call.int(Arg::UniformCount)?).ok()?.min(1024))?,
+        None => vec![call.uint([
+            Arg::Index,
+            Arg::UniformIndex,
+            Arg::UniformBlockIndex,
+            Arg::StorageBlockIndex,
+            Arg::BufferIndex,
+        ])?],
     };
     let index = indices.into_iter().find(|&index| index >= count)?;
     let has = format!("{program} has {}", counted(count, &format!("active {noun}")));
@@ -98,7 +104,7 @@ fn why_not_found(program: &Program, name: &str) -> Option<String> {
 fn active_count(program: &Program, call: &Call) -> Option<(u32, String)> {
     let ask = |getter, of: u32, name| Some(program.view().ask(getter, &[program.name, of, name])?.int());
     let of_interface = |interface| ask(Func::GetProgramInterfaceiv, interface, GL_ACTIVE_RESOURCES);
-    let of_stage = |name| ask(Func::GetProgramStageiv, call.uint("shadertype")?, name);
+    let of_stage = |name| ask(Func::GetProgramStageiv, call.uint(Arg::ShaderType)?, name);
     let (count, noun) = match call.family() {
         Family::GetActiveAttrib => (program.parameter(GL_ACTIVE_ATTRIBUTES), "attribute"),
         Family::GetActiveUniform | Family::GetActiveUniformName | Family::GetActiveUniformsiv => {
@@ -114,7 +120,7 @@ fn active_count(program: &Program, call: &Call) -> Option<(u32, String)> {
         }
         Family::ShaderStorageBlockBinding => (of_interface(GL_SHADER_STORAGE_BLOCK), "storage block"),
         Family::GetProgramResourceName | Family::GetProgramResourceiv => {
-            let interface = call.uint("programInterface")?;
+            let interface = call.uint(Arg::ProgramInterface)?;
             return Some((of_interface(interface)? as u32, format!("{} resource", name(interface))));
         }
         _ => (program.parameter(GL_ACTIVE_UNIFORM_BLOCKS), "uniform block"),

@@ -26,8 +26,8 @@ pub fn begun<'a>(view: &View<'a>, query: u32) -> Option<&'a Past> {
     let of_query = view.object(ObjectKind::Query, query).and_then(|object| object.last(Family::BeginQuery));
     begins.filter_map(|(_, assignment)| assignment.past.as_ref()).chain(of_query).find(|past| {
         let call = past.call();
-        let is_running = |target| running(view, target, call.uint("index").unwrap_or(0)) == Some(query);
-        call.uint("id") == Some(query) && call.uint("target").is_some_and(is_running)
+        let is_running = |target| running(view, target, call.uint(Arg::Index).unwrap_or(0)) == Some(query);
+        call.uint(Arg::Id) == Some(query) && call.uint(Arg::Target).is_some_and(is_running)
     })
 }
 

@@ -25,9 +25,9 @@ const MAX_NAMES: u32 = 256;
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let addresses = failure.sizes_at(call.pointer("varyings")?, call.uint("count")?.min(MAX_NAMES) as usize)?;
+    let addresses = failure.sizes_at(call.pointer(Arg::Varyings)?, call.uint(Arg::Count)?.min(MAX_NAMES) as usize)?;
     let names: Vec<String> = addresses.into_iter().filter_map(|address| failure.text_at(address as u64)).collect();
-    if call.uint("bufferMode")? == GL_SEPARATE_ATTRIBS {
+    if call.uint(Arg::BufferMode)? == GL_SEPARATE_ATTRIBS {
         let marker = names.iter().find(|name| *name == "gl_NextBuffer" || name.starts_with("gl_SkipComponents"))?;
         let message = format!("`{marker}` cannot be used with GL_SEPARATE_ATTRIBS in {}", call.name());
         return Some(Diagnosis::new(message).help("pass GL_INTERLEAVED_ATTRIBS"));

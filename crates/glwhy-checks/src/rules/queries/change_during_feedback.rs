@@ -29,7 +29,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let binds_feedback = call.uint("target") == Some(GL_TRANSFORM_FEEDBACK_BUFFER);
+    let binds_feedback = call.uint(Arg::Target) == Some(GL_TRANSFORM_FEEDBACK_BUFFER);
     let (change, pause_allows) = match call.family() {
         F::UseProgram | F::UseProgramStages | F::BindProgramPipeline => ("change the program", true),
         F::BindTransformFeedback => ("bind another feedback object", true),

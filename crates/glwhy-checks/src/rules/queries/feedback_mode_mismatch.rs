@@ -54,7 +54,7 @@ fn last_stage_output(failure: &Failure) -> Option<(&'static str, u32)> {
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, profile) = (&failure.call, failure.profile());
     let begin = begin(failure).filter(|_| phase(failure) == Phase::Running)?;
-    let (wanted, mode) = (begin.call().uint("primitiveMode")?, call.uint("mode")?);
+    let (wanted, mode) = (begin.call().uint(Arg::PrimitiveMode)?, call.uint(Arg::Mode)?);
     let spell = |mode| name_in(Group::PrimitiveType, mode);
     let is_strict = profile.is_es() && !profile.offers_enum(GL_GEOMETRY_SHADER);
     let (function, stage) = (call.name(), last_stage_output(failure));
@@ -66,7 +66,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         };
         Diagnosis::new(format!("{gives} {}, but transform feedback is active for {}", spell(output), spell(wanted)))
             .help(format!("begin it with {}, or end it before this draw", spell(captured_as(output))))
-    } else if is_strict && (call.family() == Family::DrawElements || call.position("indirect").is_some()) {
+    } else if is_strict && (call.family() == Family::DrawElements || call.position(Arg::Indirect).is_some()) {
         Diagnosis::new(format!("{profile} does not allow {function} while transform feedback is active"))
             .help("draw with glDrawArrays, or end it before this draw")
     } else {

@@ -23,7 +23,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let name = failure.call.uint("id")?;
+    let name = failure.call.uint(Arg::Id)?;
     let object = failure.object(ObjectKind::TransformFeedback, name);
     let born = object.and_then(|object| object.born.as_ref());
     let last_end = failure.history.last(Family::EndTransformFeedback);

@@ -37,7 +37,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     };
     let point = (0..points).find(|&point| failure.indexed(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, point) == Some(0))?;
     let plain_bind = failure.history.set(Setting::Buffer(GL_TRANSFORM_FEEDBACK_BUFFER));
-    let plain_bind = plain_bind.filter(|past| past.func == Func::BindBuffer && past.call().uint("buffer") != Some(0));
+    let plain_bind =
+        plain_bind.filter(|past| past.func == Func::BindBuffer && past.call().uint(Arg::Buffer) != Some(0));
     let output = names.get(point as usize).filter(|_| is_separate);
     Some(
         Diagnosis::new(format!("transform feedback cannot begin: no buffer is bound to its binding point {point}"))

@@ -28,8 +28,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (target, query) = (call.uint("target")?, call.uint("id")?);
-    let (active, its_target) = occupant(failure, target, call.uint("index").unwrap_or(0))?;
+    let (target, query) = (call.uint(Arg::Target)?, call.uint(Arg::Id)?);
+    let (active, its_target) = occupant(failure, target, call.uint(Arg::Index).unwrap_or(0))?;
     let [wanted, active] = [query, active].map(|query| failure.title(ObjectKind::Query, query));
     let help = match target {
         GL_TIME_ELAPSED => "end that query first, or time nested work with glQueryCounter and GL_TIMESTAMP",

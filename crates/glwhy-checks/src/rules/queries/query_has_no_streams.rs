@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -16,20 +17,18 @@ rule! {
     /// -glBeginQueryIndexed(GL_SAMPLES_PASSED, 1, query);
     /// +glBeginQuery(GL_SAMPLES_PASSED, query);
     /// ```
-    /// > `index` is 1 in glBeginQueryIndexed, but it must be 0 for GL_SAMPLES_PASSED
+    /// > `index` is 1 in glBeginQueryIndexed, but for GL_SAMPLES_PASSED it must be 0
     "query-has-no-streams": Error,
-    OnFailure(&[Family::BeginQuery, Family::EndQuery, Family::GetQueryIndexediv], &[GL_INVALID_VALUE], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], |failure| explain(failure, ROWS)),
 }
 
+const INDEXED: &[Family] = &[Family::BeginQuery, Family::EndQuery, Family::GetQueryIndexediv];
 const PER_STREAM: [u32; 3] =
     [GL_PRIMITIVES_GENERATED, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW];
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let call = &failure.call;
-    let (target, index) = (call.uint("target")?, call.uint("index")?);
-    (index != 0 && !PER_STREAM.contains(&target)).then(|| {
-        Diagnosis::new(format!("`index` is {index} in {}, but it must be 0 for {}", call.name(), name(target)))
-            .note("the index chooses a vertex stream, and this target does not count by stream")
-            .help("pass 0")
-    })
+rows! {
+    argument(INDEXED, &[Arg::Index], Fixed("0", |it| it == 0.0))
+        .when(Arg::Target, |target| !PER_STREAM.contains(&target))
+        .note("the index chooses a vertex stream, and this target does not count by stream")
+        .help("pass 0"),
 }

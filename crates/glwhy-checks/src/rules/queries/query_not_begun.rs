@@ -25,7 +25,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (target, index) = (call.uint("target")?, call.uint("index").unwrap_or(0));
+    let (target, index) = (call.uint(Arg::Target)?, call.uint(Arg::Index).unwrap_or(0));
     if running(failure, target, index).is_some() {
         return None;
     }
@@ -38,7 +38,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         Setting::Query(other) if other != target => running(failure, other, 0).map(|_| other).zip(past.as_ref()),
         _ => None,
     });
-    let ended = failure.history.last(Family::EndQuery).filter(|past| past.call().uint("target") == Some(target));
+    let ended = failure.history.last(Family::EndQuery).filter(|past| past.call().uint(Arg::Target) == Some(target));
     Some(match elsewhere.max_by_key(|(_, past)| past.order) {
         Some((other, past)) => diagnosis
             .note(format!("a query is active on a different target, {}", name(other)))

@@ -31,9 +31,9 @@ const USERS: &[Family] = &[
 ];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let query = failure.call.uint("id")?;
+    let query = failure.call.uint(Arg::Id)?;
     let begin = begun(failure, query)?;
-    let (title, target) = (failure.title(ObjectKind::Query, query), name(begin.call().uint("target")?));
+    let (title, target) = (failure.title(ObjectKind::Query, query), name(begin.call().uint(Arg::Target)?));
     Some(
         Diagnosis::new(format!(
             "{} is given {title}, which is still active: it has not been ended",

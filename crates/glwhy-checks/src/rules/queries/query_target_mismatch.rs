@@ -30,7 +30,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (query, wanted) = (call.uint("id")?, call.uint("target"));
+    let (query, wanted) = (call.uint(Arg::Id)?, call.uint(Arg::Target));
     let actual = target_of(failure, query)?;
     let can_decide = OCCLUSION.contains(&actual)
         || matches!(actual, GL_TRANSFORM_FEEDBACK_OVERFLOW | GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW);

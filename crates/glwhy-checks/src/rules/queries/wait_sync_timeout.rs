@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -17,14 +18,12 @@ rule! {
     /// ```
     /// > `timeout` is 1000 in glWaitSync, but it must be GL_TIMEOUT_IGNORED
     "wait-sync-timeout": Error,
-    OnFailure(&[Family::WaitSync], &[GL_INVALID_VALUE], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], |failure| explain(failure, ROWS)),
 }
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let call = &failure.call;
-    let timeout = call.int("timeout")? as u64;
-    (timeout != u64::MAX && call.uint("flags")? == 0).then(|| {
-        Diagnosis::new(format!("`timeout` is {timeout} in {}, but it must be GL_TIMEOUT_IGNORED", call.name()))
-            .help("pass GL_TIMEOUT_IGNORED; to make the program itself wait, call glClientWaitSync")
-    })
+rows! {
+    // Read as a signed number, GL_TIMEOUT_IGNORED is -1.
+    argument(&[Family::WaitSync], &[Arg::Timeout], Fixed("GL_TIMEOUT_IGNORED", |it| it == -1.0))
+        .when(Arg::Flags, |flags| flags == 0)
+        .help("pass GL_TIMEOUT_IGNORED; to make the program itself wait, call glClientWaitSync"),
 }

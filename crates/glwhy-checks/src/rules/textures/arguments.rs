@@ -45,24 +45,24 @@ pub const TRANSFERS: &[Family] = &[
 pub fn requested(call: &Call) -> Option<Image> {
     let side = |name| u32::try_from(call.int(name).unwrap_or(1)).ok();
     Some(Image {
-        width: side("width")?,
-        height: side("height")?,
-        depth: side("depth")?,
-        internal_format: call.uint("internalformat").unwrap_or(0),
-        samples: call.uint("samples").unwrap_or(0),
+        width: side(Arg::Width)?,
+        height: side(Arg::Height)?,
+        depth: side(Arg::Depth)?,
+        internal_format: call.uint(Arg::InternalFormat).unwrap_or(0),
+        samples: call.uint(Arg::Samples).unwrap_or(0),
     })
 }
 
 /// The target of the texture that a call acts on: for a face, the cube map.
 pub fn target_of(failure: &Failure) -> Option<u32> {
     let call = &failure.call;
-    call.uint("target").map(texture_target_of).or_else(|| Some(failure.texture_of(call)?.target))
+    call.uint(Arg::Target).map(texture_target_of).or_else(|| Some(failure.texture_of(call)?.target))
 }
 
 /// The texture that a call acts on, with the image at its `level` and the call that made that.
 pub fn existing<'a>(view: &View<'a>, call: &Call) -> Option<(Texture<'a>, Image, Option<&'a Past>)> {
     let texture = view.texture_of(call)?;
-    let (face, level) = (texture.face_of(call), u32::try_from(call.int("level|lod")?).ok()?);
+    let (face, level) = (texture.face_of(call), u32::try_from(call.int([Arg::Level, Arg::Lod])?).ok()?);
     Some((texture, texture.image(face, level)?, texture.image_made_at(face, level)))
 }
 

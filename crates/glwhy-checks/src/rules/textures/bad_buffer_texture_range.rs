@@ -20,7 +20,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let number = |name| u64::try_from(failure.call.int(name)?).ok();
-    let (offset, length, buffer) = (number("offset")?, number("size")?, failure.buffer(failure.call.uint("buffer")?)?);
+    let (offset, length, buffer) =
+        (number(Arg::Offset)?, number(Arg::Size)?, failure.buffer(failure.call.uint(Arg::Buffer)?)?);
     let (end, size, unit) = (offset + length, buffer.size()?, failure.uint(GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT)?);
     let message = if length == 0 {
         "`size` is 0, but a buffer texture's range cannot be empty".to_owned()

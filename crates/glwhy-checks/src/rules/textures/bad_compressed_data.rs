@@ -36,8 +36,8 @@ rule! {
 
 fn size(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (format, image) = (Format::of(call.uint("internalformat|format")?)?, requested(call)?);
-    let (block, given) = (format.block?, u64::try_from(call.int("imageSize")?).ok()?);
+    let (format, image) = (Format::of(call.uint([Arg::InternalFormat, Arg::Format])?)?, requested(call)?);
+    let (block, given) = (format.block?, u64::try_from(call.int(Arg::ImageSize)?).ok()?);
     let across = u64::from(image.width.div_ceil(block.width)) * u64::from(image.height.div_ceil(block.height));
     let blocks = across.checked_mul(image.depth.into())?;
     let needed = blocks.checked_mul(block.bytes.into()).filter(|&needed| needed != given)?;
@@ -53,7 +53,7 @@ fn format(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let (texture, image, made) = existing(failure, call)?;
     let own = image.format()?;
-    let message = match call.uint("format") {
+    let message = match call.uint(Arg::Format) {
         _ if own.block.is_none() => format!("{} needs a compressed texture, but {texture} is {own}", call.name()),
         Some(given) if given != own.value => format!("`format` is {}, but {texture} is {own}", name(given)),
         _ => return None,
@@ -69,12 +69,14 @@ fn alignment(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let (texture, image, made) = existing(failure, call)?;
     let block = image.format()?.block?;
-    let axes = [("xoffset", "width", block.width, image.width), ("yoffset", "height", block.height, image.height)];
+    let axes =
+        [(Arg::Xoffset, Arg::Width, block.width, image.width), (Arg::Yoffset, Arg::Height, block.height, image.height)];
     let (argument, value) = axes.into_iter().find_map(|(axis, side, unit, whole)| {
         let (offset, length) = (call.int(axis)?, call.int(side)?);
         let is_cut = length % i64::from(unit) != 0 && offset + length != i64::from(whole);
         (offset % i64::from(unit) != 0).then_some((axis, offset)).or(is_cut.then_some((side, length)))
     })?;
+    let argument = call.spelling(argument);
     let blocks = format!("blocks of {} x {} pixels", block.width, block.height);
     Some(
         Diagnosis::new(format!(

@@ -26,7 +26,7 @@ rule! {
     /// > OpenGL ES binds only immutable textures as images, and texture 1 is not one
     "bad-image-binding": Error,
     OnFailure(&[Family::BindImageTexture], &[GL_INVALID_OPERATION], mutable),
-    OnFailure(&[Family::BindImageTexture], REFUSED, |failure| format(failure, failure.call.uint("format")?)),
+    OnFailure(&[Family::BindImageTexture], REFUSED, |failure| format(failure, failure.call.uint(Arg::Format)?)),
     OnFailure(&[Family::BindImageTextures], &[GL_INVALID_OPERATION], one_of_many),
 }
 
@@ -41,8 +41,8 @@ fn mutable(failure: &Failure) -> Option<Diagnosis> {
 
 /// `glBindImageTextures` takes each format from the texture's level 0.
 fn one_of_many(failure: &Failure) -> Option<Diagnosis> {
-    let count = usize::try_from(failure.call.int("count")?).ok()?.min(256);
-    failure.uints_at(failure.call.pointer("textures")?, count)?.into_iter().filter(|&it| it != 0).find_map(|name| {
+    let count = usize::try_from(failure.call.int(Arg::Count)?).ok()?.min(256);
+    failure.uints_at(failure.call.pointer(Arg::Textures)?, count)?.into_iter().filter(|&it| it != 0).find_map(|name| {
         let texture = failure.texture(name).filter(|it| it.target != GL_TEXTURE_BUFFER)?;
         let image = texture.image(texture.first_face(), 0)?;
         if image.is_empty() {

@@ -32,8 +32,7 @@ rule! {
 
 /// The source or the destination.
 struct End<'a> {
-    /// "src" or "dst".
-    prefix: &'static str,
+    corner: [Arg; 3],
     title: String,
     level: u32,
     image: Image,
@@ -41,13 +40,12 @@ struct End<'a> {
     flaw: Option<String>,
 }
 
-fn end<'a>(failure: &Failure<'a>, prefix: &'static str) -> Option<End<'a>> {
-    let argument = |suffix: &str| failure.call.uint(&format!("{prefix}{suffix}"));
-    let (object, level) = (argument("Name")?, argument("Level")?);
-    if argument("Target")? == GL_RENDERBUFFER {
+fn end<'a>(failure: &Failure<'a>, [object, target, level]: [Arg; 3], corner: [Arg; 3]) -> Option<End<'a>> {
+    let (object, level) = (failure.call.uint(object)?, failure.call.uint(level)?);
+    if failure.call.uint(target)? == GL_RENDERBUFFER {
         let made = failure.object(ObjectKind::Renderbuffer, object)?.allocated.as_ref();
         let (title, image) = (failure.title(ObjectKind::Renderbuffer, object), failure.renderbuffer_image(object)?);
-        return Some(End { prefix, title, level, image, made, flaw: None });
+        return Some(End { corner, title, level, image, made, flaw: None });
     }
     let texture = failure.texture(object)?;
     let (mut image, made) =
@@ -58,11 +56,14 @@ fn end<'a>(failure: &Failure<'a>, prefix: &'static str) -> Option<End<'a>> {
     let alone = failure.sampled_alone(texture);
     // Drivers differ on whether a filter that the format does not allow counts here.
     let flaw = alone.describe_flaw().filter(|_| !matches!(alone.flaw(), Some(Incomplete::Filter { .. })));
-    Some(End { prefix, title: texture.to_string(), level, image, made, flaw })
+    Some(End { corner, title: texture.to_string(), level, image, made, flaw })
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let ends = [end(failure, "src")?, end(failure, "dst")?];
+    let ends = [
+        end(failure, [Arg::SrcName, Arg::SrcTarget, Arg::SrcLevel], [Arg::SrcX, Arg::SrcY, Arg::SrcZ])?,
+        end(failure, [Arg::DstName, Arg::DstTarget, Arg::DstLevel], [Arg::DstX, Arg::DstY, Arg::DstZ])?,
+    ];
     let (message, help) = if failure.error == GL_INVALID_VALUE {
         (ends.iter().find_map(|end| outside(failure, end, &ends[0]))?, "keep the region inside both images")
     } else if let Some(flaw) = ends.iter().find_map(|end| end.flaw.as_ref()) {
@@ -85,10 +86,9 @@ fn outside(failure: &Failure, end: &End, source: &End) -> Option<String> {
         return None;
     }
     let side = |name| u32::try_from(failure.call.int(name)?).ok();
-    let size = Image { width: side("srcWidth")?, height: side("srcHeight")?, depth: side("srcDepth")?, ..end.image };
-    let names = ["X", "Y", "Z"].map(|axis| format!("{}{axis}", end.prefix));
-    let offsets = names.each_ref().map(|name| failure.call.int(name).unwrap_or(0));
-    let overhang = overhang(names.each_ref().map(String::as_str), offsets, size, end.image, end.level)?;
+    let size =
+        Image { width: side(Arg::SrcWidth)?, height: side(Arg::SrcHeight)?, depth: side(Arg::SrcDepth)?, ..end.image };
+    let overhang = overhang(&failure.call, end.corner, size, end.image, end.level)?;
     Some(format!("the region does not fit in {}: {overhang}", end.title))
 }
 

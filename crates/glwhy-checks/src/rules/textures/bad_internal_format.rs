@@ -49,7 +49,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let value = failure.call.uint("internalformat")?;
+    let value = failure.call.uint(Arg::InternalFormat)?;
     let (message, help) = match Format::of(value) {
         Some(format) => unfit(failure, format)?,
         None => no_internal_format(failure, value)?,

@@ -39,7 +39,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (format, kind) = (failure.call.uint("format")?, failure.call.uint("type")?);
+    let (format, kind) = (failure.call.uint(Arg::Format)?, failure.call.uint(Arg::Type)?);
     let (message, help) = match channel_count(format) {
         None => no_pixel_format(failure, format, kind)?,
         Some(_) if failure.profile().is_core() && matches!(format, GL_LUMINANCE | GL_LUMINANCE_ALPHA) => (

@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -13,19 +14,15 @@ rule! {
     /// -glPixelStorei(GL_UNPACK_ALIGNMENT, 3);
     /// +glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     /// ```
-    /// > GL_UNPACK_ALIGNMENT cannot be 3: it must be 1, 2, 4 or 8
+    /// > GL_UNPACK_ALIGNMENT is 3 in glPixelStorei, but it must be 1, 2, 4 or 8
     "bad-pixel-store": Error,
-    OnFailure(&[Family::PixelStore], &[GL_INVALID_VALUE], check),
+    OnFailure(&[], &[GL_INVALID_VALUE], |failure| explain(failure, ROWS)),
 }
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (setting, value) = (failure.call.uint("pname")?, failure.call.int("param")?);
-    let (reason, help) = match setting {
-        GL_PACK_ALIGNMENT | GL_UNPACK_ALIGNMENT if ![1, 2, 4, 8].contains(&value) => {
-            ("it must be 1, 2, 4 or 8", "pass 1 for rows with no padding")
-        }
-        _ if value < 0 => ("it must not be negative", "flip the rows in memory, or flip the texture coordinates"),
-        _ => return None,
-    };
-    Some(Diagnosis::new(format!("{} cannot be {value}: {reason}", name(setting))).help(help))
+const ALIGNMENT: Bound = Fixed("1, 2, 4 or 8", |it| [1.0, 2.0, 4.0, 8.0].contains(&it));
+
+rows! {
+    setting(&[Family::PixelStore], &[GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT], ALIGNMENT)
+        .help("pass 1 for rows with no padding"),
+    setting(&[Family::PixelStore], &[], NOT_NEGATIVE).help("flip the rows in memory, or flip the texture coordinates"),
 }

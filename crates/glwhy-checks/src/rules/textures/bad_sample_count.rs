@@ -28,7 +28,8 @@ const FAMILIES: &[Family] = &[Family::RenderbufferStorage, Family::TexImageMulti
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (samples, format) = (u32::try_from(call.int("samples")?).ok()?, Format::of(call.uint("internalformat")?)?);
+    let (samples, format) =
+        (u32::try_from(call.int(Arg::Samples)?).ok()?, Format::of(call.uint(Arg::InternalFormat)?)?);
     let is_texture = call.family() != Family::RenderbufferStorage;
     if samples == 0 {
         let message = "`samples` is 0, but a multisample texture has at least 1";

@@ -38,7 +38,7 @@ rule! {
 }
 
 fn count(failure: &Failure) -> Option<Diagnosis> {
-    let (levels, image) = (failure.call.int("levels")?, requested(&failure.call)?);
+    let (levels, image) = (failure.call.int(Arg::Levels)?, requested(&failure.call)?);
     let target = failure.texture_of(&failure.call)?.target;
     let most = if target == GL_TEXTURE_RECTANGLE { 1 } else { image.level_count(target) };
     let reason = match levels {
@@ -55,7 +55,7 @@ fn count(failure: &Failure) -> Option<Diagnosis> {
 
 fn index(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (level, texture) = (call.int("level|lod")?, failure.texture_of(call)?);
+    let (level, texture) = (call.int([Arg::Level, Arg::Lod])?, failure.texture_of(call)?);
     let most = size_limit(failure, texture.target)?.1.checked_ilog2()?;
     let is_attached = call.family() == Family::FramebufferTexture;
     let stored = || texture.parameter(GL_TEXTURE_IMMUTABLE_LEVELS).filter(|&it| it > 0 && level >= it.into());

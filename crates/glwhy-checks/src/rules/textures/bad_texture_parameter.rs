@@ -1,4 +1,5 @@
 use super::arguments::{REFUSED, is_multisample, kind_of, one_of, target_of};
+use crate::rules::bounds::setting_value;
 use crate::rules::prelude::*;
 
 rule! {
@@ -72,21 +73,12 @@ fn choices(parameter: u32) -> Option<&'static [u32]> {
     })
 }
 
-/// The value, or the first of an array.
-fn value_of(failure: &Failure) -> Option<f64> {
-    let call = &failure.call;
-    call.float("param").or_else(|| {
-        let word = *failure.uints_at(call.pointer("params|param")?, 1)?.first()?;
-        Some(if call.func().name().ends_with("fv") { f32::from_bits(word).into() } else { (word as i32).into() })
-    })
-}
-
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let parameter = call.uint("pname").filter(|&parameter| failure.profile().offers_enum(parameter))?;
+    let parameter = call.uint(Arg::Pname).filter(|&parameter| failure.profile().offers_enum(parameter))?;
     let target = if call.family() == Family::TexParameter { Some(target_of(failure)?) } else { None };
     misplaced(call, parameter, target).or_else(|| {
-        let value = value_of(failure)?;
+        let value = setting_value(failure)?;
         bad_number(parameter, value, target).or_else(|| bad_choice(failure, parameter, value as u32, target))
     })
 }
@@ -107,7 +99,7 @@ fn misplaced(call: &Call, parameter: u32, target: Option<u32>) -> Option<Diagnos
             format!("{} has no {shown}: it is never filtered, and is read with texelFetch", kind_of(target)),
             "leave out this call for such a texture",
         ),
-        _ if is_vector && call.float("param").is_some() => (
+        _ if is_vector && call.float(Arg::Param).is_some() => (
             format!("{shown} has four values, but {} gives one", call.name()),
             "call the form whose name ends in v, with an array of four",
         ),

@@ -63,7 +63,7 @@ fn sides(image: Image) -> [(&'static str, u32); 3] {
 
 fn too_large(failure: &Failure, image: Image, limits: [u32; 3]) -> Option<Diagnosis> {
     sides(image).into_iter().zip(limits).filter(|((_, length), _)| *length > 1).find_map(|((side, length), limit)| {
-        let level = failure.call.uint("level").filter(|_| limit != GL_MAX_ARRAY_TEXTURE_LAYERS).unwrap_or(0);
+        let level = failure.call.uint(Arg::Level).filter(|_| limit != GL_MAX_ARRAY_TEXTURE_LAYERS).unwrap_or(0);
         let most = failure.uint(limit)?;
         let at_level = most.checked_shr(level).filter(|&at_level| at_level > 0 && length > at_level)?;
         let message = match level {
@@ -85,7 +85,7 @@ fn misshapen(failure: &Failure, image: Image, target: u32) -> Option<Diagnosis> 
     let call = &failure.call;
     let is_storage = matches!(call.family(), Family::TexStorage | Family::TexStorageMultisample);
     let most_border = i64::from(!failure.profile().is_es() && !failure.profile().is_core());
-    let (message, help) = if let Some(border) = call.int("border").filter(|it| !(0..=most_border).contains(it)) {
+    let (message, help) = if let Some(border) = call.int(Arg::Border).filter(|it| !(0..=most_border).contains(it)) {
         (format!("`border` is {border}, but it must be 0"), "pass 0, and check the order of the arguments")
     } else if let Some((side, _)) = sides(image).into_iter().find(|side| is_storage && side.1 == 0) {
         let message = format!("the {side} is 0, but {} needs at least 1", call.name());
@@ -97,7 +97,7 @@ fn misshapen(failure: &Failure, image: Image, target: u32) -> Option<Diagnosis> 
     } else if target == GL_TEXTURE_CUBE_MAP_ARRAY && !image.depth.is_multiple_of(6) {
         let message = format!("the depth of a cube map array counts faces, and {} is not a multiple of 6", image.depth);
         (message, "pass six times the number of cube maps")
-    } else if failure.is_limited_to_powers_of_two() && call.int("level") > Some(0) && !image.is_power_of_two() {
+    } else if failure.is_limited_to_powers_of_two() && call.int(Arg::Level) > Some(0) && !image.is_power_of_two() {
         let message =
             format!("in OpenGL ES 2.0 a mipmap's sides must be powers of two, but the size is {}", image.size());
         (message, "scale the image to a power of two, or do without mipmaps")

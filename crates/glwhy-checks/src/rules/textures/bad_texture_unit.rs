@@ -32,15 +32,15 @@ rule! {
     /// > there is no texture unit 1000
     "bad-texture-unit": Error,
     OnFailure(&[Family::ActiveTexture, Family::ClientActiveTexture], REFUSED, enumerated),
-    OnFailure(&[Family::BindSampler, Family::BindTextureUnit, Family::BindImageTexture], REFUSED, numbered),
-    OnFailure(&[Family::BindSamplers, Family::BindTextures, Family::BindImageTextures], REFUSED, numbered),
+    OnFailure(&[Family::BindSampler, Family::BindTextureUnit], REFUSED, numbered),
+    OnFailure(&[Family::BindSamplers, Family::BindTextures], REFUSED, numbered),
 }
 
 /// No driver has more units, so a greater distance from `GL_TEXTURE0` is another enumerant.
 const MOST_UNITS: u32 = 1024;
 
 fn enumerated(failure: &Failure) -> Option<Diagnosis> {
-    let (function, value) = (failure.call.name(), failure.call.uint("texture")?);
+    let (function, value) = (failure.call.name(), failure.call.uint(Arg::Texture)?);
     let is_client = failure.call.family() == Family::ClientActiveTexture;
     let limit = if is_client { GL_MAX_TEXTURE_COORDS } else { GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS };
     let diagnosis = match value.checked_sub(GL_TEXTURE0) {
@@ -64,23 +64,21 @@ fn enumerated(failure: &Failure) -> Option<Diagnosis> {
 }
 
 fn numbered(failure: &Failure) -> Option<Diagnosis> {
-    let (function, first) = (failure.call.name(), failure.call.uint("unit|first")?);
+    let (function, first) = (failure.call.name(), failure.call.uint([Arg::Unit, Arg::First])?);
     if let Some(unit @ ..32) = first.checked_sub(GL_TEXTURE0) {
         let message =
             format!("{function} is given the enumerant {}, but it takes the plain number {unit}", name(first));
         return Some(Diagnosis::new(message).help(format!("pass {unit}")));
     }
-    let is_image = matches!(failure.call.family(), Family::BindImageTexture | Family::BindImageTextures);
-    let count = u32::try_from(failure.call.int("count").unwrap_or(1)).ok()?;
+    let count = u32::try_from(failure.call.int(Arg::Count).unwrap_or(1)).ok()?;
     let last = first.saturating_add(count.checked_sub(1)?);
-    past_limit(failure, last, if is_image { GL_MAX_IMAGE_UNITS } else { GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS })
+    past_limit(failure, last, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)
 }
 
 fn past_limit(failure: &Failure, unit: u32, limit: u32) -> Option<Diagnosis> {
     let count = failure.uint(limit).filter(|&count| unit >= count)?;
-    let kind = if limit == GL_MAX_IMAGE_UNITS { "image" } else { "texture" };
     Some(
-        Diagnosis::new(format!("there is no {kind} unit {unit}: {} is {count}", name(limit)))
+        Diagnosis::new(format!("there is no texture unit {unit}: {} is {count}", name(limit)))
             .help("number the units from 0 for each draw; a unit is not a texture's name"),
     )
 }

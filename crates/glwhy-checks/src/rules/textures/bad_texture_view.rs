@@ -45,14 +45,14 @@ fn about(original: &Texture, message: String, help: &str) -> Diagnosis {
 
 fn unfit(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    if let Some(view) = failure.texture(call.uint("texture")?) {
+    if let Some(view) = failure.texture(call.uint(Arg::Texture)?) {
         return Some(
             Diagnosis::new(format!("{view} already has a target, and a view needs a name that was never bound"))
                 .related(view.history()?.born.as_ref(), "it got its target here")
                 .help("take the name from glGenTextures, and do not bind it before glTextureView"),
         );
     }
-    let (original, target) = (failure.texture(call.uint("origtexture")?)?, call.uint("target")?);
+    let (original, target) = (failure.texture(call.uint(Arg::Origtexture)?)?, call.uint(Arg::Target)?);
     if !original.is_immutable() {
         let message = format!("{original} does not have immutable storage, which a view needs");
         return Some(about(&original, message, "allocate the original with glTexStorage*"));
@@ -62,7 +62,8 @@ fn unfit(failure: &Failure) -> Option<Diagnosis> {
         let message = format!("{original} is {}, which cannot be viewed as {}", kind_of(original.target), name(target));
         return Some(about(&original, message, &format!("pass {}", one_of(targets.iter().copied()))));
     }
-    let (own, asked) = (original.image(original.first_face(), 0)?.format()?, Format::of(call.uint("internalformat")?)?);
+    let (own, asked) =
+        (original.image(original.first_face(), 0)?.format()?, Format::of(call.uint(Arg::InternalFormat)?)?);
     let is_alike = own.is_colour() && asked.is_colour() && (own.bits, own.block) == (asked.bits, asked.block);
     let message = format!("{original} is {own}, and {asked} is not a format of the same class");
     (own != asked && !is_alike)
@@ -71,14 +72,16 @@ fn unfit(failure: &Failure) -> Option<Diagnosis> {
 
 fn out_of_range(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (original, target) = (failure.texture(call.uint("origtexture")?)?, call.uint("target")?);
-    let starts = [("minlevel", GL_TEXTURE_VIEW_NUM_LEVELS, "level"), ("minlayer", GL_TEXTURE_VIEW_NUM_LAYERS, "layer")];
+    let (original, target) = (failure.texture(call.uint(Arg::Origtexture)?)?, call.uint(Arg::Target)?);
+    let starts =
+        [(Arg::Minlevel, GL_TEXTURE_VIEW_NUM_LEVELS, "level"), (Arg::Minlayer, GL_TEXTURE_VIEW_NUM_LAYERS, "layer")];
     let late_start = starts.into_iter().find_map(|(argument, count, noun)| {
         let (first, count) = (call.uint(argument)?, original.parameter(count)? as u32);
+        let argument = call.spelling(argument);
         (first >= count).then(|| format!("`{argument}` is {first}, but {original} has {}", counted(count, noun)))
     });
-    let left = (original.parameter(GL_TEXTURE_VIEW_NUM_LAYERS)? as u32).saturating_sub(call.uint("minlayer")?);
-    let layers = call.uint("numlayers")?;
+    let left = (original.parameter(GL_TEXTURE_VIEW_NUM_LAYERS)? as u32).saturating_sub(call.uint(Arg::Minlayer)?);
+    let layers = call.uint(Arg::NumLayers)?;
     let needed = match target {
         GL_TEXTURE_CUBE_MAP => (layers.min(left) != 6).then_some("6"),
         GL_TEXTURE_CUBE_MAP_ARRAY => (!layers.min(left).is_multiple_of(6)).then_some("a multiple of 6"),

@@ -37,7 +37,7 @@ fn check(_: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     Some(
         incomplete(sampled)?
             .note_if((present < 6).then(|| format!("{present} of its 6 faces have an image")))
-            .related(
+            .caused_by(
                 texture.image_made_at(face, base),
                 if present < 6 { "faces are uploaded here" } else { "uploaded here" },
             )

@@ -41,5 +41,5 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         _ => return None,
     };
     let made = sampled.texture.image_made_at(sampled.texture.first_face(), 0);
-    Some(with_parameter(incomplete(sampled)?.related(made, "allocated here"), sampled, draw, parameter).help(help))
+    Some(with_parameter(incomplete(sampled)?.caused_by(made, "allocated here"), sampled, draw, parameter).help(help))
 }

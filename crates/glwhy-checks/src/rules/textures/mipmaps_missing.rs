@@ -61,8 +61,8 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         Incomplete::BaseAboveMax { .. } => {
             return Some(
                 incomplete(sampled)?
-                    .related(set(GL_TEXTURE_BASE_LEVEL), "the base level was set here")
-                    .related(set(GL_TEXTURE_MAX_LEVEL), "the maximum level was set here")
+                    .caused_by(set(GL_TEXTURE_BASE_LEVEL), "the base level was set here")
+                    .caused_by(set(GL_TEXTURE_MAX_LEVEL), "the maximum level was set here")
                     .help("keep the base level at or below the maximum level"),
             );
         }
@@ -97,7 +97,9 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         with_stray_filter(diagnosis, draw, sampled)
             .help("set GL_TEXTURE_MIN_FILTER to GL_LINEAR while the texture is bound, or call glGenerateMipmap")
     };
-    Some(diagnosis.distinct(texture.name.to_string()))
+    // A sampler object spoils every texture that is read through it.
+    let sampler = draw.object(ObjectKind::Sampler, sampled.sampler).filter(|_| sampled.sampler != 0);
+    Some(diagnosis.rooted_in(sampler.and_then(|it| it.made.as_ref())).rooted_in(upload))
 }
 
 /// Points to a filter that was set on another texture while this one's name was waiting for its first binding, or on

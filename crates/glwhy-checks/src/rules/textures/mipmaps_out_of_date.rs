@@ -74,12 +74,12 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     };
     let diagnosis = Diagnosis::new(format!("{reader} samples {message}"))
         .related(generated, "mipmaps generated here")
-        .related(changed, "level 0 is written here")
+        .caused_by(changed, "level 0 is written here")
         .about(Subject::Setup(ObjectKind::Texture, texture.name))
         .help("call glGenerateMipmap after level 0 is written, or use a filter without mipmaps")
         .provisional();
     let is_whole = |side, whole: u32| changed.call().uint(side).is_none_or(|part| part == whole);
-    let is_patch = generated.is_some() && !(is_whole("width", image.width) && is_whole("height", image.height));
+    let is_patch = generated.is_some() && !(is_whole(Arg::Width, image.width) && is_whole(Arg::Height, image.height));
     let diagnosis = with_parameter(diagnosis, sampled, draw, GL_TEXTURE_MIN_FILTER);
     // Levels that are made anew in each frame, after this draw, are for something else.
     let is_kept_fresh = generated.is_some_and(|it| it.frame > 1 && it.frame + 1 >= draw.history.frame);
@@ -89,7 +89,7 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
 /// The last clear of the framebuffer that a texture's level 0 was last attached to.
 fn last_clear<'a>(draw: &Draw<'a>, texture: u32) -> Option<&'a Past> {
     let attached = draw.view.object(ObjectKind::Texture, texture)?.part(Part::Filled(0))?;
-    let point = Part::Attachment(attached.call().uint("attachment")?);
+    let point = Part::Attachment(attached.call().uint(Arg::Attachment)?);
     let mut objects = draw.view.objects.visible(draw.history.context).filter(|it| it.0 == ObjectKind::Framebuffer);
     let (.., framebuffer) = objects.find(|it| it.2.part(point).is_some_and(|past| past.order == attached.order))?;
     framebuffer.part(Part::Cleared(GL_COLOR_BUFFER_BIT)).filter(|clear| clear.is_after(attached))

@@ -40,10 +40,10 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         true => failure.error == GL_INVALID_OPERATION,
         false => texture.image(texture.face_of(call), 0).is_none_or(|image| image.is_empty()),
     };
-    let (unit, target) = (failure.active_unit(), texture_target_of(call.uint("target")?));
+    let (unit, target) = (failure.active_unit(), texture_target_of(call.uint(Arg::Target)?));
     let unbound = failure.history.set(Setting::Texture(unit, target));
     let switched = failure.history.set(Setting::ActiveUnit).filter(|it| unbound.is_none_or(|bind| it.is_after(bind)));
-    let was_deleted = unbound.and_then(|bind| failure.object(ObjectKind::Texture, bind.call().uint("texture")?));
+    let was_deleted = unbound.and_then(|bind| failure.object(ObjectKind::Texture, bind.call().uint(Arg::Texture)?));
     is_cause.then(|| {
         Diagnosis::new(format!("{} finds no texture bound to {} on unit {unit}", call.name(), name(target)))
             .related(unbound, "the last binding there")

@@ -26,7 +26,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (buffer, address) = (failure.pixel_buffer_of(call)?, call.pointer("pixels|data|img")?);
+    let (buffer, address) = (failure.pixel_buffer_of(call)?, call.pointer([Arg::Pixels, Arg::Data, Arg::Img])?);
     let size = buffer.size().filter(|&size| address > size)?;
     failure.driver.memory(address, 1).filter(|bytes| !bytes.is_empty())?;
     let target = Direction::of(call.family())?.buffer;

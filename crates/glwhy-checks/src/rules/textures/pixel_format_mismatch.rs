@@ -48,9 +48,9 @@ const FAMILIES: &[Family] = &[
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (format, kind) = (call.uint("format")?, call.uint("type")?);
+    let (format, kind) = (call.uint(Arg::Format)?, call.uint(Arg::Type)?);
     channel_count(format).and(PixelType::of(kind))?;
-    let (internal, of, made) = match call.uint("internalformat") {
+    let (internal, of, made) = match call.uint(Arg::InternalFormat) {
         Some(value) => (Format::of(value)?, String::new(), None),
         None => {
             let (texture, image, made) = existing(failure, call).filter(|found| !found.1.is_empty())?;

@@ -53,12 +53,12 @@ fn check(view: &View, call: &Call) -> Option<Diagnosis> {
     // A call that GL refuses touches no memory.
     let most = u64::from(view.uint(GL_MAX_TEXTURE_SIZE)?);
     let is_refused = transfer.layout.width.max(transfer.layout.height) > most
-        || call.int("bufSize").is_some_and(|size| i128::from(size) < needed.into());
+        || call.int(Arg::BufSize).is_some_and(|size| i128::from(size) < needed.into());
     if is_refused || (address == 0 && call.family() == Family::TexImage) {
         return None;
     }
     if address < FIRST_ADDRESS {
-        let (target, shown) = (transfer.direction.buffer, call.show(call.position("pixels|data")?));
+        let (target, shown) = (transfer.direction.buffer, call.show(call.position([Arg::Pixels, Arg::Data])?));
         return Some(
             Diagnosis::new(format!(
                 "{function} is given {shown} for its pixels, and no buffer is bound to {}",

@@ -33,7 +33,8 @@ rule! {
 }
 
 fn check(success: &Success) -> Option<Diagnosis> {
-    let kind = success.call.uint("type").filter(|&it| matches!(it, GL_FLOAT | GL_BYTE | GL_INT | GL_UNSIGNED_INT))?;
+    let kind =
+        success.call.uint(Arg::Type).filter(|&it| matches!(it, GL_FLOAT | GL_BYTE | GL_INT | GL_UNSIGNED_INT))?;
     // A scale and bias may bring the values into range.
     let (_, format, bytes) =
         colour_upload(success).filter(|_| success.history.last(Family::PixelTransfer).is_none())?;

@@ -32,12 +32,13 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, transfer) = (&failure.call, failure.transfer_of(&failure.call));
-    let needed = transfer.as_ref().map(|it| it.layout.extent()).or_else(|| call.int("imageSize")?.try_into().ok())?;
+    let needed =
+        transfer.as_ref().map(|it| it.layout.extent()).or_else(|| call.int(Arg::ImageSize)?.try_into().ok())?;
     let direction = Direction::of(call.family())?;
     let moves = format!("{} {} {}", call.name(), direction.verb, counted(needed, "byte"));
     let diagnosis = match failure.pixel_buffer_of(call) {
         Some(buffer) => {
-            let (offset, target) = (call.pointer("pixels|data")?, name(direction.buffer));
+            let (offset, target) = (call.pointer([Arg::Pixels, Arg::Data])?, name(direction.buffer));
             let size = buffer.size().filter(|&size| offset.saturating_add(needed) > size)?;
             Diagnosis::new(format!("{moves} at offset {offset} of {buffer}, the {target}, which holds {size}"))
                 .related(buffer.history().and_then(|it| it.allocated.as_ref()), "the buffer was allocated here")
@@ -46,7 +47,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
                 .help(format!("make the buffer large enough, or bind 0 to {target} if it is not meant for this call"))
         }
         None => {
-            let size = call.int("bufSize").filter(|&size| i128::from(size) < needed.into())?;
+            let size = call.int(Arg::BufSize).filter(|&size| i128::from(size) < needed.into())?;
             Diagnosis::new(format!("{moves}, but `bufSize` is {size}")).help("pass the size of the memory in bytes")
         }
     };

@@ -42,7 +42,7 @@ pub(super) fn colour_upload<'a>(success: &Success<'a>) -> Option<(Transfer<'a>, 
     let call = &success.call;
     let transfer = success.transfer_of(call).filter(|it| it.is_in_memory() && it.layout.skipped == [0; 3])?;
     let stored = || Some(super::arguments::existing(success, call)?.1.internal_format);
-    let format = Format::of(call.uint("internalformat").or_else(stored)?)?;
+    let format = Format::of(call.uint(Arg::InternalFormat).or_else(stored)?)?;
     // In ES an unsized format takes its encoding from the type.
     let follows_type = success.profile().is_es() && transfer.pixel_type != GL_UNSIGNED_BYTE;
     let layout = transfer.layout;

@@ -23,7 +23,8 @@ rule! {
 }
 
 /// Says how a box at `offsets`, which `names` names, sticks out of `image`.
-pub(super) fn overhang(names: [&str; 3], offsets: [i64; 3], size: Image, image: Image, level: u32) -> Option<String> {
+pub(super) fn overhang(call: &Call, corner: [Arg; 3], size: Image, image: Image, level: u32) -> Option<String> {
+    let (names, offsets) = (corner.map(|axis| call.spelling(axis)), corner.map(|axis| call.int(axis).unwrap_or(0)));
     let sides =
         [("width", size.width, image.width), ("height", size.height, image.height), ("depth", size.depth, image.depth)];
     sides.into_iter().zip(names.into_iter().zip(offsets)).find_map(|((side, length, room), (axis, offset))| {
@@ -38,12 +39,12 @@ pub(super) fn overhang(names: [&str; 3], offsets: [i64; 3], size: Image, image: 
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    const NAMES: [&str; 3] = ["xoffset", "yoffset", "zoffset"];
+    const CORNER: [Arg; 3] = [Arg::Xoffset, Arg::Yoffset, Arg::Zoffset];
     let call = &failure.call;
     let (texture, image, made) = existing(failure, call)?;
-    let (level, offsets) = (call.uint("level")?, NAMES.map(|axis| call.int(axis).unwrap_or(0)));
+    let level = call.uint(Arg::Level)?;
     let room = Image { depth: if texture.target == GL_TEXTURE_CUBE_MAP { 6 } else { image.depth }, ..image };
-    let overhang = overhang(NAMES, offsets, requested(call)?, room, level)?;
+    let overhang = overhang(call, CORNER, requested(call)?, room, level)?;
     Some(
         Diagnosis::new(format!("the region does not fit in {texture}: {overhang}"))
             .related(made, format!("level {level} was given its size, {}, here", image.size()))

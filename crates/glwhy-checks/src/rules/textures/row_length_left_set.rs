@@ -47,10 +47,10 @@ fn check(success: &Success) -> Option<Diagnosis> {
         let (Some(set), Some(last)) = (transfer.stored_at(setting), success.history.last_of(UPLOADS)) else {
             return false;
         };
-        let rows = last.call().uint("height").map_or(1, u64::from);
-        let distance = last.call().pointer("pixels").map(|address| address.abs_diff(transfer.address));
+        let rows = last.call().uint(Arg::Height).map_or(1, u64::from);
+        let distance = last.call().pointer(Arg::Pixels).map(|address| address.abs_diff(transfer.address));
         let is_same_sheet = distance.is_none_or(|distance| distance < rows.saturating_mul(layout.stride()));
-        let is_like = ["width", "height"].iter().all(|side| last.call().int(side) == success.call.int(side));
+        let is_like = [Arg::Width, Arg::Height].iter().all(|side| last.call().int(side) == success.call.int(side));
         last.is_after(set) && rows > 1 && !is_same_sheet && !is_like
     };
     let (setting, message) = if layout.height < 2 || width == 0 {

@@ -46,7 +46,7 @@ fn padded<'a>(success: &Success<'a>) -> Option<Transfer<'a>> {
 
 fn upload(success: &Success) -> Option<Diagnosis> {
     // The last mipmaps have too few pixels to tell padding by.
-    let transfer = padded(success).filter(|it| it.layout.width > 2 || success.call.int("level") <= Some(0))?;
+    let transfer = padded(success).filter(|it| it.layout.width > 2 || success.call.int(Arg::Level) <= Some(0))?;
     let (rows, layout, set) = (Rows::of(&transfer)?, transfer.layout, transfer.stored_at(GL_UNPACK_ALIGNMENT));
     // Real padding is nearly always one filler byte. Where the alignment was chosen, only a clear case counts.
     let filler = rows.gaps().next()?;

@@ -56,10 +56,9 @@ fn deleted(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     Some(
         Diagnosis::new(format!("{reader} reads black: {title} was deleted, which left unit {unit} with no texture"))
             .related(bind, "bound here")
-            .related(deletion, "deleted here")
+            .caused_by(deletion, "deleted here")
             .about(Subject::Object(ObjectKind::Texture, texture))
-            .help("keep the texture until its last draw; look for a destructor that runs on a copy")
-            .provisional(),
+            .help("keep the texture until its last draw; look for a destructor that runs on a copy"),
     )
 }
 

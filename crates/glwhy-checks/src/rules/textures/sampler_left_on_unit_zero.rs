@@ -64,6 +64,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             draw.history.set(Setting::ActiveUnit).filter(|_| draw.active_unit() == unit),
             "that unit was made active here",
         )
+        .rooted_in(program.last_link())
+        .naming(&reader)
         .about(Subject::Setup(ObjectKind::Program, uniform.program))
         .help(format!("call glUniform1i(location, {unit}) for {reader}, while {program} is in use"))
         .provisional(),

@@ -1,5 +1,6 @@
 //! What the rules on the textures that a draw samples share.
 
+use crate::history::Object;
 use crate::rules::prelude::*;
 use crate::state::{Incomplete, Reading, Sampled, Texture, root_name};
 
@@ -8,8 +9,8 @@ pub type Cause = fn(&Draw, &Sampled) -> Option<Diagnosis>;
 /// Whether the state at the call is the state that something is drawn with. A display list may change it.
 pub fn draws_as_it_stands(draw: &Draw) -> bool {
     !matches!(draw.call.family(), Family::CallList | Family::CallLists)
-        && draw.call.int("count") != Some(0)
-        && draw.call.int("instancecount") != Some(0)
+        && draw.call.int(Arg::Count) != Some(0)
+        && draw.call.int(Arg::Instancecount) != Some(0)
 }
 
 /// The gravest of what `cause` finds among a draw's samplers. It is a note where the shader reads less surely than
@@ -56,12 +57,38 @@ pub fn incomplete(sampled: &Sampled) -> Option<Diagnosis> {
         Some(uniform) => format!("`{}` reads nothing", uniform.name),
         None => "the draw is not textured".to_owned(),
     };
-    let diagnosis = Diagnosis::new(format!("{effect}: {}", sampled.describe_flaw()?)).provisional();
-    Some(match sampled.texture.name {
-        0 => diagnosis,
-        texture => diagnosis
-            .about(Subject::Storage(ObjectKind::Texture, texture))
-            .about(Subject::Setup(ObjectKind::Texture, texture)),
+    let diagnosis = Diagnosis::new(format!("{effect}: {}", sampled.describe_flaw()?));
+    let name = sampled.texture.name;
+    if name == 0 {
+        return Some(diagnosis.provisional());
+    }
+    let diagnosis =
+        diagnosis.about(Subject::Storage(ObjectKind::Texture, name)).about(Subject::Setup(ObjectKind::Texture, name));
+    Some(match sampled.flaw()? {
+        Incomplete::NoImage { .. } => until_supplied(diagnosis.provisional(), sampled),
+        _ if sampled.texture.history().is_some_and(|it| it.was_complete) => diagnosis,
+        _ => until_supplied(diagnosis, sampled),
+    })
+}
+
+/// Makes a finding wait for the texture to stream in: to get more images or pixels, and to be usable with them.
+pub fn until_supplied(diagnosis: Diagnosis, sampled: &Sampled) -> Diagnosis {
+    let moments = |it: &Object| {
+        let pasts = [it.made.as_ref(), it.allocated.as_ref(), it.filled.as_ref(), it.last(Family::GenerateMipmap)];
+        pasts.map(|past| past.map(|past| (past.context, past.order)))
+    };
+    let (name, sampler, lacked) = (sampled.texture.name, sampled.sampler, sampled.flaw());
+    let Some(then) = sampled.texture.history().map(moments) else { return diagnosis.provisional() };
+    diagnosis.until(move |view| {
+        let Some((texture, object)) = view.texture(name).and_then(|it| Some((it, it.history()?))) else { return false };
+        let (now, flaw) = (moments(object), || view.sampled_through(texture, sampler).flaw());
+        now[0] == then[0]
+            && now != then
+            && match lacked {
+                None => object.filled.is_some(),
+                Some(Incomplete::NoImage { .. }) => !matches!(flaw(), Some(Incomplete::NoImage { .. })),
+                Some(_) => flaw().is_none(),
+            }
     })
 }
 

@@ -6,7 +6,7 @@ rule! {
     /// A draw samples a texture that has no image at its base level.
     ///
     /// The upload is missing, went to another texture because this one was not bound, had a size of zero because the
-    /// file failed to load, or was made at another level. A texture that gets its image within about two seconds is not
+    /// file failed to load, or was made at another level. A texture that gets its image later in the run is not
     /// reported.
     ///
     /// ## Fix
@@ -36,6 +36,7 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let history = texture.history().filter(|it| it.allocated.is_some() || it.last(Family::DeleteTextures).is_none())?;
     let diagnosis =
         diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
+    let diagnosis = diagnosis.rooted_in(history.born.as_ref());
     let Some(made) = texture.image_made_at(texture.first_face(), level) else {
         return Some(match misdirected_upload(draw, sampled) {
             Some((other, upload)) => diagnosis
@@ -48,7 +49,7 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         });
     };
     let number = |name| made.call().int(name).unwrap_or(1);
-    Some(match (number("width"), number("height"), made.call().int("level")) {
+    Some(match (number(Arg::Width), number(Arg::Height), made.call().int(Arg::Level)) {
         (width, height, _) if width == 0 || height == 0 => diagnosis
             .note(format!("its upload had the size {width} x {height}"))
             .related(made, format!("uploaded as {width} x {height} here"))

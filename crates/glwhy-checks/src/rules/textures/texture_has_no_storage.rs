@@ -28,7 +28,7 @@ const ERRORS: &[u32] = &[GL_INVALID_OPERATION, GL_INVALID_VALUE];
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let (texture, _, made) = existing(failure, call).filter(|found| found.1.is_empty())?;
-    let (level, face) = (call.uint("level|lod")?, texture.face_of(call));
+    let (level, face) = (call.uint([Arg::Level, Arg::Lod])?, texture.face_of(call));
     let of_face = if face == texture.target { String::new() } else { format!(" of {}", name(face)) };
     let levels = (0..level).take_while(|&below| texture.image(face, below).is_some_and(|it| !it.is_empty())).count();
     let born = texture.history().and_then(|it| it.born.as_ref()).filter(|_| made.is_none());

@@ -40,7 +40,7 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             "{reader} is set to {value}, the name of {texture}, rather than to its unit, {unit}: \
              unit {value} has no texture"
         ))
-        .related(set, format!("{reader} set to {value} here"))
+        .caused_by(set, format!("{reader} set to {value} here"))
         .related(meant.bound_at, format!("{texture} is bound to unit {unit} here"))
         .help(format!("set the sampler to {unit}"))
         .provisional(),

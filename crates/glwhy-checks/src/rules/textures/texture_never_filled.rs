@@ -1,4 +1,4 @@
-use super::samplers::judge;
+use super::samplers::{judge, until_supplied};
 use crate::rules::prelude::*;
 use crate::state::{Reading, Sampled};
 
@@ -6,8 +6,8 @@ rule! {
     /// A draw samples a texture that has storage, but was never given pixels.
     ///
     /// `glTexStorage*`, and `glTexImage*` with a `NULL` pointer, only reserve memory. It holds zeros on some drivers
-    /// and rubbish on others. The pointer is also `NULL` when an image failed to load. A texture that is filled within
-    /// about two seconds is not reported.
+    /// and rubbish on others. The pointer is also `NULL` when an image failed to load. A texture that is filled later
+    /// in the run is not reported.
     ///
     /// ## Fix
     /// Upload its pixels, clear it, or draw into it first. Check what the image loader returned.
@@ -46,14 +46,12 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         Family::TexStorage => ("allocated here, without pixels", "upload its pixels with glTexSubImage*, or clear it"),
         _ => return None,
     };
-    Some(
-        Diagnosis::new(format!(
-            "{reader} samples {texture}, which was never given pixels, so its contents are undefined"
-        ))
-        .related(allocated, cause)
-        .about(Subject::Setup(ObjectKind::Texture, texture.name))
-        .about(Subject::Storage(ObjectKind::Texture, texture.name))
-        .help(help)
-        .provisional(),
-    )
+    let diagnosis = Diagnosis::new(format!(
+        "{reader} samples {texture}, which was never given pixels, so its contents are undefined"
+    ))
+    .caused_by(allocated, cause)
+    .about(Subject::Setup(ObjectKind::Texture, texture.name))
+    .about(Subject::Storage(ObjectKind::Texture, texture.name))
+    .help(help);
+    Some(until_supplied(diagnosis.provisional(), sampled))
 }

@@ -44,6 +44,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             kind_of(texture.target)
         ))
         .related(other.bound_at, format!("bound to {} here", name(texture.target)))
+        .rooted_in(draw.program_named(uniform.program).and_then(|it| it.last_link()))
+        .naming(&reader)
         .help("declare the sampler with the type that suits the texture, or bind a texture of its kind")
         .provisional(),
     )

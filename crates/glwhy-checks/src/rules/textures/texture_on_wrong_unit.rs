@@ -70,6 +70,8 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .related(switched, format!("unit {other} was made active here"))
             .related(stray.bound_at, format!("{texture} goes to unit {other}, which this draw does not read"))
             .related(sampled.unit_set_at(), format!("{reader} set to {unit} here"))
+            .rooted_in(sampled.uniform.as_ref().and_then(|it| draw.program_named(it.program)?.last_link()))
+            .naming(&reader)
             .about(Subject::Call(Family::ActiveTexture))
             .help(format!(
                 "bind the texture after glActiveTexture(GL_TEXTURE0 + {unit}), or set the sampler to {other}"

@@ -26,20 +26,20 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let pairs: &[[&str; 2]] = match call.family() {
-        Family::CopyImageSubData => &[["srcName", "srcTarget"], ["dstName", "dstTarget"]],
+    let pairs: &[(Arg, &[Arg])] = match call.family() {
+        Family::CopyImageSubData => &[(Arg::SrcName, &[Arg::SrcTarget]), (Arg::DstName, &[Arg::DstTarget])],
         // A view's target is its own to choose.
         Family::TextureView => &[],
-        _ => call.object(ObjectKind::Texture).map_or(&[], |_| &[["texture", "textarget|target"]]),
+        _ => call.object(ObjectKind::Texture).map_or(&[], |_| &[(Arg::Texture, &[Arg::Textarget, Arg::Target])]),
     };
-    pairs.iter().find_map(|[texture, target]| {
+    pairs.iter().find_map(|(texture, target)| {
         let given = call.uint(target).filter(|&given| texture_binding_name(given).is_some())?;
         let texture = failure.texture(call.uint(texture)?).filter(|it| it.name != 0)?;
         if texture.target == texture_target_of(given) {
             return None;
         }
         let (kind, own) = (kind_of(texture.target), name(texture.target));
-        let wants_face = texture.target == GL_TEXTURE_CUBE_MAP && call.uint("textarget").is_some();
+        let wants_face = texture.target == GL_TEXTURE_CUBE_MAP && call.uint(Arg::Textarget).is_some();
         let right =
             if wants_face { "a face, such as GL_TEXTURE_CUBE_MAP_POSITIVE_X".to_owned() } else { own.to_string() };
         Some(

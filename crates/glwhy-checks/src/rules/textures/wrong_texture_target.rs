@@ -40,13 +40,14 @@ rule! {
 
 /// 1, 2 or 3, for a function that has a form for each.
 fn dimensions(call: &Call) -> usize {
-    ["width", "height", "depth|zoffset"].iter().rposition(|side| call.int(side).is_some()).map_or(0, |at| at + 1)
+    let sides: [&[Arg]; 3] = [&[Arg::Width], &[Arg::Height], &[Arg::Depth, Arg::Zoffset]];
+    sides.iter().rposition(|side| call.int(side).is_some()).map_or(0, |at| at + 1)
 }
 
 /// The targets that a function serves, with a cube map as a whole.
 fn served(call: &Call) -> Option<Vec<u32>> {
     use Family::*;
-    let is_direct = call.uint("target").is_none();
+    let is_direct = call.uint(Arg::Target).is_none();
     let mipmapped = [GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP];
     let mipmapped = [&mipmapped[..], &[GL_TEXTURE_1D_ARRAY, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP_ARRAY]].concat();
     Some(match (call.family(), dimensions(call)) {
@@ -83,7 +84,7 @@ fn served(call: &Call) -> Option<Vec<u32>> {
 fn check(failure: &Failure) -> Option<Diagnosis> {
     use Family::*;
     let (call, function) = (&failure.call, failure.call.name());
-    let given = call.uint("textarget|target");
+    let given = call.uint([Arg::Textarget, Arg::Target]);
     let takes_whole =
         matches!(call.family(), BindTexture | TexParameter | GetTexParameter | GenerateMipmap | TexStorage);
     let takes_face = matches!(call.family(), GetTexImage | GetTexLevelParameter | GetCompressedTexImage)
@@ -116,7 +117,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
 fn unserved(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
     let targets = served(call)?;
-    let (target, what, born) = match call.uint("target") {
+    let (target, what, born) = match call.uint(Arg::Target) {
         Some(given) => (texture_target_of(given), name(given).to_string(), None),
         None => {
             let texture = failure.texture_of(call)?;

@@ -30,8 +30,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let mut arrays = program.all_uniforms().filter(|it| it.variable.size > 1 && it.glsl_type.opaque.is_none());
         arrays.find_map(|uniform| {
             let call = uniform.set_by()?.call();
-            call.int("count")
-                .filter(|&count| count == 1 && call.int("location") == Some(uniform.variable.location.into()))?;
+            call.int(Arg::Count)
+                .filter(|&count| count == 1 && call.int(Arg::Location) == Some(uniform.variable.location.into()))?;
             let is_zero = |element| uniform.element(element).is_some_and(|values| values.iter().all(|&it| it == 0.0));
             if is_zero(0) || !(1..uniform.variable.size.min(16)).all(is_zero) {
                 return None;
@@ -64,7 +64,7 @@ fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
         (is_by_instance, elements_certainly_read(scan, name))
     });
     let read = answers.map(|(is_by_instance, certain)| match is_by_instance {
-        true => draw.call.uint("instancecount").unwrap_or(1),
+        true => draw.call.uint(Arg::Instancecount).unwrap_or(1),
         false if is_light => 0,
         false => certain,
     });

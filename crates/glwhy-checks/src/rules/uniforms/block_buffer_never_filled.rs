@@ -28,7 +28,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     let view = block.program.view();
     let range = block.range().filter(|range| block.target == GL_UNIFORM_BUFFER && range.size() > 0)?;
     let (buffer, history) = (range.buffer, range.buffer.history()?);
-    let allocated = history.allocated.as_ref().filter(|it| it.call().pointer("data") == Some(0))?;
+    let allocated = history.allocated.as_ref().filter(|it| it.call().pointer(Arg::Data) == Some(0))?;
     if history.filled.is_some() || !view.history.is_complete || !block.is_certainly_used() {
         return None;
     }
@@ -39,5 +39,5 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
             .about(Subject::Setup(ObjectKind::Buffer, buffer.name))
             .about(Subject::Call(Family::BufferSubData))
             .help("upload the values with glBufferSubData while this buffer is bound");
-    Some(block.blame(diagnosis).provisional())
+    Some(buffer.until_written(block.blame(diagnosis), range.bytes))
 }

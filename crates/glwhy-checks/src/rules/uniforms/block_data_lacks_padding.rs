@@ -40,7 +40,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     let range = block.range().filter(|range| range.size() >= end && packed < end)?;
     let history = range.buffer.history()?;
     let upload = history.last(Family::BufferSubData).or(history.allocated.as_ref())?;
-    let is_packed_upload = (upload.call().int("offset"), upload.call().int("size"))
+    let is_packed_upload = (upload.call().int(Arg::Offset), upload.call().int(Arg::Size))
         == (Some(range.bytes.start as i64), Some(packed as i64));
 
     let bytes = view.bytes_in(range.buffer.name, range.bytes.start, end)?;

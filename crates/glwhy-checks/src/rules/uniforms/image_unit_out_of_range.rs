@@ -1,3 +1,4 @@
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 
 rule! {
@@ -13,22 +14,22 @@ rule! {
     /// -glBindImageTexture(GL_TEXTURE0, storage_2d(GL_RGBA8), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
     /// +glBindImageTexture(0, storage_2d(GL_RGBA8), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
     /// ```
-    /// > there is no image unit 33984
+    /// > glBindImageTexture uses image unit 33984, but GL_MAX_IMAGE_UNITS is
     "image-unit-out-of-range": Error,
     OnFailure(&[Family::BindImageTexture], &[GL_INVALID_VALUE], check),
     OnFailure(&[Family::BindImageTextures], &[GL_INVALID_OPERATION], check),
 }
 
+const BINDS: &[Family] = &[Family::BindImageTexture, Family::BindImageTextures];
+
+rows! {
+    argument(BINDS, &[Arg::Unit, Arg::First], Numbers("image unit", GL_MAX_IMAGE_UNITS))
+        .help("pass the number in the shader's layout(binding = ...)"),
+}
+
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (call, limit) = (&failure.call, failure.uint(GL_MAX_IMAGE_UNITS)?);
-    let first = call.uint("unit|first")?;
-    let last = Some(i64::from(first) + call.int("count").unwrap_or(1) - 1).filter(|&last| last >= limit.into())?;
-    let number = first.checked_sub(GL_TEXTURE0).filter(|&number| number < 32);
-    Some(
-        Diagnosis::new(format!("there is no image unit {last}: GL_MAX_IMAGE_UNITS is {limit}"))
-            .note_if(
-                number.map(|number| format!("{first} is GL_TEXTURE{number}, but this call takes the number {number}")),
-            )
-            .help("pass the number in the shader's layout(binding = ...)"),
-    )
+    let Breach { value, diagnosis, .. } = first_breach(failure, ROWS)?;
+    let number = value - i64::from(GL_TEXTURE0);
+    let note = || format!("{value} is GL_TEXTURE{number}, but this call takes the number {number}");
+    Some(diagnosis.note_if((0..32).contains(&number).then(note)))
 }

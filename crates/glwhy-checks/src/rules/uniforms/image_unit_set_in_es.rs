@@ -23,7 +23,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call).filter(|_| failure.profile().is_es())?);
-    let (uniform, _) = program.uniform_at(call.int("location")? as i32)?;
+    let (uniform, _) = program.uniform_at(call.int(Arg::Location)? as i32)?;
     let Opaque::Image { .. } = uniform.glsl_type.opaque? else { return None };
     let message = format!(
         "{} cannot set the image {uniform}: in OpenGL ES only `layout(binding = ...)` gives an image its unit",

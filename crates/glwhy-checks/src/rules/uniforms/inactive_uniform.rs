@@ -26,7 +26,7 @@ fn check(success: &Success) -> Option<Diagnosis> {
     if success.call.result as i32 != -1 {
         return None;
     }
-    let (program, asked) = (success.program_of(&success.call)?, success.text_at(success.call.pointer("name")?)?);
+    let (program, asked) = (success.program_of(&success.call)?, success.text_at(success.call.pointer(Arg::Name)?)?);
     let root = root_name(&asked);
     let declared = program.scans_with(root).find_map(|scan| {
         let is_plain = scan.uniforms().any(|it| it.name.text == root);

@@ -30,7 +30,7 @@ rule! {
 }
 
 fn check(view: &View, call: &Call, was_refused: bool) -> Option<Diagnosis> {
-    let (program, location) = (view.program_of(call)?, call.int("location").filter(|&it| it >= 0)? as i32);
+    let (program, location) = (view.program_of(call)?, call.int(Arg::Location).filter(|&it| it >= 0)? as i32);
     let (link, lookup) = (program.last_link()?, program.lookup_at(location)?);
     if !link.is_after(&lookup.past) {
         return None;

@@ -34,7 +34,7 @@ rule! {
 
 fn check_refused(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
-    let (location, setter) = (call.int("location")? as i32, Setter::of(call)?);
+    let (location, setter) = (call.int(Arg::Location)? as i32, Setter::of(call)?);
     let here = program.uniform_at(location);
     if here.is_some_and(|(uniform, _)| setter.fits(uniform.glsl_type)) {
         return None;
@@ -46,14 +46,14 @@ fn check_refused(failure: &Failure) -> Option<Diagnosis> {
 
 fn check_accepted(success: &Success) -> Option<Diagnosis> {
     let (call, history) = (&success.call, success.history);
-    let location = call.int("location").filter(|&it| it >= 0 && history.is_complete)? as i32;
+    let location = call.int(Arg::Location).filter(|&it| it >= 0 && history.is_complete)? as i32;
     let program = success.program_of(call)?;
     let is_foreign = match program.lookup_at(location) {
         // A program that looks a location up for each call shows which program it means.
         Some(own) => {
             let set = program.history()?.part(Part::Uniform(location))?;
             let last = history.last(Family::GetUniformLocation).filter(|last| success.was_just_made(last))?;
-            set.order == own.past.order + 1 && last.call().uint("program") != Some(program.name)
+            set.order == own.past.order + 1 && last.call().uint(Arg::Program) != Some(program.name)
         }
         // Locations also come from the shader's text, and from questions whose answers history does not keep.
         None => history.last_of(&[Family::GetProgramResourceiv, Family::GetProgramResourceLocation]).is_none(),
@@ -85,7 +85,7 @@ fn describe(program: &Program, origin: &Program, lookup: &Lookup, call: &Call) -
         call.name()
     ))
     .related(&lookup.past, format!("looked up in {origin} here"))
-    .related(view.history.set(Setting::Program).filter(|_| call.position("program").is_none()), "put in use here")
+    .related(view.history.set(Setting::Program).filter(|_| call.position(Arg::Program).is_none()), "put in use here")
     .help(format!("call glUseProgram with {origin} first, or look the uniform up in {program}"));
     if let Some(own) = own.filter(|&own| own != location) {
         diagnosis = diagnosis

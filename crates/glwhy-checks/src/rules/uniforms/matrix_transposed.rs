@@ -52,7 +52,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     })?;
     let is_row_vector = uniform.multiplies_row_vectors()?;
     let applied = if is_row_vector { matrix.transposed() } else { matrix };
-    let was_flipped = uniform.set_by().and_then(|it| it.call().int("transpose")).is_some_and(|it| it != 0);
+    let was_flipped = uniform.set_by().and_then(|it| it.call().int(Arg::Transpose)).is_some_and(|it| it != 0);
     let (message, help) = match (is_row_vector, was_flipped) {
         (true, _) => (
             format!("the shader multiplies in the order vector * {uniform}, which applies the matrix transposed"),

@@ -32,6 +32,7 @@ rules! {
     buffer_smaller_than_block,
     block_data_lacks_padding,
     block_buffer_never_filled,
+    block_not_finite,
     image_unit_out_of_range,
     image_unit_empty,
     image_unlike_shader,

@@ -23,16 +23,16 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
-    let (uniform, _) = program.uniform_at(call.int("location")? as i32)?;
+    let (uniform, _) = program.uniform_at(call.int(Arg::Location)? as i32)?;
     let (limit_name, kind) = match uniform.glsl_type.opaque? {
         Opaque::Sampler { .. } => (GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, "texture"),
         Opaque::Image { .. } => (GL_MAX_IMAGE_UNITS, "image"),
     };
-    let units = match call.pointer("value") {
+    let units = match call.pointer(Arg::Value) {
         Some(array) => {
-            failure.uints_at(array, u32::try_from(call.int("count")?).ok()?.min(uniform.variable.size) as usize)?
+            failure.uints_at(array, u32::try_from(call.int(Arg::Count)?).ok()?.min(uniform.variable.size) as usize)?
         }
-        None => vec![call.uint("v0")?],
+        None => vec![call.uint(Arg::V0)?],
     };
     let limit = failure.uint(limit_name)?;
     let unit = units.into_iter().find(|&unit| unit >= limit)?;

@@ -23,8 +23,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, profile) = (&failure.call, failure.profile());
-    call.int("transpose").filter(|&transpose| transpose != 0 && profile.is_es() && !profile.es(3, 0))?;
-    let (program, location) = (failure.program_of(call)?, call.int("location")? as i32);
+    call.int(Arg::Transpose).filter(|&transpose| transpose != 0 && profile.is_es() && !profile.es(3, 0))?;
+    let (program, location) = (failure.program_of(call)?, call.int(Arg::Location)? as i32);
     let matrix = program.uniform_at(location).map_or_else(|| "a matrix".to_owned(), |it| it.0.to_string());
     Some(
         Diagnosis::new(format!("{} cannot transpose {matrix}: `transpose` must be GL_FALSE in {profile}", call.name()))

@@ -22,8 +22,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
-    let count = call.int("count").filter(|&count| count > 1)?;
-    let (uniform, _) = program.uniform_at(call.int("location")? as i32).filter(|it| !it.0.is_array())?;
+    let count = call.int(Arg::Count).filter(|&count| count > 1)?;
+    let (uniform, _) = program.uniform_at(call.int(Arg::Location)? as i32).filter(|it| !it.0.is_array())?;
     let (declared, components) = (uniform.glsl_type, i64::from(uniform.glsl_type.components()));
     let unit = [(components, "components"), (components * 4, "bytes")].into_iter().find(|it| it.0 == count);
     let diagnosis = Diagnosis::new(format!("`count` is {count}, but {uniform} is a single {declared}, not an array"))

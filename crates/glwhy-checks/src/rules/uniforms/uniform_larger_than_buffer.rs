@@ -22,7 +22,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
-    let (room, (uniform, _)) = (call.int("bufSize")?, program.uniform_at(call.int("location")? as i32)?);
+    let (room, (uniform, _)) = (call.int(Arg::BufSize)?, program.uniform_at(call.int(Arg::Location)? as i32)?);
     let bytes = uniform.glsl_type.components() * if call.func() == Func::GetnUniformdv { 8 } else { 4 };
     (room < bytes.into()).then(|| {
         Diagnosis::new(format!("{uniform} takes {bytes} bytes, but `bufSize` is {room}")).help("give the size in bytes")

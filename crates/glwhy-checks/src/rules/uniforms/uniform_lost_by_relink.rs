@@ -33,7 +33,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let (uniform, set) = program.all_uniforms().find_map(|uniform| {
         let set = lost.get(uniform.name()).or_else(|| lost.get(&uniform.variable.name))?;
         let call = set.call();
-        let values = ["v0", "v1", "v2", "v3"].map(|name| call.float(name));
+        let values = [Arg::V0, Arg::V1, Arg::V2, Arg::V3].map(|name| call.float(name));
         let was_zero = values[0].is_some() && values.iter().flatten().all(|&value| value == 0.0);
         (!was_zero && uniform.is_never_set()).then_some((uniform, set))
     })?;

@@ -44,7 +44,8 @@ fn check(program: &Program) -> Option<Diagnosis> {
     unset.retain(Uniform::is_never_set);
     let Some((uniform, harm)) = unset.iter().find_map(|uniform| Some((uniform, harm(uniform)?))) else {
         let message = format!("{program} runs with {} never set, and so zero", listed(&unset, "and"));
-        return (!unset.is_empty()).then(|| Diagnosis::new(message).severity(Severity::Note));
+        let subject = Subject::Topic("unset uniforms", program.name.into());
+        return (!unset.is_empty()).then(|| Diagnosis::new(message).about(subject).severity(Severity::Note));
     };
     let lookup = program.lookup_at(uniform.variable.location);
     let diagnosis = Diagnosis::new(format!("{uniform} was never set, so it is {harm}"))

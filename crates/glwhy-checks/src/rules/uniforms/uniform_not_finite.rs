@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
-use crate::state::{Matrix, Number, Program, Uniform, is_certainly_used};
+use crate::state::{GlslType, Matrix, Number, Program, Uniform};
+use crate::state::{elements_certainly_read, is_certainly_used, number_text, vector_text};
 
 rule! {
     /// A uniform holds NaN, or a matrix holds infinity.
@@ -21,6 +22,16 @@ rule! {
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
     /// > the matrix `transform` holds infinity
+    ///
+    /// ```diff core33
+    ///  triangle();
+    ///  GLuint made = use_colour("uniform float weights[2];", "vec4(weights[0], weights[1], 0, 1)");
+    ///  float weights[2] = {1, 0}, total = 0;
+    /// -weights[1] /= total;
+    ///  glUniform1fv(glGetUniformLocation(made, "weights"), 2, weights);
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > the uniform `weights` holds NaN (not a number)
     "uniform-not-finite": Warning,
     OnDraw(|draw| draw.find_in_programs(check)),
     OnDispatch(|draw| draw.find_in_programs(check)),
@@ -29,25 +40,43 @@ rule! {
 fn check(program: &Program) -> Option<Diagnosis> {
     let floats =
         program.all_uniforms().filter(|it| it.glsl_type.opaque.is_none() && it.glsl_type.number == Number::Float);
-    let spoilt = floats.filter_map(|uniform| Some((uniform, fault(&uniform)?)));
-    let is_read = |it: &Uniform| program.any_shader(it.root_name(), is_certainly_used);
-    let (uniform, what, is_read) = spoilt.map(|(it, what)| (it, what, is_read(&it))).min_by_key(|it| !it.2)?;
-    let matrix = uniform.matrix();
-    let (kind, values) = if matrix.is_some() { ("matrix", "its rows are") } else { ("uniform", "its value is") };
+    let spoilt = floats.filter_map(|uniform| {
+        let (element, (what, values)) = (0..uniform.variable.size).find_map(|at| Some((at, fault(&uniform, at)?)))?;
+        Some((uniform, element, what, values, is_read(&uniform, element)))
+    });
+    let (uniform, element, what, values, is_read) = spoilt.min_by_key(|it| !it.4)?;
+    let GlslType { columns, rows, .. } = uniform.glsl_type;
+    let matrix = (columns > 1).then(|| Matrix::new(columns, rows, &values));
+    let (kind, values) = match (&matrix, &values[..]) {
+        (Some(matrix), _) => ("matrix", format!("its rows are {matrix}")),
+        (None, &[value]) => ("uniform", format!("its value is {}", number_text(value))),
+        (None, values) => ("uniform", format!("its value is {}", vector_text(values.iter().copied()))),
+    };
     let diagnosis = Diagnosis::new(format!("the {kind} {uniform} holds {what}"))
-        .note(format!("{values} {}", uniform.value_text()?))
+        .note_if((element > 0).then(|| format!("that is in its element {element}")))
+        .note(values)
         .note_if(matrix.as_ref().and_then(origin))
         .help("look for a division by zero where the value is computed, such as normalising a vector of no length");
-    Some(uniform.blame(diagnosis).provisional_or_note(is_read))
+    Some(if is_read { uniform.blame(diagnosis) } else { uniform.blame(diagnosis).severity(Severity::Note) })
 }
 
-fn fault(uniform: &Uniform) -> Option<&'static str> {
-    let values = uniform.values()?;
+/// The elements that a shader never reaches are often uploaded from memory that was never set.
+fn is_read(uniform: &Uniform, element: u32) -> bool {
+    let (program, name) = (uniform.program, uniform.root_name());
+    let index = uniform.name()[name.len()..].strip_prefix('[').and_then(|rest| rest.split(']').next()?.parse().ok());
+    match index.unwrap_or(element) {
+        0 => program.any_shader(name, is_certainly_used),
+        index => program.ask_shaders(name, elements_certainly_read).any(|count| index < count),
+    }
+}
+
+fn fault(uniform: &Uniform, element: u32) -> Option<(&'static str, Vec<f32>)> {
+    let values = uniform.element(element)?;
     let has_infinity = uniform.glsl_type.columns > 1 && values.iter().any(|value| value.is_infinite());
     if values.iter().any(|value| value.is_nan()) {
-        Some("NaN (not a number)")
+        Some(("NaN (not a number)", values))
     } else {
-        has_infinity.then_some("infinity")
+        has_infinity.then_some(("infinity", values))
     }
 }
 

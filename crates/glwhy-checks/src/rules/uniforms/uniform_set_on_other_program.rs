@@ -44,7 +44,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let location = uniform.variable.location;
         let (lookup, stray) = (program.lookup_at(location)?, other.history()?.part(Part::Uniform(location))?);
         let call = stray.call();
-        if call.position("program").is_some()
+        if call.position(Arg::Program).is_some()
             || !stray.is_after(&lookup.past)
             || !Setter::of(&call)?.fits(uniform.glsl_type)
         {

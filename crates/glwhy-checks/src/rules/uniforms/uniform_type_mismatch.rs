@@ -31,7 +31,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (call, program) = (&failure.call, failure.program_of(&failure.call)?);
-    let (setter, (uniform, _)) = (Setter::of(call)?, program.uniform_at(call.int("location")? as i32)?);
+    let (setter, (uniform, _)) = (Setter::of(call)?, program.uniform_at(call.int(Arg::Location)? as i32)?);
     let declared = uniform.glsl_type;
     let is_fixed = failure.profile().is_es() && matches!(declared.opaque, Some(Opaque::Image { .. }));
     if setter.fits(declared) || is_fixed {

@@ -21,7 +21,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    if call.position("program").is_some() || failure.program_of(call).is_some() {
+    if call.position(Arg::Program).is_some() || failure.program_of(call).is_some() {
         return None;
     }
     let (reason, help) = match failure.pipeline().map(|name| failure.title(ObjectKind::ProgramPipeline, name)) {

@@ -25,7 +25,7 @@ rule! {
 const MOST_LISTED: usize = 8;
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (program, location) = (failure.program_of(&failure.call)?, failure.call.int("location")? as i32);
+    let (program, location) = (failure.program_of(&failure.call)?, failure.call.int(Arg::Location)? as i32);
     if program.floats(location).is_some() || (location == -1 && failure.call.family() == Family::Uniform) {
         return None;
     }
@@ -45,6 +45,6 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             diagnosis = diagnosis.related(&lookup.past, message);
         }
     }
-    let chosen = failure.history.set(Setting::Program).filter(|_| failure.call.position("program").is_none());
+    let chosen = failure.history.set(Setting::Program).filter(|_| failure.call.position(Arg::Program).is_none());
     Some(diagnosis.related(chosen, format!("{program} put in use here")))
 }

@@ -41,7 +41,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let (attribute, buffer) = (&fetch.attribute, fetch.buffer);
         let given = format!("{attribute} was given a pointer into client memory");
         Diagnosis::new(format!("{given}, but {buffer} was bound, {}", outcome(fetch.size)))
-            .related(draw.sourced_by(attribute), format!("described here, with {buffer} bound to GL_ARRAY_BUFFER"))
+            .caused_by(draw.sourced_by(attribute), format!("described here, with {buffer} bound to GL_ARRAY_BUFFER"))
             .help(help(GL_ARRAY_BUFFER))
     } else {
         let decoded = draw.decoded()?;

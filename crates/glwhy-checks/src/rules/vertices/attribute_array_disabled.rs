@@ -47,12 +47,12 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let never = (switch.is_none() && draw.history.is_complete)
         .then(|| format!("glEnableVertexAttribArray({index}) was never called for {array}"));
     let last = draw.history.last(Family::EnableVertexAttribArray).filter(|_| never.is_some());
-    let elsewhere = last.filter(|last| last.call().uint("index") == Some(index));
+    let elsewhere = last.filter(|last| last.call().uint(Arg::Index) == Some(index));
     let diagnosis =
         Diagnosis::new(format!("the array of {attribute} is not enabled, so every vertex gets the same value"))
             .note_if(never)
-            .related(switch, "disabled here")
-            .related(described, "described here")
+            .caused_by(switch, "disabled here")
+            .caused_by(described, "described here")
             .related(elsewhere, "enabled here, but in another vertex array")
             .help(format!("call glEnableVertexAttribArray({index}) while {array} is bound"));
     Some(if is_mistake { diagnosis.about(draw.input_subject()) } else { diagnosis.severity(Severity::Note) })
@@ -73,7 +73,7 @@ fn check_fixed(draw: &Draw) -> Option<Diagnosis> {
     let is_position = attribute.fixed?.capability == GL_VERTEX_ARRAY;
     let outcome = if is_position { "the draw has no vertices" } else { "every vertex gets the same value" };
     let diagnosis = Diagnosis::new(format!("{attribute} is not enabled, so {outcome}"))
-        .related(
+        .caused_by(
             draw.described_by(attribute),
             format!("described here, but it needs glEnableClientState({attribute}) too"),
         )

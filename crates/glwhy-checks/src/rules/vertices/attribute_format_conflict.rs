@@ -29,7 +29,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let (size, component) = (call.uint("size")?, call.uint("type")?);
+    let (size, component) = (call.uint(Arg::Size)?, call.uint(Arg::Type)?);
     let (function, shown) = (call.name(), name_in(Group::VertexAttribPointerType, component));
     let packed = match component {
         GL_INT_2_10_10_10_REV | GL_UNSIGNED_INT_2_10_10_10_REV => Some(4),
@@ -46,7 +46,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         let message = format!("size GL_BGRA needs GL_UNSIGNED_BYTE or a 2-10-10-10 type in {function}, not {shown}");
         (message, "pass size 4, and reorder the channels in the shader".to_owned())
     } else {
-        call.uint("normalized").filter(|&normalized| normalized == 0)?;
+        call.uint(Arg::Normalized).filter(|&normalized| normalized == 0)?;
         (format!("size GL_BGRA needs `normalized` to be GL_TRUE in {function}"), "pass GL_TRUE".to_owned())
     };
     Some(Diagnosis::new(message).help(help))

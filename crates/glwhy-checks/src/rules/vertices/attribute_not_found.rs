@@ -25,7 +25,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = failure.call.name();
-    failure.call.uint("index|attribindex").filter(|&index| index == u32::MAX)?;
+    failure.call.uint([Arg::Index, Arg::Attribindex]).filter(|&index| index == u32::MAX)?;
     let Some((program, lookup)) = failure.history.failed_lookups.get(&Family::GetAttribLocation) else {
         let diagnosis =
             Diagnosis::new(format!("the index in {call} is -1, the value for an attribute that was not found"));

@@ -48,7 +48,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let diagnosis = Diagnosis::new(format!("{attribute} is described with size {}, but {holds}", attribute.size))
             .note(format!("the shader's input is {}, and the buffer is {} bytes long", glsl.with_article(), fetch.size))
             .note(describe(attribute))
-            .related(draw.described_by(attribute), format!("size {} was given here", attribute.size))
+            .caused_by(draw.described_by(attribute), format!("size {} was given here", attribute.size))
             .about(draw.input_subject());
         Some(diagnosis.help(format!("pass size {}", glsl.rows)).provisional())
     })

@@ -64,7 +64,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         // A count that was worked out from the buffer's size hides that, but no mesh has every other number at 0.
         let is_mesh = || {
             used >= 6
-                && draw.call.uint("mode") == Some(GL_TRIANGLES)
+                && draw.call.uint(Arg::Mode) == Some(GL_TRIANGLES)
                 && fetch.is_per_vertex()
                 && draw.fetches().len() == 1
         };
@@ -89,7 +89,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             show(attribute, &values)
         ))
         .note(describe(attribute))
-        .related(draw.described_by(attribute), format!("described as {described} here"))
+        .caused_by(draw.described_by(attribute), format!("described as {described} here"))
         .related(fetch.buffer.history().and_then(|object| object.filled.as_ref()), "filled here")
         .about(draw.input_subject());
         Some(diagnosis.help("store the data as 32-bit floats and pass GL_FLOAT, or pass the type that the data has"))

@@ -40,7 +40,7 @@ rule! {
 
 /// OpenGL ES refuses an indirect draw with any such array, read or not.
 fn check_refused(failure: &Failure) -> Option<Diagnosis> {
-    failure.call.position("indirect").filter(|_| failure.profile().is_es())?;
+    failure.call.position(Arg::Indirect).filter(|_| failure.profile().is_es())?;
     Some(explain(failure, failure.enabled_attributes().iter().find(|attribute| attribute.buffer == 0)?))
 }
 
@@ -65,19 +65,19 @@ fn explain(view: &View, attribute: &Attribute) -> Diagnosis {
         Some(Family::VertexAttribFormat) => {
             let attached = array.and_then(|array| array.last(Family::BindVertexBuffer));
             let other =
-                attached.and_then(|past| past.call().uint("bindingindex")).filter(|&it| it != attribute.binding);
+                attached.and_then(|past| past.call().uint(Arg::BindingIndex)).filter(|&it| it != attribute.binding);
             start(&format!(": it reads binding {}, to which none is attached", attribute.binding))
                 .related(other.and(attached), format!("a buffer was attached to binding {} here", other.unwrap_or(0)))
-                .related(described, "its format was set here")
+                .caused_by(described, "its format was set here")
                 .help("attach a buffer with glBindVertexBuffer, and choose its binding with glVertexAttribBinding")
         }
         Some(_) if attribute.offset >= 1 << 20 => {
             start(&format!(", and its pointer {:#x} cannot be read", attribute.offset))
-                .related(described, "the pointer was given here")
+                .caused_by(described, "the pointer was given here")
                 .help("keep the array in memory until the draw, or put it in a buffer")
         }
         Some(_) => start(": none was bound when it was described")
-            .related(described, format!("{pointer} was called here, with no buffer bound to GL_ARRAY_BUFFER"))
+            .caused_by(described, format!("{pointer} was called here, with no buffer bound to GL_ARRAY_BUFFER"))
             .help(format!("bind the vertex buffer to GL_ARRAY_BUFFER before {pointer}")),
         None if view.history.is_complete => start(&format!(": {pointer} never described it in {}", array_title(view)))
             .about(Subject::Call(attribute.fixed.map_or(Family::VertexAttribPointer, |array| array.pointer)))

@@ -78,14 +78,14 @@ fn short_stride(draw: &Draw, fetch: &Fetch) -> Option<Diagnosis> {
         return None;
     }
     let source = draw.sourced_by(attribute);
-    let given = source.and_then(|past| past.call().int("stride"));
+    let given = source.and_then(|past| past.call().int(Arg::Stride));
     let stride = format!("the stride of {attribute} is {}", counted(attribute.stride, "byte"));
     let diagnosis =
         Diagnosis::new(format!("{stride}, but the attributes interleaved in {} take up {record}", fetch.buffer))
             .note_if((given == Some(0)).then_some("it was given stride 0, which means tightly packed"))
             .note(format!("its later elements overlap those of {other}"))
             .note(describe(other))
-            .related(source, "the stride was given here");
+            .caused_by(source, "the stride was given here");
     Some(diagnosis.help(format!("pass {record}, the size of a whole vertex, as the stride of each attribute")))
 }
 
@@ -104,7 +104,7 @@ fn wrong_offset(draw: &Draw, fetch: &Fetch) -> Option<Diagnosis> {
                 "they read the same bytes, though the stride of {total} has just the room for all side by side"
             ))
             .note(describe(other))
-            .related(draw.described_by(attribute), format!("offset {offset} was given here"))
+            .caused_by(draw.described_by(attribute), format!("offset {offset} was given here"))
             .related(draw.described_by(other), format!("offset {others} was given here"))
             .help("start each attribute where the one before it ends")
     })

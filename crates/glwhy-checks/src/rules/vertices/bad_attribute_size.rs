@@ -23,7 +23,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let size = call.int("size")?;
+    let size = call.int(Arg::Size)?;
     let (least, most) = match call.family() {
         Family::VertexPointer => (2, 4),
         Family::ColorPointer | Family::SecondaryColorPointer => (3, 4),
@@ -42,7 +42,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(format!("`size` is {size} in {}, but it is {meaning}", call.name()));
     let program = failure.current_program();
     let inputs = program.map(|program| failure.attributes_read_by(&program)).unwrap_or_default();
-    let input = inputs.iter().find(|input| Some(input.index) == call.uint("index|attribindex"));
+    let input = inputs.iter().find(|input| Some(input.index) == call.uint([Arg::Index, Arg::Attribindex]));
     Some(match input.and_then(|input| Some((input, input.input_type()?))) {
         Some((input, glsl)) if glsl.columns > 1 => diagnosis
             .note(format!("{input} is a {glsl}, which takes up {} locations, one for each column", glsl.columns))

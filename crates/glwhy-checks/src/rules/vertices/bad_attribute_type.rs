@@ -32,7 +32,7 @@ rule! {
 const INTEGERS: [u32; 6] = [GL_BYTE, GL_UNSIGNED_BYTE, GL_SHORT, GL_UNSIGNED_SHORT, GL_INT, GL_UNSIGNED_INT];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (call, given) = (&failure.call, failure.call.uint("type")?);
+    let (call, given) = (&failure.call, failure.call.uint(Arg::Type)?);
     let (function, shown) = (call.name(), name_in(Group::VertexAttribPointerType, given).known()?);
     let is_generic = matches!(call.family(), Family::VertexAttribPointer | Family::VertexAttribFormat);
     let shader_type = GlslType::of(given).filter(|glsl| glsl.components() > 1 || glsl.number == Number::Bool);

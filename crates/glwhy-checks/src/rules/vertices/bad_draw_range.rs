@@ -31,18 +31,18 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    if let Some((start, end)) = call.uint("start").zip(call.uint("end")).filter(|(start, end)| end < start) {
+    if let Some((start, end)) = call.uint(Arg::Start).zip(call.uint(Arg::End)).filter(|(start, end)| end < start) {
         let message = format!("`end` is {end} in {}, which is less than `start`, {start}", call.name());
         return Some(Diagnosis::new(message).help("pass the lowest and the highest index that the draw uses"));
     }
-    let in_list = |param: &str| {
+    let in_list = |param: Arg| {
         let values =
-            failure.uints_at(call.pointer(param)?, usize::try_from(call.int("drawcount")?).ok()?.min(1 << 16))?;
+            failure.uints_at(call.pointer(param)?, usize::try_from(call.int(Arg::DrawCount)?).ok()?.min(1 << 16))?;
         let at = values.iter().position(|&value| (value as i32) < 0)?;
-        Some((format!("{param}[{at}]"), i64::from(values[at] as i32)))
+        Some((format!("{}[{at}]", call.spelling(param)), i64::from(values[at] as i32)))
     };
-    let first = call.int("first").filter(|&first| first < 0).map(|first| ("first".to_owned(), first));
-    let (param, value) = first.or_else(|| in_list("count")).or_else(|| in_list("first"))?;
+    let first = call.int(Arg::First).filter(|&first| first < 0).map(|first| ("first".to_owned(), first));
+    let (param, value) = first.or_else(|| in_list(Arg::Count)).or_else(|| in_list(Arg::First))?;
     let message = format!("`{param}` is {value} in {}, but it cannot be negative", call.name());
     Some(Diagnosis::new(message).help(format!("check how `{param}` is computed")))
 }

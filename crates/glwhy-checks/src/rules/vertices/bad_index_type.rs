@@ -22,7 +22,7 @@ rule! {
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    let (call, profile, given) = (failure.call.name(), failure.profile(), failure.call.uint("type")?);
+    let (call, profile, given) = (failure.call.name(), failure.profile(), failure.call.uint(Arg::Type)?);
     let help = match given {
         GL_BYTE => "pass GL_UNSIGNED_BYTE",
         GL_SHORT => "pass GL_UNSIGNED_SHORT",

@@ -36,10 +36,10 @@ rule! {
 
 fn check_alignment(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let count_offset = call.int("maxdrawcount").and(call.int("drawcount"));
+    let count_offset = call.int(Arg::MaxDrawCount).and(call.int(Arg::DrawCount));
     let parts = [
-        ("offset", Some(call.pointer("indirect")? as i64)),
-        ("stride", call.int("stride")),
+        ("offset", Some(call.pointer(Arg::Indirect)? as i64)),
+        ("stride", call.int(Arg::Stride)),
         ("count's offset", count_offset),
     ];
     let (what, value) =

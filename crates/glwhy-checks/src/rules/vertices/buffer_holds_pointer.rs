@@ -39,7 +39,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     };
     let diagnosis = Diagnosis::new(format!("{buffer} starts with a memory address instead of {contents}"))
         .note("that is what it gets from the address of a pointer or of a std::vector")
-        .related(buffer.history().and_then(|object| object.filled.as_ref()), "filled here")
+        .caused_by(buffer.history().and_then(|object| object.filled.as_ref()), "filled here")
         .about(draw.input_subject());
     Some(diagnosis.help("pass the address of the first element: the pointer without &, or .data()"))
 }

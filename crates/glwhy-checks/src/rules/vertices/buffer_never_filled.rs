@@ -37,14 +37,15 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let allocated = buffer.allocated()?;
     let stray = draw.history.last(Family::BufferSubData).filter(|upload| upload.is_after(allocated));
     let diagnosis = Diagnosis::new(format!("{user} {buffer}, which was never filled with data after its allocation"))
-        .related(allocated, "allocated here with NULL, which leaves the contents undefined")
+        .caused_by(allocated, "allocated here with NULL, which leaves the contents undefined")
         .related(buffer.history()?.filled.as_ref(), "this earlier data was thrown away by that allocation")
         .related(stray, "this upload went to another buffer")
         .about(Subject::Setup(ObjectKind::Buffer, buffer.name))
         .about(Subject::Storage(ObjectKind::Buffer, buffer.name))
         .about(Subject::Call(Family::BufferSubData))
         .about(draw.input_subject());
-    Some(diagnosis.help("upload the data with glBufferSubData while this buffer is bound").provisional())
+    let diagnosis = diagnosis.help("upload the data with glBufferSubData while this buffer is bound");
+    Some(buffer.until_written(diagnosis, 0..buffer.size()?))
 }
 
 fn is_unfilled(view: &View, buffer: &Buffer) -> bool {

@@ -50,7 +50,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         (most > 1.0).then(|| {
             let outcome = format!("so the shader gets values up to {most} instead of 0 to 1");
             Diagnosis::new(format!("{attribute} is GL_UNSIGNED_BYTE and not normalized, {outcome}"))
-                .related(draw.described_by(attribute), "`normalized` is GL_FALSE here")
+                .caused_by(draw.described_by(attribute), "`normalized` is GL_FALSE here")
                 .about(draw.input_subject())
                 .help("pass GL_TRUE for `normalized`")
         })

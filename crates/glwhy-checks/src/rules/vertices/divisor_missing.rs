@@ -41,8 +41,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         _ => format!("call glVertexAttribDivisor({}, 1)", attribute.index),
     };
     let diagnosis = Diagnosis::new(format!("{attribute} {evidence}, but its divisor is 0, so it advances per vertex"))
-        .related(set, "the divisor was set here")
-        .related(described, "described here");
+        .caused_by(set, "the divisor was set here")
+        .caused_by(described, "described here");
     Some(diagnosis.about(draw.input_subject()).help(help))
 }
 

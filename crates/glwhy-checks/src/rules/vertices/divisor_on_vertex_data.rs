@@ -36,7 +36,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             (!decoded.is_instanced)
                 .then(|| format!("{} draws one instance, so it reads only the first element", draw.call.name())),
         )
-        .related(divisor_call(draw, fetch), "the divisor was set here")
+        .caused_by(divisor_call(draw, fetch), "the divisor was set here")
         .related(draw.described_by(attribute), "described here")
         .about(draw.input_subject());
     Some(diagnosis.help(format!("call glVertexAttribDivisor({}, 0) before this draw", attribute.index)))

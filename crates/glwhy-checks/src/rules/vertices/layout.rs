@@ -33,10 +33,12 @@ pub(super) fn explain_size(diagnosis: Diagnosis, buffer: Buffer, size: u64, need
     if size == size_of::<usize>() as u64 {
         diagnosis
             .note(format!("{size} bytes is the size of a pointer, which is what sizeof gives for an array parameter"))
+            .rooted_in(buffer.allocated())
             .help("give glBufferData the number of elements times the size of one")
     } else if unit > 1 && needed.div_ceil(unit) == size {
         diagnosis
             .note(format!("{size} is the number of values, not their size in bytes, which is {needed}"))
+            .rooted_in(buffer.allocated())
             .help(format!("multiply the size given to glBufferData by {unit}"))
     } else {
         diagnosis

@@ -44,7 +44,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let shape =
             format!("`{}` is a {glsl} with a column at each of locations {} to {last}", input.name, input.location);
         let diagnosis = Diagnosis::new(format!("{shape}, but the array is not enabled at {}", listed(&missing, "and")))
-            .related(draw.described_by(fed), format!("location {} was described here", fed.index))
+            .caused_by(draw.described_by(fed), format!("location {} was described here", fed.index))
             .about(draw.input_subject())
             .help("describe and enable each column as an attribute of its own, with the same stride and divisor");
         Some(quote_input(diagnosis, draw, fed, "declared here"))

@@ -39,6 +39,7 @@ rules! {
     colour_not_normalized,
     divisor_missing,
     divisor_on_vertex_data,
+    range_never_written,
     index_type_unlike_data,
     indices_past_buffer,
     primitive_restart_mismatch,

@@ -35,7 +35,7 @@ rule! {
 }
 
 fn check_refused(failure: &Failure) -> Option<Diagnosis> {
-    let is_needed = failure.profile().is_core() || failure.call.position("indirect").is_some();
+    let is_needed = failure.profile().is_core() || failure.call.position(Arg::Indirect).is_some();
     (is_needed && failure.buffer_binding(GL_ELEMENT_ARRAY_BUFFER)? == 0).then(|| explain(failure, &failure.call))
 }
 
@@ -72,7 +72,7 @@ fn explain(view: &View, call: &Call) -> Diagnosis {
             .note("the GL_ELEMENT_ARRAY_BUFFER binding is stored in the vertex array that is bound at the time")
             .related(bind, format!("GL_ELEMENT_ARRAY_BUFFER was set here, while {array} was not bound"));
     };
-    match own.call().uint("buffer").and_then(|name| view.buffer(name)) {
+    match own.call().uint(Arg::Buffer).and_then(|name| view.buffer(name)) {
         Some(buffer) => {
             let deleted = buffer.history().and_then(|object| object.deleted.as_ref());
             diagnosis.related(deleted, format!("its element buffer, {buffer}, was deleted here"))

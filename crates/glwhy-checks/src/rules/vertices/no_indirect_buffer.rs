@@ -25,8 +25,8 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = &failure.call;
-    let pointer = call.pointer("indirect")?;
-    let counted_by_buffer = call.position("maxdrawcount").is_some();
+    let pointer = call.pointer(Arg::Indirect)?;
+    let counted_by_buffer = call.position(Arg::MaxDrawCount).is_some();
     let may_use_memory = failure.profile().api == glwhy_gl::Api::Compatibility && !counted_by_buffer;
     let needed = [(GL_DRAW_INDIRECT_BUFFER, !may_use_memory), (GL_PARAMETER_BUFFER, counted_by_buffer)];
     let (target, _) =

@@ -40,9 +40,9 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         VertexAttribFormat | VertexAttribBinding | VertexBindingDivisor | BindVertexBuffer => {
             profile.is_core() || profile.is_es()
         }
-        _ => profile.is_core() || (profile.is_es() && call.position("indirect").is_some()),
+        _ => profile.is_core() || (profile.is_es() && call.position(Arg::Indirect).is_some()),
     };
-    if !is_needed || call.position("vaobj").is_some() || failure.uint(GL_VERTEX_ARRAY_BINDING)? != 0 {
+    if !is_needed || call.position(Arg::Vaobj).is_some() || failure.uint(GL_VERTEX_ARRAY_BINDING)? != 0 {
         return None;
     }
     let diagnosis =
@@ -60,7 +60,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             }
         });
     };
-    Some(match bind.call().uint("array")? {
+    Some(match bind.call().uint(Arg::Array)? {
         0 => diagnosis.related(bind, "vertex array 0, which means none, was bound here"),
         name => {
             let deleted = failure.object(ObjectKind::VertexArray, name).and_then(|array| array.deleted.as_ref());

@@ -60,7 +60,7 @@ fn check_attributes(draw: &Draw) -> Option<Diagnosis> {
             Diagnosis::new(format!("the offset of {attribute} is {}, so it overlaps {other}", counted(offset, "byte")))
                 .note(format!("the offset is in bytes; {offset} values are {} bytes", meant.offset))
                 .note(describe(other))
-                .related(draw.described_by(attribute), format!("offset {offset} was given here"))
+                .caused_by(draw.described_by(attribute), format!("offset {offset} was given here"))
                 .about(draw.input_subject())
                 .help(format!("pass {}", meant.offset))
         })

@@ -32,7 +32,7 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let call = failure.call.name();
-    let pointer = failure.call.pointer("pointer").filter(|&pointer| pointer != 0)?;
+    let pointer = failure.call.pointer(Arg::Pointer).filter(|&pointer| pointer != 0)?;
     if failure.buffer_binding(GL_ARRAY_BUFFER)? != 0 || failure.vertex_array() == 0 {
         return None;
     }

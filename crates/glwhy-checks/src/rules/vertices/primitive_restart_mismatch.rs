@@ -42,7 +42,7 @@ fn check_marker(draw: &Draw) -> Option<Diagnosis> {
     let reach = draw.reaches().iter().find(|reach| reach.highest >= 0 && reach.highest as u64 >= held)?;
     let marker = (reach.highest - reach.batch.first) as u32;
     let set = draw.history.last(Family::PrimitiveRestartIndex);
-    let chosen = set.and_then(|past| past.call().uint("index"));
+    let chosen = set.and_then(|past| past.call().uint(Arg::Index));
     let is_valid = |&index: &u32| index == marker || reach.batch.first + i64::from(index) < held as i64;
     if !([0xFF, 0xFFFF, u32::MAX].contains(&marker) || chosen == Some(marker)) || !reach.indices.iter().all(is_valid) {
         return None;

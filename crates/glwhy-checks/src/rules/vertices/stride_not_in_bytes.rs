@@ -38,7 +38,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(format!("the stride of {attribute} is {}, {fault}", counted(stride, "byte")))
         .note(describe(attribute))
         .note_if(fits.then(|| format!("{stride} values would be {meant} bytes, which divides {} evenly", fetch.buffer)))
-        .related(draw.sourced_by(attribute), format!("stride {stride} was given here"))
+        .caused_by(draw.sourced_by(attribute), format!("stride {stride} was given here"))
         .about(draw.input_subject());
     Some(diagnosis.help(format!(
         "give the size of a whole vertex in bytes{}",

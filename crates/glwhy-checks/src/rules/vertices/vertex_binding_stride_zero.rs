@@ -41,7 +41,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         format!("{attribute} has a stride of 0 bytes, so every vertex reads the same first element of {buffer}");
     let diagnosis = Diagnosis::new(message)
         .note("stride 0 means tightly packed only in glVertexAttribPointer")
-        .related(draw.sourced_by(attribute), "the buffer was bound with stride 0 here")
+        .caused_by(draw.sourced_by(attribute), "the buffer was bound with stride 0 here")
         .about(draw.input_subject());
     Some(diagnosis.help(format!("pass the size of one vertex as the stride: {packed} if it is tightly packed")))
 }

@@ -31,7 +31,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let (buffer, deleted) = draw.deleted_source(attribute).filter(|_| is_unreadable(draw, attribute.offset))?;
         let cause = format!("{buffer} was deleted while {} was using it", array_title(draw));
         let diagnosis = Diagnosis::new(format!("{attribute} has no buffer to read: {cause}"))
-            .related(deleted, "deleted here")
+            .caused_by(deleted, "deleted here")
             .related(draw.sourced_by(attribute), "the attribute was given that buffer here");
         Some(diagnosis.about(draw.input_subject()).help("delete the buffer only after the last draw"))
     })

@@ -63,7 +63,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 
 fn bound_too_late(draw: &Draw) -> Option<Diagnosis> {
     let bind = draw.history.set(Setting::Buffer(GL_ARRAY_BUFFER)).filter(|bind| bind.frame == draw.history.frame)?;
-    let buffer = draw.buffer(bind.call().uint("buffer")?)?;
+    let buffer = draw.buffer(bind.call().uint(Arg::Buffer)?)?;
     let object = buffer.history().filter(|object| is_unattached(object))?;
     // A bind that was followed by an upload had that purpose.
     if object.parts.values().chain(&object.filled).any(|past| past.is_after(bind)) {
@@ -93,7 +93,7 @@ fn bound_too_early(draw: &Draw) -> Option<Diagnosis> {
     let fits = |size| [attribute, twin].iter().any(|it| size == used.saturating_mul(it.stride));
     let buffers = draw.objects.visible(draw.history.context).filter(|(kind, ..)| *kind == ObjectKind::Buffer);
     let unattached = buffers.filter(|(.., object)| is_unattached(object)).filter_map(|(_, name, _)| draw.buffer(name));
-    let size_of = |buffer: &Buffer| buffer.allocated()?.call().int("size").and_then(|size| u64::try_from(size).ok());
+    let size_of = |buffer: &Buffer| buffer.allocated()?.call().int(Arg::Size).and_then(|size| u64::try_from(size).ok());
     let buffer =
         unattached.filter(|it| it.name != read.name && size_of(it).is_some_and(fits)).min_by_key(|it| it.name)?;
     let message = format!("{attribute} and {twin} both read the start of {read}, and no attribute reads {buffer}");

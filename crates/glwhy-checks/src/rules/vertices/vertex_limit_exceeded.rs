@@ -1,5 +1,6 @@
-use super::calls::{FORMATS, INDEXED};
+use crate::rules::bounds::*;
 use crate::rules::prelude::*;
+use Family as F;
 
 rule! {
     /// An attribute's index, binding, stride or relative offset is beyond the driver's limit.
@@ -19,53 +20,47 @@ rule! {
     /// -glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof vertices, NULL);
     /// +glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof vertices[0], NULL);
     /// ```
-    /// > `stride` is 4000 in glVertexAttribPointer, but GL_MAX_VERTEX_ATTRIB_STRIDE is
+    /// > `stride` is 4000 in glVertexAttribPointer, but it must be at most GL_MAX_VERTEX_ATTRIB_STRIDE, which is
     ///
     /// ```diff core33
     ///  vertex_array();
     /// -glEnableVertexAttribArray(100);
     /// +glEnableVertexAttribArray(1);
     /// ```
-    /// > `index` is 100 in glEnableVertexAttribArray, but GL_MAX_VERTEX_ATTRIBS is
+    /// > `index` is 100 in glEnableVertexAttribArray, but it must be less than GL_MAX_VERTEX_ATTRIBS, which is
     "vertex-limit-exceeded": Error,
-    OnFailure(INDEXED, &[GL_INVALID_VALUE], check),
-    OnFailure(FORMATS, &[GL_INVALID_VALUE], check),
-    OnFailure(&[Family::BindVertexBuffers], &[GL_INVALID_OPERATION], check_span),
+    OnFailure(&[], &[GL_INVALID_VALUE], check),
+    OnFailure(&[F::BindVertexBuffers], &[GL_INVALID_OPERATION], check),
 }
 
-/// A parameter, its limit, and whether the limit itself is allowed.
-const LIMITS: [(&str, u32, bool); 5] = [
-    ("index", GL_MAX_VERTEX_ATTRIBS, false),
-    ("attribindex", GL_MAX_VERTEX_ATTRIBS, false),
-    ("bindingindex", GL_MAX_VERTEX_ATTRIB_BINDINGS, false),
-    ("stride", GL_MAX_VERTEX_ATTRIB_STRIDE, true),
-    ("relativeoffset", GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET, true),
+#[rustfmt::skip]
+const WITH_ATTRIBUTE: &[Family] = &[
+    F::VertexAttribPointer, F::VertexAttribFormat, F::EnableVertexAttribArray, F::DisableVertexAttribArray,
+    F::VertexAttribDivisor, F::VertexAttribBinding, F::VertexAttrib, F::GetVertexAttrib, F::GetVertexAttribPointerv,
+];
+const WITH_BINDING: &[Family] = &[F::VertexAttribBinding, F::VertexBindingDivisor, F::BindVertexBuffer];
+#[rustfmt::skip]
+const WITH_STRIDE: &[Family] = &[
+    F::VertexAttribPointer, F::BindVertexBuffer, F::VertexPointer, F::NormalPointer, F::ColorPointer,
+    F::SecondaryColorPointer, F::TexCoordPointer,
 ];
 
-fn check(failure: &Failure) -> Option<Diagnosis> {
-    let call = &failure.call;
-    LIMITS.iter().find_map(|&(param, limit, is_inclusive)| {
-        let (value, most) = (call.int(param)?, i64::from(failure.int(limit)?));
-        let highest = Some(most - i64::from(!is_inclusive)).filter(|&highest| value > highest)?;
-        let message = format!("`{param}` is {value} in {}, but {} is {most}", call.name(), name(limit));
-        let array = failure.bound_buffer(GL_ARRAY_BUFFER).filter(|_| param == "stride");
-        let whole = array.filter(|buffer| buffer.size() == Some(value as u64));
-        let help = match param {
-            "stride" => "pass the size of one vertex in bytes".to_owned(),
-            "relativeoffset" => {
-                "pass the offset within one vertex, and the array's start to glBindVertexBuffer".to_owned()
-            }
-            _ => format!("use a number from 0 to {highest}"),
-        };
-        let whole = whole.map(|buffer| format!("{value} is the size of all of {buffer}, not of one vertex"));
-        Some(Diagnosis::new(message).note_if(whole).about(Subject::Topic(param, value as u64)).help(help))
-    })
+rows! {
+    argument(WITH_ATTRIBUTE, &[Arg::Index, Arg::Attribindex], Below(GL_MAX_VERTEX_ATTRIBS)),
+    argument(WITH_BINDING, &[Arg::BindingIndex], Below(GL_MAX_VERTEX_ATTRIB_BINDINGS)),
+    argument(&[F::BindVertexBuffers], &[Arg::First], Numbers("binding", GL_MAX_VERTEX_ATTRIB_BINDINGS)),
+    argument(WITH_STRIDE, &[Arg::Stride], AtMost(GL_MAX_VERTEX_ATTRIB_STRIDE))
+        .help("pass the size of one vertex in bytes"),
+    argument(&[F::VertexAttribFormat], &[Arg::Relativeoffset], AtMost(GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET))
+        .help("pass the offset within one vertex, and the array's start to glBindVertexBuffer"),
 }
 
-fn check_span(failure: &Failure) -> Option<Diagnosis> {
-    let last = failure.call.int("first")? + failure.call.int("count")? - 1;
-    let most = failure.int(GL_MAX_VERTEX_ATTRIB_BINDINGS).filter(|&most| last >= most.into())?;
-    let message =
-        format!("{} reaches binding {last}, but GL_MAX_VERTEX_ATTRIB_BINDINGS is {most}", failure.call.name());
-    Some(Diagnosis::new(message).help(format!("use only bindings below {most}")))
+fn check(failure: &Failure) -> Option<Diagnosis> {
+    let Breach { arg, value, diagnosis } = first_breach(failure, ROWS)?;
+    let Some(arg) = arg.filter(|&arg| arg != Arg::First) else { return Some(diagnosis) };
+    let array = failure.bound_buffer(GL_ARRAY_BUFFER).filter(|_| arg == Arg::Stride);
+    let whole = array.filter(|buffer| buffer.size() == Some(value as u64));
+    let whole = whole.map(|buffer| format!("{value} is the size of all of {buffer}, not of one vertex"));
+    // One wrong number goes to several calls, which are then one finding.
+    Some(diagnosis.note_if(whole).about(Subject::Topic(failure.call.spelling(arg), value as u64)))
 }

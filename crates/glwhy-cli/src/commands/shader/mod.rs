@@ -6,7 +6,8 @@ mod text;
 
 pub use text::{joined, read_at_most, read_file};
 
-use crate::console::{Console, Display, Format, print};
+use crate::config::Format;
+use crate::console::{Console, Display, print};
 use anyhow::{Context, ensure};
 use compiler::{Compiler, Outcome};
 use glwhy_glsl::{ShaderStage, Source};
@@ -112,7 +113,7 @@ fn check(
     let failed = findings.iter().any(|finding| finding.severity == Severity::Error);
     if arguments.json {
         let report = Report { findings, contexts: vec![context], remarks: vec![summary], ..Report::new() };
-        let text = if arguments.watch { serde_json::to_string(&report)? + "\n" } else { crate::outputs::json(&report) };
+        let text = if arguments.watch { serde_json::to_string(&report)? + "\n" } else { crate::json::pretty(&report) };
         print(&text)?;
     } else {
         arguments.display.show(&findings, Some(&format!("{summary} ({}, {})", context.version, context.renderer)));

@@ -33,14 +33,14 @@ impl Choices {
     pub fn of(call: &Call, position: usize) -> Option<Self> {
         let param = &call.params()[position];
         let group = param.group.or(call.function.params[position].group);
-        if matches!(param.name, "param" | "params") && !call.name().starts_with("glGet") {
-            let values = overrides::setting_values(call.uint("pname")?)?.to_vec();
+        if matches!(param.arg, Arg::Param | Arg::Params) && !call.name().starts_with("glGet") {
+            let values = overrides::setting_values(call.uint(Arg::Pname)?)?.to_vec();
             return Some(Self { group: None, trust: Trust::Exact, values, legacy: &[] });
         }
         let takes_enums = match param.kind {
             Kind::Enum => true,
             Kind::I32 => group == Some(Group::InternalFormat),
-            Kind::Pointer => matches!(param.name, "bufs" | "attachments" | "props"),
+            Kind::Pointer => matches!(param.arg, Arg::Bufs | Arg::Attachments | Arg::Props),
             _ => false,
         };
         if !takes_enums {
@@ -48,7 +48,7 @@ impl Choices {
         }
         let mut values: Vec<u32> = group.into_iter().flat_map(Group::members).map(|item| item.value).collect();
         let mut trust = group.filter(|_| call.family() != Family::Other).map_or(Trust::Partial, overrides::trust);
-        match overrides::edit(call, param.name, group) {
+        match overrides::edit(call, param.arg, group) {
             Some(Edit::Only(only)) => (values, trust) = (only.to_vec(), Trust::Exact),
             Some(Edit::Also(more)) => values.extend(more),
             Some(Edit::Except(fewer)) => values.retain(|value| !fewer.contains(value)),
@@ -56,7 +56,7 @@ impl Choices {
             None => {}
         }
         values.dedup();
-        Some(Self { group, trust, values, legacy: overrides::legacy_only(call.family(), param.name) })
+        Some(Self { group, trust, values, legacy: overrides::legacy_only(call.family(), param.arg) })
     }
 
     pub fn contains(&self, value: u32) -> bool {

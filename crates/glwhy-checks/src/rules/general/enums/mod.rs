@@ -56,7 +56,7 @@ pub fn enum_arguments(failure: &Failure) -> Vec<EnumArgument> {
     for (position, param) in call.function.params.iter().enumerate() {
         let Some(choices) = Choices::of(call, position) else { continue };
         let mut add = |role, value| arguments.push(EnumArgument { position, role, value, choices: choices.clone() });
-        let setting = call.uint("pname").filter(|_| matches!(param.name, "param" | "params"));
+        let setting = call.uint(Arg::Pname).filter(|_| matches!(param.arg, Arg::Param | Arg::Params));
         match (param.kind, setting) {
             (Kind::Pointer, Some(setting)) => {
                 let is_float = call.func().name().ends_with("fv");
@@ -65,7 +65,7 @@ pub fn enum_arguments(failure: &Failure) -> Vec<EnumArgument> {
                 }
             }
             (Kind::Pointer, None) => {
-                let count = call.uint("n|numAttachments|propCount").map_or(0, |count| count as usize);
+                let count = call.uint([Arg::N, Arg::NumAttachments, Arg::PropCount]).map_or(0, |count| count as usize);
                 let values = failure.uints_at(call.words[position], count.min(MAX_ELEMENTS)).unwrap_or_default();
                 values.into_iter().enumerate().for_each(|(at, value)| add(format!("`{}[{at}]`", param.name), value));
             }
@@ -86,14 +86,14 @@ pub fn culprit(failure: &Failure) -> Option<EnumArgument> {
     }
     // A format and a type can each be right, and not fit together.
     let call = &failure.call;
-    if failure.error != GL_INVALID_ENUM || call.position("format").is_some() && call.position("type").is_some() {
+    if failure.error != GL_INVALID_ENUM || call.position(Arg::Format).is_some() && call.position(Arg::Type).is_some() {
         return None;
     }
     // Some extensions pass enums as plain integers, which are not judged here.
     if call.params().iter().any(|param| param.kind == Kind::U32 && param.group.is_some()) {
         return None;
     }
-    if call.object(ObjectKind::Texture).is_some() && call.position("target").is_none() {
+    if call.object(ObjectKind::Texture).is_some() && call.position(Arg::Target).is_none() {
         // A named texture brings a target of its own, so only a constant that is known to be for something else counts.
         let is_for_textures = |value| Group::TextureParameterName.find(value).is_some();
         arguments.retain(|it| {
@@ -103,9 +103,9 @@ pub fn culprit(failure: &Failure) -> Option<EnumArgument> {
         arguments.retain(|argument| !argument.is_certainly_right(failure));
     }
     // A setting that is known may have been given a value that is not judged here.
-    let value = call.position("param|params").filter(|_| !call.name().starts_with("glGet"));
+    let value = call.position([Arg::Param, Arg::Params]).filter(|_| !call.name().starts_with("glGet"));
     if value.is_some_and(|at| Choices::of(call, at).is_none()) {
-        arguments.retain(|it| call.params()[it.position].name != "pname" || !it.choices.contains(it.value));
+        arguments.retain(|it| call.params()[it.position].arg != Arg::Pname || !it.choices.contains(it.value));
     }
     <[EnumArgument; 1]>::try_from(arguments).ok().map(|[only]| only)
 }

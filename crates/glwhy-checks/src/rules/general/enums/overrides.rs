@@ -83,48 +83,50 @@ const BLOCK_STORES: &[u32] = &[
 const PACKED: &[u32] = &[GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV];
 const PACKED_OR_HALF: &[u32] = &[GL_HALF_FLOAT, GL_FIXED, GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV];
 
-pub fn edit(call: &Call, param: &str, group: Option<Group>) -> Option<Edit> {
+pub fn edit(call: &Call, param: Arg, group: Option<Group>) -> Option<Edit> {
     use Edit::*;
     use Family as F;
     Some(match (call.family(), param) {
         (F::BindBufferBase | F::BindBufferRange | F::BindBuffersBase | F::BindBuffersRange, _) => Only(INDEXED_BUFFERS),
         (F::BindTexture | F::CreateTextures, _) => Only(BOUND_TEXTURES),
-        (F::GetInternalformativ | F::GetInternalformati64v, "target") => Only(FORMAT_QUERY_TARGETS),
-        (F::TexBuffer | F::TexBufferRange, "target") => Only(&[GL_TEXTURE_BUFFER]),
+        (F::GetInternalformativ | F::GetInternalformati64v, Arg::Target) => Only(FORMAT_QUERY_TARGETS),
+        (F::TexBuffer | F::TexBufferRange, Arg::Target) => Only(&[GL_TEXTURE_BUFFER]),
         (F::BeginTransformFeedback, _) => Only(&[GL_POINTS, GL_LINES, GL_TRIANGLES]),
         (F::BeginQuery | F::EndQuery, _) => Also(MORE_QUERIES),
-        (F::CreateQueries | F::GetQueryiv | F::GetQueryIndexediv, "target") => Trusted(Trust::Partial),
+        (F::CreateQueries | F::GetQueryiv | F::GetQueryIndexediv, Arg::Target) => Trusted(Trust::Partial),
         (F::EnableClientState | F::DisableClientState, _) => Only(CLIENT_ARRAYS),
         (F::Enablei | F::Disablei | F::IsEnabledi, _) => Only(&[GL_BLEND, GL_SCISSOR_TEST]),
-        (F::DebugMessageInsert | F::PushDebugGroup, "source") => {
+        (F::DebugMessageInsert | F::PushDebugGroup, Arg::Source) => {
             Only(&[GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_SOURCE_THIRD_PARTY])
         }
         (F::DebugMessageInsert, _) => Except(&[GL_DONT_CARE]),
         (F::BlendEquation | F::BlendEquationi, _) => Also(ADVANCED_BLENDS),
         (F::PixelStore, _) => Also(BLOCK_STORES),
-        (F::ClampColor, "target") => Also(&[GL_CLAMP_VERTEX_COLOR, GL_CLAMP_FRAGMENT_COLOR]),
+        (F::ClampColor, Arg::Target) => Also(&[GL_CLAMP_VERTEX_COLOR, GL_CLAMP_FRAGMENT_COLOR]),
         (F::ClearBuffer, _) => match call.func().name() {
             name if name.ends_with("fi") => Only(&[GL_DEPTH_STENCIL]),
             name if name.ends_with("fv") => Only(&[GL_COLOR, GL_DEPTH]),
             name if name.ends_with("uiv") => Only(&[GL_COLOR]),
             _ => Only(&[GL_COLOR, GL_STENCIL]),
         },
-        (F::Vertex | F::Color | F::SecondaryColor | F::Normal | F::TexCoord | F::MultiTexCoord, "type") => Only(PACKED),
-        (F::VertexAttrib, "type") => Only(PACKED),
+        (F::Vertex | F::Color | F::SecondaryColor | F::Normal | F::TexCoord | F::MultiTexCoord, Arg::Type) => {
+            Only(PACKED)
+        }
+        (F::VertexAttrib, Arg::Type) => Only(PACKED),
         (F::VertexPointer | F::NormalPointer | F::ColorPointer | F::SecondaryColorPointer | F::TexCoordPointer, _) => {
             Also(PACKED_OR_HALF)
         }
         (F::FogCoordPointer, _) => Also(&[GL_HALF_FLOAT]),
         (F::IndexPointer, _) => Also(&[GL_UNSIGNED_BYTE]),
-        (F::Fog, "pname") => Also(&[GL_FOG_COORD_SRC, GL_FOG_DISTANCE_MODE_NV]),
-        (F::PointParameter, "pname") => Also(&[GL_POINT_SPRITE_COORD_ORIGIN]),
-        (F::Hint, "target") => Except(&[GL_PROGRAM_BINARY_RETRIEVABLE_HINT]),
-        (F::GetMaterial, "face") => Except(&[GL_FRONT_AND_BACK]),
-        (F::GetMaterial, "pname") => Except(&[GL_AMBIENT_AND_DIFFUSE]),
+        (F::Fog, Arg::Pname) => Also(&[GL_FOG_COORD_SRC, GL_FOG_DISTANCE_MODE_NV]),
+        (F::PointParameter, Arg::Pname) => Also(&[GL_POINT_SPRITE_COORD_ORIGIN]),
+        (F::Hint, Arg::Target) => Except(&[GL_PROGRAM_BINARY_RETRIEVABLE_HINT]),
+        (F::GetMaterial, Arg::Face) => Except(&[GL_FRONT_AND_BACK]),
+        (F::GetMaterial, Arg::Pname) => Except(&[GL_AMBIENT_AND_DIFFUSE]),
         (F::GetStringi, _) => Only(&[GL_EXTENSIONS, GL_SHADING_LANGUAGE_VERSION, GL_SPIR_V_EXTENSIONS]),
         (F::GetProgramPipelineiv, _) => Also(&[GL_VALIDATE_STATUS, GL_COMPUTE_SHADER]),
         (F::GetShaderiv, _) => Also(&[GL_SPIR_V_BINARY, GL_COMPLETION_STATUS_KHR]),
-        (F::GetShaderPrecisionFormat, "shadertype") => Only(&[GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]),
+        (F::GetShaderPrecisionFormat, Arg::ShaderType) => Only(&[GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]),
         (F::GetTransformFeedbackiv, _) => Only(&[GL_TRANSFORM_FEEDBACK_ACTIVE, GL_TRANSFORM_FEEDBACK_PAUSED]),
         (F::GetTransformFeedbacki_v, _) => Only(&[GL_TRANSFORM_FEEDBACK_BUFFER_BINDING]),
         (F::GetTransformFeedbacki64_v, _) => {
@@ -134,9 +136,9 @@ pub fn edit(call: &Call, param: &str, group: Option<Group>) -> Option<Edit> {
         (F::GetVertexArrayIndexed64iv, _) => Only(&[GL_VERTEX_BINDING_OFFSET]),
         (F::PatchParameter, _) if call.func() == Func::PatchParameteri => Only(&[GL_PATCH_VERTICES]),
         (F::PatchParameter, _) => Except(&[GL_PATCH_VERTICES]),
-        (F::GetIndexed | F::ShaderBinary, _) | (F::GetFramebufferParameter, "pname") => Trusted(Trust::Partial),
-        (F::Other, "target") if call.func() == Func::DiscardFramebufferEXT => Only(&[GL_FRAMEBUFFER]),
-        (F::Other, "srcTarget" | "dstTarget") => Only(FORMAT_QUERY_TARGETS),
+        (F::GetIndexed | F::ShaderBinary, _) | (F::GetFramebufferParameter, Arg::Pname) => Trusted(Trust::Partial),
+        (F::Other, Arg::Target) if call.func() == Func::DiscardFramebufferEXT => Only(&[GL_FRAMEBUFFER]),
+        (F::Other, Arg::SrcTarget | Arg::DstTarget) => Only(FORMAT_QUERY_TARGETS),
         (F::MatrixMode, _) => Only(&[GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE]),
         (F::ObjectLabel | F::GetObjectLabel, _) => Also(&[GL_DISPLAY_LIST]),
         (F::Enable | F::Disable | F::IsEnabled, _) => Also(&[GL_TEXTURE_3D, GL_POINT_SPRITE, GL_RESCALE_NORMAL]),
@@ -148,14 +150,16 @@ pub fn edit(call: &Call, param: &str, group: Option<Group>) -> Option<Edit> {
 }
 
 /// Values that the core profile and ES 2.0 still have, but not for this parameter.
-pub fn legacy_only(family: Family, param: &str) -> &'static [u32] {
+pub fn legacy_only(family: Family, param: Arg) -> &'static [u32] {
     use Family as F;
     match (family, param) {
         (F::Enable | F::Disable | F::IsEnabled, _) => {
             &[GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE, GL_VERTEX_ARRAY]
         }
-        (F::DrawArrays | F::DrawElements | F::DrawTransformFeedback, "mode") => &[GL_QUADS, GL_QUAD_STRIP, GL_POLYGON],
-        (F::PolygonMode, "face") => &[GL_FRONT, GL_BACK],
+        (F::DrawArrays | F::DrawElements | F::DrawTransformFeedback, Arg::Mode) => {
+            &[GL_QUADS, GL_QUAD_STRIP, GL_POLYGON]
+        }
+        (F::PolygonMode, Arg::Face) => &[GL_FRONT, GL_BACK],
         _ => &[],
     }
 }

@@ -1,0 +1,36 @@
+//! Versions of the shading language.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    /// As `#version` writes it, such as 330.
+    pub number: u32,
+    pub es: bool,
+}
+
+impl Version {
+    pub(crate) const DESKTOP: [u32; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+    pub(crate) const ES: [u32; 4] = [100, 300, 310, 320];
+
+    /// What a shader without `#version` is compiled as.
+    pub fn default_for(es: bool) -> Self {
+        Self { number: if es { 100 } else { 110 }, es }
+    }
+
+    /// Whether this is at least `desktop` or `es`, whichever applies.
+    pub fn at_least(self, desktop: u32, es: u32) -> bool {
+        self.number >= if self.es { es } else { desktop }
+    }
+
+    /// The line that asks for this version.
+    pub fn directive(self) -> String {
+        format!("#version {}{}", self.number, if self.es && self.number > 100 { " es" } else { "" })
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GLSL {}{}.{:02}", if self.es { "ES " } else { "" }, self.number / 100, self.number % 100)
+    }
+}

@@ -1,0 +1,140 @@
+//! Clears, blits and reads in a surveyed frame: what happens to a target between the draws.
+
+use super::Probes;
+use super::workspace::Workspace;
+use crate::report::{Basis, Patience, Reporter};
+use glwhy_checks::evidence::{Clear, Grounds, cleared_bits};
+use glwhy_checks::frame::{Found, FrameLog};
+use glwhy_checks::rules::invisible::frame_never_presented;
+use glwhy_checks::{Call, Past};
+use glwhy_gl::consts::*;
+use glwhy_gl::{Arg, Family, ObjectKind};
+
+/// The most clears of one target that a frame remembers.
+const MOST_CLEARS: usize = 32;
+/// The most transfers of a frame that are followed. A context that never swaps has one endless frame.
+const MOST_TRANSFERS: u32 = 512;
+/// This many wiped pictures with no swap are a loop that never presents.
+const UNPRESENTED_FRAMES: u32 = 3;
+/// That finding is filed again after this many, which lets it be shown.
+const REPEAT_INTERVAL: u32 = 32;
+
+/// Whether [`Probes::before_transfer`] wants calls of this family.
+pub fn is_transfer(family: Family) -> bool {
+    use Family::*;
+    matches!(family, Clear | ClearBuffer | BlitFramebuffer | ReadPixels | CopyPixels | CopyTexImage | CopyTexSubImage)
+        || matches!(family, DrawPixels | Bitmap | Accum)
+}
+
+impl Probes {
+    /// Counts a transfer of a surveyed frame, and tells whether [`Self::before_transfer`] wants it.
+    pub fn counts_transfer(&mut self, reporter: &Reporter) -> bool {
+        let Some(log) = &mut self.log else { return false };
+        log.transfers = log.transfers.saturating_add(1);
+        let is_awaited =
+            reporter.pending.holds(Basis::Unpresented) || (self.presented == 0 && reporter.pending.holds(Basis::Blank));
+        if log.transfers > MOST_TRANSFERS && !self.requests.any() && !is_awaited {
+            // Draws cannot be judged without the clears between them.
+            (log.is_overrun, log.draws) = (true, u32::MAX);
+            return false;
+        }
+        true
+    }
+
+    pub fn before_transfer(&mut self, workspace: &Workspace, call: &Call, past: Past) {
+        let Some(mut log) = self.log.take() else { return };
+        match call.family() {
+            Family::Clear | Family::ClearBuffer => self.before_clear(&mut log, workspace, call, past),
+            family => {
+                let source = call.uint(Arg::ReadFramebuffer).unwrap_or_else(|| workspace.view.read_framebuffer().name);
+                if !matches!(family, Family::DrawPixels | Family::Bitmap) {
+                    let read = log.targets.iter_mut().filter(|target| target.surface.framebuffer == source);
+                    read.for_each(|target| target.is_read = true);
+                }
+                if !matches!(family, Family::ReadPixels | Family::CopyTexImage | Family::CopyTexSubImage) {
+                    let name =
+                        call.uint(Arg::DrawFramebuffer).unwrap_or_else(|| workspace.view.draw_framebuffer().name);
+                    log.is_copied_to_window |= name == 0;
+                    log.forget_contents(name);
+                    if family == Family::BlitFramebuffer && source == 0 {
+                        let written = log.targets.iter_mut().filter(|target| target.surface.framebuffer == name);
+                        written.for_each(|target| target.blit_from_window = Some(past.clone()));
+                    }
+                }
+                if log.window().is_some_and(|window| window.is_read) {
+                    workspace.withdraw(Basis::Unpresented, &[]);
+                }
+            }
+        }
+        self.log = Some(log);
+    }
+
+    fn before_clear(&mut self, log: &mut FrameLog, workspace: &Workspace, call: &Call, past: Past) {
+        let view = &workspace.view;
+        if let Some(name) = call.object(ObjectKind::Framebuffer).filter(|&it| it != view.draw_framebuffer().name) {
+            return log.forget_contents(name);
+        }
+        let Some(index) = workspace.current_target(log) else { return };
+        let (bits, area) = (cleared_bits(call), log.targets[index].area);
+        let all = [GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT, GL_STENCIL_BUFFER_BIT];
+        for clear in all.into_iter().filter(|bit| bits & bit != 0).map(|it| Clear::new(view, past.clone(), it, &area)) {
+            let is_whole = clear.hindrance.is_none();
+            if clear.bit == GL_COLOR_BUFFER_BIT {
+                let is_complete = is_whole && view.colour_mask()[..3] == [true; 3] && !view.lacks_draw_buffer();
+                if is_complete && log.targets[index].surface.is_window() {
+                    self.before_window_is_wiped(log, index, workspace, &clear);
+                } else if is_complete && workspace.is_headless() {
+                    self.end_round(log, index, workspace);
+                }
+                let target = &mut log.targets[index];
+                // Several scissored clears may make a picture, but one leaves the rest as it was born.
+                let is_another = target.clears.iter().any(|earlier| earlier.bit == GL_COLOR_BUFFER_BIT);
+                target.is_cleared |= (is_whole || is_another) && !view.masks_colour() && !view.lacks_draw_buffer();
+                (target.contents, target.is_fresh) = (None, is_complete && !view.is_conditional());
+            }
+            let target = &mut log.targets[index];
+            if clear.bit == GL_DEPTH_BUFFER_BIT && is_whole {
+                target.depth_writer = None;
+            }
+            if target.clears.len() < MOST_CLEARS {
+                target.clears.push(clear);
+            }
+        }
+    }
+
+    fn before_window_is_wiped(&mut self, log: &mut FrameLog, index: usize, workspace: &Workspace, clear: &Clear) {
+        if !self.whole_clears.contains(&clear.past.site) && self.whole_clears.len() < MOST_CLEARS {
+            self.whole_clears.push(clear.past.site);
+        }
+        let window = &mut log.targets[index];
+        let (marked_by, last_drawn) = (window.marked_by.take(), window.last_drawn.take());
+        let is_used = std::mem::take(&mut window.is_read) || log.has_hidden_output;
+        window.cleared_to = None;
+        let has_picture = || {
+            let reader = workspace.reader(window.surface, window.area)?;
+            reader.glance(reader.corner()?)
+        };
+        let is_certain = log.erasures >= UNPRESENTED_FRAMES;
+        let drawn = marked_by.or_else(|| last_drawn.filter(|_| !is_used && (is_certain || has_picture().is_some())));
+        let Some(drawn) = drawn.filter(|_| !is_used) else { return };
+        log.erasures = log.erasures.saturating_add(1);
+        if self.presented == 0 && (log.erasures < UNPRESENTED_FRAMES || workspace.holds(Basis::Unpresented)) {
+            // What follows may be a frame of its own, whose first draw must be seen.
+            log.draws = log.draws.min(super::watch::MOST_DRAWS - 1);
+        }
+        if self.presented == 0 && log.erasures >= UNPRESENTED_FRAMES && workspace.view.history.is_complete {
+            let is_double_buffered = workspace.view.profile().is_es() || workspace.view.int(GL_DOUBLEBUFFER) == Some(1);
+            if !is_double_buffered && workspace.view.history.last_of(&[Family::Flush, Family::Finish]).is_some() {
+                return;
+            }
+            let diagnosis = frame_never_presented::diagnosis(&drawn, &clear.past, is_double_buffered);
+            let found = Found::new(&frame_never_presented::RULE, diagnosis, Grounds::Specific);
+            let is_first = !workspace.holds(Basis::Unpresented) && log.erasures == UNPRESENTED_FRAMES;
+            if is_first || (workspace.holds(Basis::Unpresented) && log.erasures.is_multiple_of(REPEAT_INTERVAL)) {
+                let patience = if workspace.is_on_screen { Patience::Endless } else { Patience::Silent };
+                workspace.file_alone(Some(found), Basis::Unpresented, patience);
+            }
+        }
+        log.erased = Some((drawn, clear.past.clone()));
+    }
+}

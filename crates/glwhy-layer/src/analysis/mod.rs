@@ -1,0 +1,9 @@
+//! Finds what is wrong. Each analysis owns its state, is given the tracker and the call, and calls no other.
+
+pub mod blank_frame;
+pub mod calls;
+pub mod draws;
+pub mod errors;
+pub mod frames;
+mod rules;
+pub mod shaders;

@@ -1,0 +1,62 @@
+//! What the layer keeps for one context.
+
+use crate::analysis::blank_frame::Probes;
+use crate::analysis::calls::Calls;
+use crate::analysis::draws::Draws;
+use crate::analysis::errors::Errors;
+use crate::analysis::frames;
+use crate::analysis::shaders::Shaders;
+use crate::base::host::host;
+use crate::report::{Reporter, RootCauses};
+use crate::tracker::Tracker;
+
+pub struct Context {
+    pub handle: usize,
+    pub tracker: Tracker,
+    pub reporter: Reporter,
+    pub errors: Errors,
+    pub calls: Calls,
+    pub draws: Draws,
+    pub shaders: Shaders,
+    pub probes: Probes,
+    /// The number of calls at a first swap that may have been a window library's own.
+    pub opening_swap: Option<u64>,
+}
+
+pub fn new_probes() -> Probes {
+    host().map_or_else(Probes::default, |host| Probes::new(&host.settings))
+}
+
+impl Context {
+    pub fn new(handle: usize, tracker: Tracker, causes: RootCauses) -> Box<Self> {
+        Box::new(Self {
+            handle,
+            tracker,
+            reporter: Reporter::new(causes),
+            errors: Errors::default(),
+            calls: Calls::default(),
+            draws: Draws::default(),
+            shaders: Shaders::default(),
+            probes: new_probes(),
+            opening_swap: None,
+        })
+    }
+
+    /// Tells it from the process's other contexts.
+    pub fn id(&self) -> u32 {
+        self.tracker.history.context
+    }
+
+    /// Tells the collector what the budgets have not reached.
+    pub fn tell_unexamined(&mut self) {
+        self.draws.tell_unread(&self.tracker);
+        self.probes.tell_passed_over(&self.tracker);
+    }
+
+    /// The context is destroyed and not current, so no GL call may be made.
+    pub fn end(mut self: Box<Self>) {
+        frames::end_context(&mut self.tracker, &mut self.reporter);
+        self.tell_unexamined();
+        self.tracker.end();
+    }
+}

@@ -1,0 +1,60 @@
+//! What the host tells of contexts.
+
+use super::thread::{Thread, with_thread};
+use super::{frames, no_context, registry};
+use crate::analysis::blank_frame::Drawable;
+use crate::base::guard::PanicGuard;
+use crate::base::stack::with_room;
+pub use crate::tracker::AttributeChanges as Changes;
+use std::ffi::{CStr, c_void};
+
+static GUARD: PanicGuard = PanicGuard::new("contexts");
+
+/// Tells of a new context, and of the one that it shares objects with. A handle is any number that names it.
+pub fn created(handle: usize, shares_with: Option<usize>, changes: Changes) {
+    GUARD.run(|| with_room(|| registry::add(handle, shares_with, changes)));
+}
+
+/// Tells that a context was destroyed. A thread that has it current keeps it until it lets go.
+pub fn destroyed(handle: usize) {
+    GUARD.run(|| with_room(|| registry::remove(handle)));
+}
+
+/// Tells that this thread's context is now `handle`. `loader` is used the first time only.
+///
+/// # Safety
+/// That context must be current, and `loader` must return null or its functions, which must stay loaded.
+pub unsafe fn made_current(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void) {
+    let switch = |thread: &mut Thread| {
+        if thread.context.as_ref().is_some_and(|context| registry::is_taken_as(handle, context.id())) {
+            return;
+        }
+        registry::park(thread.context.take());
+        // SAFETY: the caller's promise.
+        thread.context = unsafe { registry::take(handle, loader) };
+        thread.had_context = true;
+        thread.context.as_deref_mut().into_iter().for_each(frames::resume);
+        no_context::note_current(thread.context.is_some());
+    };
+    GUARD.run(|| with_thread(switch));
+}
+
+/// Tells that this thread has no context now.
+pub fn released() {
+    GUARD.run(|| with_thread(|thread| registry::park(thread.context.take())));
+}
+
+/// Tells that something other than GL calls has changed the current context's objects.
+pub fn changed_from_outside() {
+    GUARD.run(|| with_thread(|thread| thread.context.as_mut().map(|context| context.tracker.lose_track())));
+}
+
+/// Tells that the current context now draws into `handle`. `describe` is called only if the probes need it, and gives
+/// `None` where there is no drawable, or where the context reads from another.
+pub fn drawable_is_current(handle: usize, describe: &dyn Fn() -> Option<Drawable>) {
+    GUARD.run(|| {
+        with_thread(|thread| {
+            thread.context.as_mut().map(|it| it.probes.note_drawable(&mut it.tracker, handle, describe))
+        })
+    });
+}

@@ -1,0 +1,182 @@
+//! A copy of the draw's vertex stages, with a fragment shader of glwhy's own.
+
+use super::undo::Undo;
+use glwhy_checks::state::{GlslType, Number, Program, Uniform};
+use glwhy_checks::{Draw, Interface};
+use glwhy_gl::consts::*;
+use glwhy_gl::info_log::LogKind;
+use glwhy_gl::{Func, Gl};
+use glwhy_glsl::{ShaderStage, Version};
+use std::ffi::CString;
+
+/// What fixed function does to a position.
+const FIXED_VERTEX: &str = "void main() { gl_Position = ftransform(); }";
+
+/// The sources of a program, ready to be changed and linked.
+pub struct Sources {
+    pub stages: Vec<(ShaderStage, String)>,
+    pub version: Version,
+}
+
+impl Sources {
+    /// The stages before the rasteriser. `None` where they are not known, or the program could not be put back in use.
+    pub fn of(draw: &Draw) -> Option<Self> {
+        let is_es = draw.profile().is_es();
+        let mut sources = Self { stages: Vec::new(), version: Version::default_for(is_es) };
+        if let Some(program) = draw.program() {
+            // Leaving a program deletes one that is flagged for it, and resets its subroutines.
+            let is_kept = program.parameter(GL_DELETE_STATUS) == Some(0) && program.is_linked() == Some(true);
+            let shaders = Some(program.shaders()).filter(|shaders| is_kept && !shaders.is_empty())?;
+            for shader in shaders {
+                let (stage, text) = (shader.source.stage()?, shader.source.text());
+                if text.contains("subroutine") {
+                    return None;
+                } else if stage != ShaderStage::Fragment {
+                    sources.version = shader.source.scan().version().unwrap_or(sources.version);
+                    sources.stages.push((stage, text.to_owned()));
+                }
+            }
+        } else if draw.has_foreign_stages() {
+            return None;
+        }
+        if sources.stages.is_empty() && draw.uses_fixed_matrices() {
+            sources.stages.push((ShaderStage::Vertex, FIXED_VERTEX.to_owned()));
+        }
+        (!sources.stages.is_empty() && draw.driver.has(Func::CreateProgram)).then_some(sources)
+    }
+
+    /// Adds a fragment shader that writes `colour`, which may use `declarations`.
+    pub fn with_fragment(mut self, declarations: &str, colour: &str) -> Self {
+        let precision = if self.version.es { "precision mediump float;" } else { "" };
+        let (output, target) = match self.version.at_least(130, 300) {
+            true => ("out vec4 glwhy_colour;", "glwhy_colour"),
+            false => ("", "gl_FragColor"),
+        };
+        let version = self.version.directive();
+        let text = format!("{version}\n{precision}{declarations}{output}\nvoid main() {{ {target} = {colour}; }}\n");
+        self.stages.push((ShaderStage::Fragment, text));
+        self
+    }
+}
+
+/// It is the program in use while it lives, with the original's attribute locations and uniform values.
+pub struct ProgramCopy<'a> {
+    pub undo: Undo<'a>,
+    pub name: u32,
+}
+
+impl<'a> ProgramCopy<'a> {
+    pub fn new(undo: &Undo<'a>, draw: &Draw, sources: &Sources, captures_position: bool) -> Option<Self> {
+        let (gl, mut undo) = (undo.gl, undo.nested());
+        // SAFETY: `Undo`'s promise. Each string is terminated or comes with its length, and outlives its call.
+        let name = unsafe {
+            let name = Some(gl.CreateProgram()).filter(|&name| name != 0)?;
+            undo.later(move || gl.DeleteProgram(name));
+            for (stage, text) in &sources.stages {
+                let shader = gl.CreateShader(stage.to_gl());
+                gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &i32::try_from(text.len()).ok()?);
+                gl.CompileShader(shader);
+                gl.AttachShader(name, shader);
+                gl.DeleteShader(shader);
+            }
+            let inputs = draw.program().map_or(&[][..], |program| program.variables(Interface::Attribute));
+            for input in inputs.iter().filter(|input| input.location >= 0 && !input.name.starts_with("gl_")) {
+                let input_name = CString::new(input.name.trim_end_matches("[0]")).ok()?;
+                gl.BindAttribLocation(name, input.location as u32, input_name.as_ptr());
+            }
+            if captures_position {
+                gl.TransformFeedbackVaryings(name, 1, &c"gl_Position".as_ptr(), GL_INTERLEAVED_ATTRIBS);
+            }
+            gl.LinkProgram(name);
+            (gl.object_integer(LogKind::Program, name, GL_LINK_STATUS) != 0).then_some(name)?
+        };
+        undo.use_program(name);
+        let copy = Self { undo, name };
+        if copy.undo.get(GL_CURRENT_PROGRAM) != name {
+            return None;
+        } else if let Some(program) = draw.program() {
+            copy.copy_blocks(program)?;
+            program.all_uniforms().try_for_each(|uniform| copy.copy_uniform(&uniform))?;
+        }
+        Some(copy)
+    }
+
+    pub fn location(&self, name: &str) -> Option<i32> {
+        let name = CString::new(name).ok()?;
+        // SAFETY: `Undo`'s promise; the name is terminated.
+        Some(unsafe { self.undo.gl.GetUniformLocation(self.name, name.as_ptr()) }).filter(|&location| location >= 0)
+    }
+
+    fn copy_blocks(&self, program: &Program) -> Option<()> {
+        let gl = self.undo.gl;
+        let blocks = [(Interface::UniformBlock, GL_UNIFORM_BLOCK), (Interface::StorageBlock, GL_SHADER_STORAGE_BLOCK)];
+        for (interface, kind) in blocks {
+            for block in program.variables(interface) {
+                let (name, binding) = (CString::new(block.name.as_str()).ok()?, block.location as u32);
+                // SAFETY: `Undo`'s promise; the name is terminated.
+                unsafe {
+                    let index = match kind {
+                        GL_UNIFORM_BLOCK => gl.GetUniformBlockIndex(self.name, name.as_ptr()),
+                        _ => gl.GetProgramResourceIndex(self.name, kind, name.as_ptr()),
+                    };
+                    match kind {
+                        _ if index == GL_INVALID_INDEX => {}
+                        GL_UNIFORM_BLOCK => gl.UniformBlockBinding(self.name, index, binding),
+                        _ => gl.ShaderStorageBlockBinding(self.name, index, binding),
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// `None` if the copy uses the uniform and its value cannot be carried over.
+    fn copy_uniform(&self, uniform: &Uniform) -> Option<()> {
+        for element in 0..uniform.variable.size {
+            let name =
+                if element == 0 { uniform.variable.name.clone() } else { format!("{}[{element}]", uniform.name()) };
+            let Some(to) = self.location(&name) else { break };
+            // SAFETY: `Undo`'s promise; both locations are of this type, and the copy is in use.
+            unsafe {
+                copy_value(self.undo.gl, uniform.glsl_type, uniform.program.name, uniform.location_of(element)?, to)
+            }?;
+        }
+        Some(())
+    }
+}
+
+/// # Safety
+/// The context must be current, and `from` must be a uniform of `program` with this type.
+unsafe fn copy_value(gl: &Gl, glsl_type: GlslType, program: u32, from: i32, to: i32) -> Option<()> {
+    let GlslType { number, columns, rows, opaque } = glsl_type;
+    let (mut floats, mut ints, mut uints) = ([0.0; 16], [0; 16], [0; 16]);
+    let shape = rows as usize - 1;
+    // SAFETY: the caller's promise; no such value has more than 16 parts.
+    unsafe {
+        match number {
+            _ if opaque.is_some() || matches!(number, Number::Int | Number::Bool) => {
+                gl.GetUniformiv(program, from, ints.as_mut_ptr());
+                [Gl::Uniform1iv, Gl::Uniform2iv, Gl::Uniform3iv, Gl::Uniform4iv][shape](gl, to, 1, ints.as_ptr());
+            }
+            Number::Uint => {
+                gl.GetUniformuiv(program, from, uints.as_mut_ptr());
+                [Gl::Uniform1uiv, Gl::Uniform2uiv, Gl::Uniform3uiv, Gl::Uniform4uiv][shape](gl, to, 1, uints.as_ptr());
+            }
+            Number::Float if columns == 1 => {
+                gl.GetUniformfv(program, from, floats.as_mut_ptr());
+                [Gl::Uniform1fv, Gl::Uniform2fv, Gl::Uniform3fv, Gl::Uniform4fv][shape](gl, to, 1, floats.as_ptr());
+            }
+            Number::Float => {
+                let setters = [
+                    [Gl::UniformMatrix2fv, Gl::UniformMatrix2x3fv, Gl::UniformMatrix2x4fv],
+                    [Gl::UniformMatrix3x2fv, Gl::UniformMatrix3fv, Gl::UniformMatrix3x4fv],
+                    [Gl::UniformMatrix4x2fv, Gl::UniformMatrix4x3fv, Gl::UniformMatrix4fv],
+                ];
+                gl.GetUniformfv(program, from, floats.as_mut_ptr());
+                setters[columns as usize - 2][shape - 1](gl, to, 1, 0, floats.as_ptr());
+            }
+            _ => return None,
+        }
+    }
+    Some(())
+}

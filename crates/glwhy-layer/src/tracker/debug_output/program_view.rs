@@ -1,0 +1,185 @@
+//! Shows the program debug output as it would be without the layer.
+//!
+//! The layer keeps output on and synchronous, and owns the callback. The program's two switches, its callback and its
+//! log are kept here instead. Its filters and groups go to the driver untouched.
+
+use super::listener::State;
+use super::{Channel, Listener, install_callback, set_strategy};
+use crate::base::call::InterceptedCall;
+use crate::tracker::Tracker;
+use glwhy_gl::consts::*;
+use glwhy_gl::debug::DebugApi;
+use glwhy_gl::{Family, Func};
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+/// Reads how the program has debug output, or would have it.
+pub(super) fn read(tracker: &mut Tracker, api: DebugApi) {
+    let (gl, mut state) = (&tracker.gl, State::default());
+    // SAFETY: the context is current and has this API, and each pointer is to one value of the right type. The
+    // user pointer of the layer's own callback is a listener, and those are never freed.
+    unsafe {
+        let pointer = |name| {
+            let mut value: *mut c_void = null_mut();
+            gl.GetPointerv(name, &mut value);
+            value as usize
+        };
+        // Before GL 3.0 there is no flag to read, so any context may be a debug one.
+        let is_on = if api == DebugApi::Khr { gl.IsEnabled(GL_DEBUG_OUTPUT) != 0 } else { true };
+        state.is_on = is_on && !tracker.attribute_changes.added_debug;
+        state.is_synchronous = gl.IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS) != 0;
+        state.log_capacity = gl.integer(GL_MAX_DEBUG_LOGGED_MESSAGES).max(0) as usize;
+        state.callback = std::mem::transmute::<usize, Option<_>>(pointer(GL_DEBUG_CALLBACK_FUNCTION));
+        state.user = pointer(GL_DEBUG_CALLBACK_USER_PARAM);
+        let (own_function, own_user) = tracker.listener.as_callback();
+        if pointer(GL_DEBUG_CALLBACK_FUNCTION) == own_function as usize {
+            // The context came from a thread that did not tell, and that thread's listener knows the program's view.
+            let earlier = (state.user != own_user as usize).then(|| (*(state.user as *const Listener)).state());
+            (state.callback, state.user) = earlier.as_ref().map_or((None, 0), |it| (it.callback, it.user));
+            if let Some(earlier) = earlier.filter(|earlier| earlier.is_own) {
+                (state.is_on, state.is_synchronous) = (earlier.is_on, earlier.is_synchronous);
+            }
+        }
+    }
+    *tracker.listener.state() = state;
+}
+
+/// Sets the driver's switches to the program's.
+pub(super) fn give_back(tracker: &mut Tracker) {
+    let state = tracker.listener.state();
+    let switches = [(GL_DEBUG_OUTPUT_SYNCHRONOUS, state.is_synchronous), (GL_DEBUG_OUTPUT, state.is_on)];
+    let has_callback = state.callback.is_some();
+    drop(state);
+    let count = if tracker.gl.debug_api() == Some(DebugApi::Khr) { 2 } else { 1 };
+    for (switch, on) in switches.into_iter().take(count) {
+        // SAFETY: the context is current and has the switch.
+        unsafe { if on { tracker.gl.Enable(switch) } else { tracker.gl.Disable(switch) } }
+    }
+    install_callback(tracker, has_callback);
+}
+
+/// Answers a call in the driver's place.
+#[inline]
+pub fn answer(tracker: &mut Tracker, intercepted: &InterceptedCall) -> Option<u64> {
+    let call = &intercepted.call;
+    let is_log = call.family() == Family::GetDebugMessageLog && tracker.strategy.channel != Channel::None;
+    // A negative size is left to the driver, which refuses it.
+    if !is_log || !tracker.can_ask() || (call.int_at(1) < 0 && call.words[7] != 0) {
+        return None;
+    }
+    let (wanted, mut room, mut text) = (call.words[0] as u32, call.int_at(1).max(0) as usize, call.words[7] as *mut u8);
+    let mut state = tracker.listener.state();
+    let mut fetched = 0;
+    while let Some(message) = state.log.front().filter(|_| fetched < wanted as usize) {
+        let size = message.text.len() + 1;
+        if !text.is_null() && size > room {
+            break;
+        }
+        let fields = [message.source.0, message.ty.0, message.id, message.severity.0, size as u32];
+        // SAFETY: the program promises `count` entries in each array that it gives, and `bufSize` bytes of text.
+        unsafe {
+            for (&array, value) in call.words[2..7].iter().zip(fields).filter(|(array, _)| **array != 0) {
+                (array as *mut u32).add(fetched).write_unaligned(value);
+            }
+            if !text.is_null() {
+                text.copy_from(message.text.as_ptr(), size - 1);
+                text.add(size - 1).write(0);
+                (text, room) = (text.add(size), room - size);
+            }
+        }
+        state.log.pop_front();
+        fetched += 1;
+    }
+    Some(fetched as u64)
+}
+
+/// After a call that raised no error: notes what it set, and corrects what it read.
+#[inline]
+pub fn disguise(tracker: &mut Tracker, intercepted: &mut InterceptedCall) {
+    let call = &intercepted.call;
+    let name = call.words.first().map_or(0, |&word| word as u32);
+    match call.family() {
+        Family::Enable | Family::Disable => switch(tracker, name, call.family() == Family::Enable),
+        Family::DebugMessageCallback if tracker.gl.debug_api().is_some() => {
+            let mut state = tracker.listener.state();
+            // SAFETY: the program gave null or a debug callback.
+            state.callback = unsafe { std::mem::transmute::<usize, Option<_>>(call.words[0] as usize) };
+            state.user = call.words[1] as usize;
+            drop(state);
+            let channel = tracker.strategy.channel;
+            install_callback(tracker, channel == Channel::Callback || (channel == Channel::None && call.words[0] != 0));
+        }
+        // What a filter mutes, the layer no longer hears either.
+        Family::DebugMessageControl if call.words[5] as u8 == 0 => {
+            set_strategy(tracker, tracker.strategy.channel, true)
+        }
+        Family::IsEnabled => {
+            if let Some(value) = program_value(tracker, name, || 0).filter(|_| is_switch(name)) {
+                intercepted.call.result = value as u64;
+            }
+        }
+        Family::Get | Family::GetPointerv if call.words[1] != 0 => correct(tracker, call.func(), name, call.words[1]),
+        _ => {}
+    }
+}
+
+fn is_switch(name: u32) -> bool {
+    matches!(name, GL_DEBUG_OUTPUT | GL_DEBUG_OUTPUT_SYNCHRONOUS)
+}
+
+fn switch(tracker: &mut Tracker, name: u32, on: bool) {
+    if !is_switch(name) {
+        return;
+    }
+    let mut state = tracker.listener.state();
+    *(if name == GL_DEBUG_OUTPUT { &mut state.is_on } else { &mut state.is_synchronous }) = on;
+    drop(state);
+    if !on && tracker.strategy.channel != Channel::None {
+        if tracker.history.open_list.is_some() {
+            set_strategy(tracker, tracker.strategy.channel, true);
+        } else {
+            // SAFETY: the context is current, and has just accepted this name.
+            unsafe { tracker.gl.Enable(name) };
+        }
+    }
+}
+
+/// What the program would read for `name`, where that is not what the driver has.
+fn program_value(tracker: &Tracker, name: u32, real: impl FnOnce() -> i64) -> Option<i64> {
+    let is_own = tracker.strategy.channel != Channel::None;
+    let state = || tracker.listener.state();
+    Some(match name {
+        GL_DEBUG_OUTPUT if is_own => state().is_on.into(),
+        GL_DEBUG_OUTPUT_SYNCHRONOUS if is_own => state().is_synchronous.into(),
+        GL_DEBUG_LOGGED_MESSAGES if is_own => state().log.len() as i64,
+        GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH if is_own => {
+            state().log.front().map_or(0, |next| next.text.len() as i64 + 1)
+        }
+        GL_DEBUG_CALLBACK_FUNCTION if tracker.gl.debug_api().is_some() => {
+            state().callback.map_or(0, |it| it as usize as i64)
+        }
+        GL_DEBUG_CALLBACK_USER_PARAM if tracker.gl.debug_api().is_some() => state().user as i64,
+        GL_CONTEXT_FLAGS => {
+            let hidden = if tracker.attribute_changes.added_debug { GL_CONTEXT_FLAG_DEBUG_BIT } else { 0 };
+            let shown = if tracker.attribute_changes.removed_no_error { GL_CONTEXT_FLAG_NO_ERROR_BIT } else { 0 };
+            real() & !i64::from(hidden) | i64::from(shown)
+        }
+        _ => return None,
+    })
+}
+
+fn correct(tracker: &mut Tracker, getter: Func, name: u32, output: u64) {
+    // SAFETY: the driver has just accepted this name, and written one value of the getter's type to `output`.
+    unsafe {
+        let Some(value) = program_value(tracker, name, || tracker.gl.integer(name).into()) else { return };
+        match getter {
+            Func::GetBooleanv => (output as *mut u8).write((value != 0).into()),
+            Func::GetIntegerv => (output as *mut i32).write_unaligned(value as i32),
+            Func::GetInteger64v => (output as *mut i64).write_unaligned(value),
+            Func::GetFloatv => (output as *mut f32).write_unaligned(value as f32),
+            Func::GetDoublev => (output as *mut f64).write_unaligned(value as f64),
+            Func::GetPointerv => (output as *mut usize).write_unaligned(value as usize),
+            _ => {}
+        }
+    }
+}

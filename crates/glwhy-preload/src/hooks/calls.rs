@@ -1,0 +1,39 @@
+//! The calls that are handled alike in every window system.
+
+use crate::guards::{FRAMES, SURFACES, fail_point};
+use crate::{platform, window_system};
+use glwhy_layer::Drawable;
+use glwhy_layer::contexts::{self, Changes};
+
+/// Runs a call that makes a context.
+pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
+    let (context, changes) = glwhy_layer::unobserved(call);
+    if context != 0 {
+        contexts::created(context, (share != 0).then_some(share), changes);
+    }
+    context
+}
+
+/// Tells the layer what the context that has just become current draws to.
+pub fn tell_drawable(handle: usize, describe: impl Fn() -> Option<Drawable>) {
+    glwhy_layer::drawable_is_current(handle, &|| SURFACES.run(&describe)?);
+}
+
+/// Runs a swap, and ends the process after the last frame that the user asked for.
+pub fn swap<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) -> R {
+    let end_frame = || {
+        fail_point("frame");
+        glwhy_layer::end_frame(&|| SURFACES.run(&size)?)
+    };
+    let is_programs = FRAMES.run(end_frame) == Some(true);
+    window_system::forget_size();
+    let result = glwhy_layer::unobserved(call);
+    if is_programs && FRAMES.run(platform::has_shown_enough_frames) == Some(true) {
+        // SAFETY: no exit handler runs, since the program's threads and objects are in mid-frame.
+        unsafe {
+            libc::fflush(std::ptr::null_mut());
+            libc::_exit(0);
+        }
+    }
+    result
+}

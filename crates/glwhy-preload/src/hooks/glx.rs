@@ -1,0 +1,80 @@
+//! The hooks on GLX.
+
+use super::attributes::{Dialect, with_debug};
+use super::calls::{create, swap, tell_drawable};
+use crate::guards::CONTEXTS;
+use crate::window_system::glx::{GLX, size};
+use crate::window_system::x_errors::ErrorTrap;
+use glwhy_layer::Drawable;
+use glwhy_layer::contexts::{self, Changes};
+
+const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
+
+fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl FnOnce() -> i32) -> i32 {
+    let succeeded = GLX.switch(anchor, call);
+    if succeeded != 0 {
+        let size = || size(anchor, display, draw).filter(|_| read == draw);
+        tell_drawable(draw, || Some(Drawable { size: size()?, is_on_screen: true }));
+    }
+    succeeded
+}
+
+hooks! {
+    fn glXCreateContext(display: usize, visual: usize, share: usize, direct: i32) -> usize = |real| {
+        create(share, || (real(display, visual, share, direct), Changes::default()))
+    };
+
+    fn glXCreateNewContext(display: usize, config: usize, kind: i32, share: usize, direct: i32) -> usize = |real| {
+        create(share, || (real(display, config, kind, share, direct), Changes::default()))
+    };
+
+    fn glXCreateContextWithConfigSGIX(display: usize, config: usize, kind: i32, share: usize, direct: i32) -> usize = |real| {
+        create(share, || (real(display, config, kind, share, direct), Changes::default()))
+    };
+
+    fn glXCreateContextAttribsARB(display: usize, config: usize, share: usize, direct: i32, attributes: *const i32) -> usize = |real| {
+        create(share, || {
+            let changed = with_debug(attributes, &DIALECT).filter(|_| display != 0).and_then(|(list, changes)| {
+                let trap = CONTEXTS.run(|| ErrorTrap::set(real as usize, display))??;
+                trap.around(|| (real(display, config, share, direct, list.as_ptr()), changes))
+            });
+            changed.filter(|made| made.0 != 0).unwrap_or_else(|| (real(display, config, share, direct, attributes), Changes::default()))
+        })
+    };
+
+    fn glXDestroyContext(display: usize, context: usize) -> () = |real| {
+        contexts::destroyed(context);
+        glwhy_layer::unobserved(|| real(display, context));
+    };
+
+    fn glXMakeCurrent(display: usize, drawable: usize, context: usize) -> i32 = |real| {
+        switch(real as usize, display, [drawable; 2], || real(display, drawable, context))
+    };
+
+    fn glXMakeContextCurrent(display: usize, draw: usize, read: usize, context: usize) -> i32 = |real| {
+        switch(real as usize, display, [draw, read], || real(display, draw, read, context))
+    };
+
+    fn glXMakeCurrentReadSGI(display: usize, draw: usize, read: usize, context: usize) -> i32 = |real| {
+        switch(real as usize, display, [draw, read], || real(display, draw, read, context))
+    };
+
+    fn glXSwapBuffers(display: usize, drawable: usize) -> () = |real| {
+        swap(|| size(real as usize, display, drawable), || real(display, drawable))
+    };
+
+    fn glXBindTexImageEXT(display: usize, drawable: usize, buffer: i32, attributes: *const i32) -> () = |real| {
+        contexts::changed_from_outside();
+        real(display, drawable, buffer, attributes)
+    };
+
+    fn glXCopyContext(display: usize, source: usize, target: usize, mask: u64) -> () = |real| {
+        contexts::changed_from_outside();
+        real(display, source, target, mask)
+    };
+
+    fn glXUseXFont(font: usize, first: i32, count: i32, list: i32) -> () = |real| {
+        contexts::changed_from_outside();
+        real(font, first, count, list)
+    };
+}

@@ -1,0 +1,31 @@
+//! The hooks on OSMesa, which has a dispatch of its own and no swap.
+
+use super::calls::{create, tell_drawable};
+use crate::window_system::osmesa::OSMESA;
+use glwhy_layer::contexts::{self, Changes};
+
+hooks! {
+    fn OSMesaCreateContext(format: u32, share: usize) -> usize = |real| create(share, || (real(format, share), Changes::default()));
+
+    fn OSMesaCreateContextExt(format: u32, depth: i32, stencil: i32, accumulation: i32, share: usize) -> usize = |real| {
+        create(share, || (real(format, depth, stencil, accumulation, share), Changes::default()))
+    };
+
+    fn OSMesaCreateContextAttribs(attributes: *const i32, share: usize) -> usize = |real| {
+        create(share, || (real(attributes, share), Changes::default()))
+    };
+
+    fn OSMesaDestroyContext(context: usize) -> () = |real| {
+        contexts::destroyed(context);
+        OSMESA.switch(real as usize, || real(context));
+    };
+
+    fn OSMesaMakeCurrent(context: usize, buffer: usize, kind: u32, width: i32, height: i32) -> u8 = |real| {
+        let succeeded = OSMESA.switch(real as usize, || real(context, buffer, kind, width, height));
+        if succeeded != 0 {
+            let size = (width as u32, height as u32);
+            tell_drawable(buffer, || Some(glwhy_layer::Drawable { size, is_on_screen: false }));
+        }
+        succeeded
+    };
+}
