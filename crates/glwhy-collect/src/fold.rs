@@ -4,7 +4,7 @@ use crate::mistakes::{self, Mistake, Variant};
 use crate::places::Places;
 use crate::resolve::Resolver;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
-use glwhy_report::{Finding, FollowOn, Frame, Occurrence, Related, Severity, Signature};
+use glwhy_report::{Finding, FollowOn, Frame, Occurrence, Related, Severity, Signature, file_name, short_list};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -93,7 +93,7 @@ fn add_callers(entries: &mut [Related], sighting: &Sighting, places: &mut Places
 
 fn signature(sighting: &Sighting, variant: &Variant, places: &mut Places<impl Resolver>) -> Signature {
     let code = |frame: &Frame| {
-        let file = frame.file.as_deref().and_then(|file| file.rsplit(['/', '\\']).next());
+        let file = frame.file.as_deref().map(file_name);
         let line = places.location_of(frame).and_then(|location| location.text);
         let line = line.map(|text| text.split_whitespace().collect());
         format!("{}:{}", file.unwrap_or_default(), line.or_else(|| frame.function.clone()).unwrap_or_default())
@@ -128,9 +128,7 @@ fn other_variants(head: &Sighting, variants: &[(&Sighting, &Variant)]) -> Option
 fn listed(items: impl Iterator<Item = String>) -> Option<String> {
     let mut seen = HashSet::new();
     let items: Vec<_> = items.filter(|item| seen.insert(item.clone())).collect();
-    let (shown, rest) = items.split_at(items.len().min(MOST_LISTED));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!shown.is_empty()).then(|| shown.join(", ") + &more)
+    (!items.is_empty()).then(|| short_list(&items, MOST_LISTED))
 }
 
 fn occurrence(finding: &Finding) -> Occurrence {

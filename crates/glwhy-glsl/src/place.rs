@@ -2,6 +2,7 @@
 
 use crate::log::{Entry, Numbering};
 use crate::scan::{Scan, Token};
+use glwhy_report::file_name;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -103,11 +104,10 @@ impl<'s, 'a> Placer<'s, 'a> {
         let string_is_trusted = entry.numbering != Numbering::Mesa || entry.string != Some(0) || is_syntax_error(entry);
         let same_string = entry.string == Some(candidate.string);
         let file = self.scan.source.file_span(candidate.line).map(|span| span.file.as_str());
-        let leaf = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
         let about_assignment = entry.says(&["assign", "initializer"]) && tokens.iter().any(|token| token.text == "=");
         [
             (32, same_string && string_is_trusted),
-            (32, entry.file.is_some() && entry.file.as_deref().and_then(leaf) == file.and_then(leaf)),
+            (32, entry.file.is_some() && entry.file.as_deref().map(file_name) == file.map(file_name)),
             (16, named),
             (8, at_column.is_some_and(|token| token.is_word() || named)),
             (4, about_assignment),

@@ -1,5 +1,6 @@
 //! A finding, as the JSON report stores it.
 
+use crate::shorten::file_name;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -133,7 +134,7 @@ pub struct Frame {
 impl Frame {
     /// The name of the module's file, without its folder.
     pub fn module_name(&self) -> Option<&str> {
-        self.module.as_deref()?.rsplit(['/', '\\']).next()
+        self.module.as_deref().map(file_name)
     }
 }
 

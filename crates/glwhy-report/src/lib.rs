@@ -11,6 +11,7 @@ pub mod html;
 mod report;
 mod rule;
 pub mod settings;
+mod shorten;
 #[cfg(feature = "text")]
 pub mod text;
 
@@ -19,3 +20,4 @@ pub use finding::{
 };
 pub use report::{Exit, REPORT_VERSION, Report};
 pub use rule::RuleInfo;
+pub use shorten::{file_name, short_list};

@@ -13,13 +13,18 @@ pub struct Fetch<'a> {
 impl Fetch<'_> {
     /// How many whole elements the buffer holds. With a stride of 0, one serves for any number.
     pub fn held(&self) -> u64 {
-        let after_first = self.size.checked_sub(self.attribute.end_of(0));
-        after_first.map_or(0, |rest| rest.checked_div(self.attribute.stride).map_or(u64::MAX, |more| more + 1))
+        elements_held(self.size, self.attribute.end_of(0), self.attribute.stride)
     }
 
     pub fn is_per_vertex(&self) -> bool {
         self.attribute.divisor == 0
     }
+}
+
+/// How many elements of an array fit in `size` bytes, where the first ends at `first_end`.
+#[inline]
+pub fn elements_held(size: u64, first_end: u64, stride: u64) -> u64 {
+    size.checked_sub(first_end).map_or(0, |rest| rest.checked_div(stride).map_or(u64::MAX, |more| more + 1))
 }
 
 impl<'a> Draw<'a> {

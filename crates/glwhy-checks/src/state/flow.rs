@@ -11,11 +11,10 @@ pub fn certain_statements<'t, 'a>(scan: &'t Scan<'a>) -> Vec<Statement<'t, 'a>> 
     let (mut statements, mut pending, mut seen) = (Vec::new(), vec!["main"], vec!["main"]);
     while let Some(function) = pending.pop() {
         // Which overload a call means is not known.
-        let mut bodies = scan.functions.iter().filter(|it| it.name.text == function).filter_map(|it| it.body.clone());
+        let mut bodies = scan.functions.iter().filter(|it| it.name.text == function).filter_map(|it| scan.body(it));
         let (Some(body), None) = (bodies.next(), bodies.next()) else { continue };
-        let [start, end] = [body.start, body.end].map(|offset| scan.tokens.partition_point(|it| it.offset < offset));
         let known = statements.len();
-        collect(scan, &scan.tokens[start..end], &mut statements);
+        collect(scan, body, &mut statements);
         for pair in statements[known..].iter().flat_map(|statement| statement.windows(2)) {
             if pair[1].text == "(" && pair[0].is_word() && !seen.contains(&pair[0].text) {
                 seen.push(pair[0].text);

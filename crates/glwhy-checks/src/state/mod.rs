@@ -31,7 +31,7 @@ pub use access::Access;
 pub use buffer::{Buffer, buffer_binding_name};
 pub use completeness::{Incomplete, needs_mipmaps};
 pub use draw_call::{Batch, DrawCall, IndexSource, Indirect};
-pub use fetch::Fetch;
+pub use fetch::{Fetch, elements_held};
 pub use fixed_arrays::{FIXED_ARRAYS, FixedArray};
 pub use flow::{
     certain_statements, elements_certainly_read, is_certainly_used, is_invocation_id, is_only_added, scales_position,

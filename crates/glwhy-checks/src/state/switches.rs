@@ -98,11 +98,9 @@ fn add_factors<'a>(expression: &[Token<'a>], carriers: &[&str], found: &mut Vec<
 
 fn statements<'t, 'a>(scan: &'t Scan<'a>) -> Vec<Statement<'t, 'a>> {
     let mut all = Vec::new();
-    for (function, body) in scan.functions.iter().filter_map(|it| Some((it.name.text, it.body.clone()?))) {
-        let [start, end] = [body.start, body.end].map(|offset| scan.tokens.partition_point(|it| it.offset < offset));
+    for (function, mut rest) in scan.functions.iter().filter_map(|it| Some((it.name.text, scan.body(it)?))) {
         // The conditions of each open brace, and those that an `else` would inherit.
         let (mut blocks, mut before_else) = (vec![Vec::new()], Vec::new());
-        let mut rest = &scan.tokens[start..end];
         while !rest.is_empty() {
             let ends = |item: &[Token]| matches!(item[0].text, ";" | "{" | "}");
             let mut length = 0;

@@ -1,6 +1,6 @@
 //! Recognises the findings of an earlier run, after the code around them has moved.
 
-use glwhy_report::{Finding, Frame, Location, Report, Severity, Signature};
+use glwhy_report::{Finding, Frame, Location, Report, Severity, Signature, file_name};
 use std::collections::HashMap;
 
 /// A cause is always compared by its line and the caller of that, even in runs that had no other caller.
@@ -116,7 +116,7 @@ fn lines(finding: &Finding) -> Vec<Line> {
                 rule: finding.rule.clone(),
                 is_note: finding.severity == Severity::Note,
                 gl_function: gl_function.clone(),
-                file_name: at.and_then(|at| at.file.rsplit(['/', '\\']).next()).map(str::to_owned),
+                file_name: at.map(|at| file_name(&at.file).to_owned()),
                 code: code.flat_map(str::split_whitespace).collect(),
             },
             enclosing_function: (!stack.is_empty()).then(|| own_frame.and_then(|index| stack[index].function.clone())),

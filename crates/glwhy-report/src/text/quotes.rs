@@ -1,7 +1,7 @@
 //! The source lines that a finding quotes.
 
 use super::{printable, span};
-use crate::{Finding, Location, Related};
+use crate::{Finding, Location, Related, file_name};
 use std::ops::Range;
 
 /// One underlined line, safe to print.
@@ -57,8 +57,8 @@ fn of_related(related: &Related) -> Option<Quote> {
     let text = printable(related.text.as_deref()?);
     let from = related.caller.as_ref().map(|caller| {
         // A caller that is quoted has its whole path beside it.
-        let name = caller.file.rsplit(['/', '\\']).next().filter(|_| caller.text.is_some());
-        format!(" (from {}:{})", name.unwrap_or(&caller.file), caller.line)
+        let name = if caller.text.is_some() { file_name(&caller.file) } else { &caller.file };
+        format!(" (from {name}:{})", caller.line)
     });
     Some(Quote {
         file: printable(related.file.as_deref()?),

@@ -1,7 +1,7 @@
 //! The lines that end a run.
 
 use super::{counted, printable};
-use crate::{Finding, FollowOn, Occurrence, Report, Severity};
+use crate::{Finding, FollowOn, Occurrence, Report, Severity, short_list};
 
 const MOST_OTHER_LINES: usize = 6;
 
@@ -65,9 +65,7 @@ fn tally(findings: &[&Finding], severity: Severity) -> Option<String> {
 pub fn other_lines(finding: &Finding) -> String {
     let place = |other: &Occurrence| other.location.as_ref().map(ToString::to_string).or_else(|| other.symbol.clone());
     let places: Vec<_> = finding.also_at.iter().filter_map(place).collect();
-    let (shown, rest) = places.split_at(places.len().min(MOST_OTHER_LINES));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    printable(&(shown.join(", ") + &more))
+    printable(&short_list(&places, MOST_OTHER_LINES))
 }
 
 /// `GL_INVALID_OPERATION in glUseProgram at main.c:20 (5 times)`.

@@ -1,3 +1,4 @@
+use super::operands::INDEXED_BINDS;
 use crate::rules::bounds::*;
 use crate::rules::prelude::*;
 use Family as F;
@@ -24,8 +25,7 @@ rule! {
 }
 
 const fn binding_points(limit: u32) -> Row {
-    const BINDS: &[Family] = &[F::BindBufferBase, F::BindBufferRange, F::BindBuffersBase, F::BindBuffersRange];
-    argument(BINDS, &[Arg::Index, Arg::First], Numbers("binding point", limit))
+    argument(INDEXED_BINDS, &[Arg::Index, Arg::First], Numbers("binding point", limit))
 }
 
 rows! {

@@ -1,3 +1,4 @@
+use super::operands::INDEXED_BINDS;
 use crate::rules::prelude::*;
 
 rule! {
@@ -19,9 +20,6 @@ rule! {
     "buffer-target-not-indexed": Error,
     OnFailure(INDEXED_BINDS, &[GL_INVALID_ENUM], check),
 }
-
-const INDEXED_BINDS: &[Family] =
-    &[Family::BindBufferBase, Family::BindBufferRange, Family::BindBuffersBase, Family::BindBuffersRange];
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let indexed = [GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER];

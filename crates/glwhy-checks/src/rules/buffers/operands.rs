@@ -17,6 +17,9 @@ pub(super) const STORAGE_USERS: &[Family] = &[
     Family::TexBuffer,
 ];
 
+pub(super) const INDEXED_BINDS: &[Family] =
+    &[Family::BindBufferBase, Family::BindBufferRange, Family::BindBuffersBase, Family::BindBuffersRange];
+
 pub(super) struct Operand<'a> {
     pub buffer: Buffer<'a>,
     /// The offset and length, where the call gives them.

@@ -58,9 +58,7 @@ struct Power<'s, 'a> {
 
 /// Those in `main`, which must have no conditions.
 fn powers<'s, 'a>(scan: &'s Scan<'a>) -> Option<Vec<Power<'s, 'a>>> {
-    let body = scan.function("main")?.body.clone()?;
-    let tokens = &scan.tokens[scan.tokens.partition_point(|it| it.offset < body.start)
-        ..scan.tokens.partition_point(|it| it.offset < body.end)];
+    let tokens = scan.body(scan.function("main")?)?;
     if tokens.iter().any(|token| matches!(token.text, "if" | "?" | "switch" | "mix")) {
         return None;
     }

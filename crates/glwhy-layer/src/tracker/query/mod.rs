@@ -26,6 +26,11 @@ thread_local! {
     static SCRATCH: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
+/// ES 2.0 has no way to read a buffer back.
+pub fn can_read_buffers(gl: &Gl) -> bool {
+    gl.has(Func::GetBufferSubData) || gl.profile.es(3, 0)
+}
+
 /// Made only while its context is current, and with `can_ask` only inside `Tracker::quietly`.
 pub struct Query<'a> {
     gl: &'a Gl,
@@ -180,7 +185,7 @@ impl Driver for Query<'_> {
     fn buffer_bytes(&self, buffer: u32, range: Range<u64>) -> Option<Vec<u8>> {
         let length = range.end.checked_sub(range.start).filter(|&length| length <= MAX_BUFFER_READ)? as usize;
         let (gl, start) = (self.gl, isize::try_from(range.start).ok()?);
-        if !gl.has(Func::GetBufferSubData) && !gl.profile.es(3, 0) {
+        if !can_read_buffers(gl) {
             let objects = self.group.objects.lock();
             return objects.get(self.history.context, ObjectKind::Buffer, buffer)?.buffer.as_ref()?.copied(range);
         }

@@ -3,12 +3,13 @@
 use super::bindings::{bound, bound_to};
 use super::{Recorder, Stamp, buffers, clears};
 use crate::tracker::Tracker;
+use crate::tracker::query::can_read_buffers;
 use glwhy_checks::Call;
 use glwhy_checks::history::{Mapping, Object, Part, Setting};
 use glwhy_checks::state::{buffer_binding_name, texture_binding_name};
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
-use glwhy_gl::{Arg, Family, Func, Function, Kind, ObjectKind};
+use glwhy_gl::{Arg, Family, Function, Kind, ObjectKind};
 
 /// Where a function's arguments are, so that a call looks nothing up by name.
 pub struct Action {
@@ -282,7 +283,7 @@ impl Action {
             let buffer = object.buffer.get_or_insert_default();
             buffer.used_as(|uses| {
                 buffers::note_target(uses, if target == 0 { object.target } else { target });
-                uses.is_unreadable = !tracker.gl.has(Func::GetBufferSubData) && !tracker.gl.profile.es(3, 0);
+                uses.is_unreadable = !can_read_buffers(&tracker.gl);
             });
             buffers::record(buffer, &stamp.call);
         }

@@ -6,7 +6,7 @@ use crate::base::memory;
 use crate::tracker::Tracker;
 use crate::tracker::record::{Format, Source, bound_to};
 use glwhy_checks::history::{IndexBounds, IndexRange};
-use glwhy_checks::state::{IndexSource, Indirect};
+use glwhy_checks::state::{IndexSource, Indirect, elements_held};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family, Function, Kind, ObjectKind};
 use std::ops::RangeInclusive;
@@ -199,8 +199,7 @@ impl DrawForm {
 /// How many elements of an attribute a buffer of this size holds.
 pub fn held(format: Format, source: Source, size: u64) -> u64 {
     let first_end = source.offset.saturating_add(u64::from(format.relative_offset) + u64::from(format.bytes));
-    size.checked_sub(first_end)
-        .map_or(0, |rest| rest.checked_div(source.stride.into()).map_or(u64::MAX, |more| more + 1))
+    elements_held(size, first_end, source.stride.into())
 }
 
 #[derive(Default)]
@@ -281,13 +280,13 @@ impl Reach {
     }
 
     fn index_bounds(&mut self, tracker: &mut Tracker, array: u32, elements: u32, batch: &Batch) -> Option<IndexBounds> {
-        let width = IndexSource { index_type: batch.index_type, buffer: elements }.bytes();
+        let source = IndexSource { index_type: batch.index_type, buffer: elements };
         let chosen = tracker
             .history
             .last(Family::PrimitiveRestartIndex)
             .filter(|_| tracker.bindings.is_enabled(GL_PRIMITIVE_RESTART));
-        let marker = chosen.map_or(u32::MAX >> (32 - 8 * width), |past| past.words[0] as u32);
-        let range = IndexRange { offset: batch.index_offset, count: batch.count.into(), width, marker };
+        let marker = chosen.map_or(source.max_value(), |past| past.words[0] as u32);
+        let range = IndexRange { offset: batch.index_offset, count: batch.count.into(), width: source.bytes(), marker };
         let bounds = if elements == 0 {
             self.in_memory(tracker, array, range)
         } else {
