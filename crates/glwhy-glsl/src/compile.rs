@@ -11,7 +11,7 @@ use crate::scan::{Scan, Token};
 use glwhy_report::{Finding, RuleInfo, Severity};
 
 /// No more entries of one log are examined; the rest are counted.
-const MOST_ENTRIES: usize = 200;
+pub(crate) const MOST_ENTRIES: usize = 200;
 /// After this many findings, the remaining errors of a shader share one.
 const MOST_FINDINGS: usize = 5;
 

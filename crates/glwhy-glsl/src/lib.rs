@@ -26,7 +26,7 @@ pub use compile::diagnose_compile;
 pub use driver::Driver;
 pub use language::Version;
 pub use link::diagnose_link;
-pub use log::{Entry, Log, parse_log, without_prefixes};
+pub use log::{Entry, Log, bare_log, parse_log};
 pub use pasted::{compile_without_source, explain_pasted, link_without_sources};
 pub use program::{Attached, Compilation, Link};
 pub use rules::{Blame, RULES};

@@ -1,9 +1,9 @@
 //! Explains a log that came without its status, its driver or its source.
 
 use crate::Source;
-use crate::compile::diagnose_entries;
+use crate::compile::{MOST_ENTRIES, diagnose_entries};
 use crate::driver::Driver;
-use crate::explanation::Explanation;
+use crate::explanation::{Explanation, counted};
 use crate::link::diagnose_link;
 use crate::log::{Entry, Numbering, parse_log};
 use crate::place::{Placer, names_in};
@@ -22,15 +22,16 @@ pub fn explain_pasted(log: &[u8], shaders: &[(&str, &Source)]) -> Vec<Finding> {
     if located && let Some(&(label, source)) = shaders.iter().rev().max_by_key(|(_, source)| fit(&entries, source)) {
         let stages_differ = entries.iter().any(|entry| entry.stage.is_some() && entry.stage != source.stage());
         if shaders.len() == 1 || !stages_differ {
-            let mut findings = diagnose_entries(source, label, succeeded, entries.clone(), &driver);
-            if let Some(first) = findings.first_mut().filter(|_| fit(&entries, source) == 0) {
+            let fits = fit(&entries, source) > 0;
+            let mut findings = diagnose_entries(source, label, succeeded, entries, &driver);
+            if let Some(first) = findings.first_mut().filter(|_| !fits) {
                 first.notes.push(format!("no line of the log fits {label}; it may be about another text"));
             }
             return findings;
         }
     }
     if shaders.len() < 2 || entries.is_empty() {
-        return entries.iter().map(unplaced).collect();
+        return listed(entries);
     }
     let attach = |&(label, source)| Attached { label, source, compilation: Compilation::Succeeded };
     let shaders: Vec<_> = shaders.iter().map(attach).collect();
@@ -72,6 +73,19 @@ fn fit(entries: &[Entry], source: &Source) -> usize {
         Some(1 + 2 * usize::from(named) + 4 * usize::from(same_stage))
     };
     entries.iter().take(50).filter_map(score).sum()
+}
+
+/// One finding for each entry. Of a long log, the gravest are kept and the rest are counted.
+fn listed(mut entries: Vec<Entry>) -> Vec<Finding> {
+    if entries.len() > MOST_ENTRIES {
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.severity));
+    }
+    let mut findings: Vec<_> = entries.iter().take(MOST_ENTRIES).map(unplaced).collect();
+    if let Some(last) = findings.last_mut().filter(|_| entries.len() > MOST_ENTRIES) {
+        let rest = counted(entries.len() - MOST_ENTRIES, "more entry", "more entries");
+        last.notes.push(format!("the log goes on for {rest}; --json lists them all"));
+    }
+    findings
 }
 
 fn unplaced(entry: &Entry) -> Finding {

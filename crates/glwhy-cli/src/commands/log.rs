@@ -3,7 +3,7 @@
 use super::shader::{self, ShaderDisplay};
 use crate::console::print;
 use anyhow::Context;
-use glwhy_glsl::{Entry, ShaderStage, Source, explain_pasted, parse_log, sign_of_utf16, without_prefixes};
+use glwhy_glsl::{Entry, ShaderStage, Source, bare_log, explain_pasted, parse_log, sign_of_utf16};
 use glwhy_report::Finding;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -67,8 +67,8 @@ fn read_log(path: &Path) -> anyhow::Result<Vec<u8>> {
         false => shader::read_file(path, LARGEST_LOG)?,
     };
     anyhow::ensure!(sign_of_utf16(&log).is_none(), "the log is encoded as UTF-16; save it as UTF-8");
-    let text = String::from_utf8_lossy(&log).replace('\0', "\n");
-    Ok(without_prefixes(&anstream::adapter::strip_str(&text).to_string()).into_bytes())
+    let text = bare_log(&String::from_utf8_lossy(&log));
+    Ok(anstream::adapter::strip_str(&text).to_string().into_bytes())
 }
 
 /// A file whose name tells no stage, such as a shared header, is a string of every shader.

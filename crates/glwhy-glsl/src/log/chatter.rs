@@ -42,8 +42,39 @@ static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?i)^(?:{})[.:!]?$", CHATTER.join("|").replace("STAGE", STAGE))).expect("a valid pattern")
 });
 
+/// The last word of each pattern starts with one of these, unless it is in capitals. Few other lines get past this.
+const ENDINGS: &[&str] = &[
+    "info",
+    "shader",
+    "stage",
+    "error",
+    "warning",
+    "generated",
+    "failed",
+    "succe",
+    "link",
+    "defined",
+    "comp",
+    "hardware",
+    "ok",
+    "objects",
+    "stdin",
+    "vert",
+    "frag",
+    "geom",
+    "tes",
+    "glsl",
+    "vs",
+    "fs",
+];
+
 pub(super) fn is_chatter(line: &str) -> bool {
-    line.len() <= LONGEST && PATTERN.is_match(line)
+    let last = line.trim_end_matches([',', '.', ':', '!', ' ']).rsplit([' ', '.']).next().unwrap_or_default();
+    let starts = |text: &str, start: &str| text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    let may_be = !last.contains(char::is_lowercase)
+        || starts(line, "error::")
+        || ENDINGS.iter().any(|ending| starts(last, ending));
+    may_be && line.len() <= LONGEST && PATTERN.is_match(line)
 }
 
 /// Whether the line opens one of NVIDIA's sections.

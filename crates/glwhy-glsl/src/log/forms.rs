@@ -1,87 +1,113 @@
 //! The shapes in which compilers print one diagnostic.
 
+use super::cursor::Cursor;
 use super::{Entry, Numbering, chatter};
 use glwhy_report::Severity;
-use regex_lite::Regex;
-use std::sync::LazyLock;
+
+type Form = fn(Cursor) -> Option<Cursor>;
 
 /// What comes before the message. The first form that matches wins.
-const FORMS: &[(Numbering, &str)] = &[
+const FORMS: &[(Numbering, Form)] = &[
     // Mesa: `0:12(5): error: `
-    (Numbering::MesaPreprocessor, r#"(?:<string>|"<file>"):<line>\(<column>\): preprocessor <severity>: ?"#),
-    (Numbering::Mesa, r#"(?:<string>|"<file>"):<line>\(<column>\): <severity>: ?"#),
+    (Numbering::MesaPreprocessor, |it| mesa(it, "preprocessor ")),
+    (Numbering::Mesa, |it| mesa(it, "")),
     // VideoCore: `ERROR:LEX/PARSE-1 (vertex shader, line 3) `
-    (
-        Numbering::Specified,
-        r"<severity>: ?(?P<code>[A-Z/_]+-\d+) *(?:\((?:(?P<stage>\w+) shader)?,? ?(?:line <line>)?\))?",
-    ),
+    (Numbering::Specified, |it| {
+        Some(it.severity()?.colon()?.named_code()?.spaces().maybe(|it| {
+            let it = it.text("(")?.maybe(Cursor::stage).maybe(|it| it.text(",")).spaces();
+            it.maybe(|it| it.text("line ")?.line()).text(")")
+        }))
+    }),
     // Vivante: `(12:0) : error : `
-    (Numbering::Specified, r"\(<line>:<string>\) *: *<severity> *:"),
+    (Numbering::Specified, |it| it.text("(")?.line()?.text(":")?.string()?.text(")")?.colon()?.severity()?.end()),
     // ANGLE's HLSL back end: `C:\fakepath(12,5-9): error X3025: `
-    (Numbering::Translated, r"[^()]*?(?:\(x86\)[^()]*)?\(<line>,<column>(?:-\d+)?\) *: *<severity>(?: <code>)? *:"),
+    (Numbering::Translated, |it| {
+        let it = it.past('(')?.maybe(|it| it.text("x86)")?.past('(')).line()?.text(",")?.column()?;
+        after_bracket(it.maybe(|it| Some(it.text("-")?.digits()?.1)))
+    }),
     // NVIDIA and Tegra: `0(12) : error C1008: `
-    (Numbering::Specified, r"(?:<string>|<file>)?\(<line>\) *: *<severity>(?: <code>)? *:"),
+    (Numbering::Specified, |it| after_bracket(it.origin_before_bracket()?.text("(")?.line()?)),
     // ANGLE's Metal back end: `program_source:12:5: error: `
-    (Numbering::Translated, r"program_source:<line>:<column>: <severity>:"),
+    (Numbering::Translated, |it| it.text("program_source:")?.line()?.text(":")?.column()?.colon()?.severity()?.end()),
     // Mali: `0:12: S0001: `
-    (Numbering::Specified, r"(?:<severity>: *)?<string>:<line>: *<code>:(?: *(?P<demoted>(?i:warning)):)?"),
+    (Numbering::Specified, |it| {
+        let it = it.maybe(|it| it.severity()?.colon()).string()?.text(":")?.line()?;
+        Some(it.colon()?.code()?.text(":")?.maybe(demoted))
+    }),
     // AMD, Intel, Apple, ANGLE, Adreno, PowerVR and glslang: `ERROR: 0:12: `
-    (Numbering::Specified, r"<severity>: *(?:<string>|<path>):(?:<line>|\?)(?::<column>)? *:(?: *<amd>)?"),
+    (Numbering::Specified, |it| {
+        let it = it.severity()?.colon()?.origin()?.text(":")?;
+        Some(it.line().or(it.text("?"))?.maybe(|it| it.text(":")?.column()).end()?.maybe(amd))
+    }),
     // glslang behind glslc: `a.frag:12: error: `
-    (Numbering::Specified, r"(?:<string>|<path>):(?:<line>:(?:<column>:)?)? *<severity>:"),
+    (Numbering::Specified, |it| {
+        let it = it.origin()?.text(":")?.maybe(|it| Some(it.line()?.text(":")?.maybe(|it| it.column()?.text(":"))));
+        it.spaces().severity()?.text(":")
+    }),
     // Mali's and Tegra's linkers: `L0001 `
-    (Numbering::Specified, r"(?:<severity>: *)?(?P<code>[A-Z]\d{4})(?::| )(?: *(?P<demoted>(?i:warning)):)?"),
+    (Numbering::Specified, |it| {
+        let it = it.maybe(|it| it.severity()?.colon()).code()?;
+        Some(it.text(":").or(it.text(" "))?.maybe(demoted))
+    }),
     // Any vendor, with no place
-    (Numbering::Specified, r"<severity>(?: <code>)? *[:,](?: *<amd>)?"),
+    (Numbering::Specified, |it| {
+        let it = it.severity()?.maybe(|it| it.text(" ")?.code()).spaces();
+        Some(it.text(":").or(it.text(","))?.maybe(amd))
+    }),
 ];
 
-const PARTS: &[(&str, &str)] = &[
-    ("<string>", r"(?P<string>-?\d+)"),
-    ("<line>", r"(?P<line>-?\d+)"),
-    ("<column>", r"(?P<column>\d+)"),
-    ("<file>", r#"(?P<file>(?:[A-Za-z]:)?[^:"]+?)"#),
-    ("<path>", r#""?(?P<file>(?:[A-Za-z]:)?[^:"']+)"?"#),
-    ("<code>", r"(?P<code>[A-Z]\d{4})"),
-    ("<amd>", r"(?:error|warning)\(#(?P<number>\d+)\)"),
-    ("<severity>", r"(?P<severity>(?i:(?:fatal |internal |link(?:er)? )?(?:error|warning)|note|info|unimplemented))"),
-];
+fn mesa<'a>(it: Cursor<'a>, phase: &str) -> Option<Cursor<'a>> {
+    let it = it.string().or_else(|| it.text("\"")?.file()?.text("\""))?.text(":")?.line()?;
+    let it = it.text("(")?.column()?.text("): ")?.text(phase)?.severity()?.text(":")?;
+    Some(it.maybe(|it| it.text(" ")))
+}
+
+/// `) : error C1008:`
+fn after_bracket(it: Cursor) -> Option<Cursor> {
+    it.text(")")?.colon()?.severity()?.maybe(|it| it.text(" ")?.code()).end()
+}
+
+/// Mali marks a warning after its code.
+fn demoted(it: Cursor) -> Option<Cursor> {
+    it.spaces().severity()?.text(":").filter(|it| it.severity == Some(Severity::Warning))
+}
+
+/// `error(#143)`
+fn amd(it: Cursor) -> Option<Cursor> {
+    let it = it.spaces();
+    let (number, it) = it.text("error(#").or(it.text("warning(#"))?.digits()?;
+    Cursor { code: Some(number), ..it }.text(")")
+}
 
 /// No prefix is longer; matching only so much keeps a huge line quick.
 const LONGEST_PREFIX: usize = 400;
 
-static PATTERNS: LazyLock<Vec<(Numbering, Regex)>> = LazyLock::new(|| {
-    let expand = |form: &str| {
-        // A name after `?P` is already a group's own.
-        let form = form.replace("?P<", "?P{");
-        PARTS
-            .iter()
-            .fold(form, |form, (name, part)| form.replace(name, &part.replace("?P<", "?P{")))
-            .replace("?P{", "?P<")
-    };
-    let compile = |form| Regex::new(&format!("^{}", expand(form))).expect("a valid pattern");
-    FORMS.iter().map(|&(numbering, form)| (numbering, compile(form))).collect()
-});
+/// The start of a diagnostic, up to its message.
+pub(super) struct Prefix<'a> {
+    pub parts: Cursor<'a>,
+    pub length: usize,
+    pub numbering: Numbering,
+}
+
+pub(super) fn prefix(line: &str) -> Option<Prefix<'_>> {
+    let start = Cursor::new(&line[..line.floor_char_boundary(LONGEST_PREFIX)]);
+    let (numbering, parts) = FORMS.iter().find_map(|(numbering, form)| Some((*numbering, form(start)?)))?;
+    Some(Prefix { parts, length: start.rest.len() - parts.rest.len(), numbering })
+}
 
 /// The entry that starts on this line, with its message not yet trimmed.
 pub(super) fn parse(line: &str) -> Option<Entry> {
-    let start = &line[..line.floor_char_boundary(LONGEST_PREFIX)];
-    let (numbering, found) = PATTERNS.iter().find_map(|(numbering, form)| Some((*numbering, form.captures(start)?)))?;
-    let text = |name| found.name(name).map(|part| part.as_str());
-    let number = |name| text(name)?.parse().ok();
-    let severity = text("demoted").or(text("severity")).unwrap_or("error").to_ascii_lowercase();
+    let Prefix { parts, length, numbering } = prefix(line)?;
+    let number = |text: Option<&str>| text?.parse().ok();
     Some(Entry {
-        severity: match severity.as_str() {
-            "note" | "info" => Severity::Note,
-            word if word.ends_with("warning") => Severity::Warning,
-            _ => Severity::Error,
-        },
-        string: number("string"),
-        line: number("line"),
-        column: number("column"),
-        code: text("code").or(text("number")).map(Into::into),
-        message: line[found.get(0)?.end()..].into(),
-        file: text("file").map(Into::into),
-        stage: text("stage").and_then(chatter::stage_of_heading),
+        severity: parts.severity.unwrap_or(Severity::Error),
+        string: number(parts.string),
+        line: number(parts.line),
+        column: number(parts.column),
+        code: parts.code.map(Into::into),
+        message: line[length..].into(),
+        file: parts.file.map(Into::into),
+        stage: parts.stage.and_then(chatter::stage_of_heading),
         numbering,
     })
 }

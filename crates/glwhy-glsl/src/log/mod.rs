@@ -1,12 +1,13 @@
 //! Info logs to entries, whichever vendor wrote them.
 
 mod chatter;
-mod decoration;
+mod cursor;
 mod forms;
 #[cfg(test)]
 mod tests;
+mod wrapped;
 
-pub use decoration::without_prefixes;
+pub use wrapped::bare_log;
 
 use crate::ShaderStage;
 use glwhy_report::Severity;
@@ -127,18 +128,19 @@ struct Parser {
 impl Parser {
     fn line(&mut self, line: &str) {
         let text = line.trim();
+        let entry = forms::parse(text);
         if text.is_empty() {
             if self.open != Open::Listing {
                 self.open = Open::Closed;
             }
         } else if self.open == Open::Listing && !chatter::is_section(text) {
             self.append(text);
-        } else if chatter::is_chatter(text) {
+        } else if entry.as_ref().is_none_or(|entry| entry.line.is_none()) && chatter::is_chatter(text) {
             if !text.starts_with("---") {
                 self.stage = chatter::stage_of_heading(text);
             }
             self.open = Open::Closed;
-        } else if let Some(entry) = forms::parse(text) {
+        } else if let Some(entry) = entry {
             self.marked(entry);
         } else if self.continues(line, text) {
             self.append(text);
