@@ -93,6 +93,17 @@ fn other_vendors_words_lead_to_the_same_causes() {
 }
 
 #[test]
+fn brackets_that_the_preprocessor_balances_are_not_blamed() {
+    let branches = "void main() {\n#ifdef GL_EXT_a\nif (true) {\n#else\nif (false) {\n#endif\n}\nfloat a = 1 2;\n}\n";
+    let macros = "#define LOOP for (;;) {\nvoid main() {\nLOOP\n}\n\n\n\nfloat a = 1 2;\n}\n";
+    for text in [branches, macros] {
+        let finding = failed(&[text], "0:8(13): error: syntax error, unexpected INTCONSTANT").remove(0);
+        assert_eq!(finding.rule, "shader-compile-error");
+        assert!(finding.notes[0].starts_with("nothing stands between `1` and `2`"));
+    }
+}
+
+#[test]
 fn errors_that_follow_are_folded_and_others_are_not() {
     let text = "void main() {\n  float a = sun;\n  float b = a;\n  float c = moon + sun;\n}\n";
     let log = "ERROR: 0:2: Use of undeclared identifier 'sun'\nERROR: 0:3: Use of undeclared identifier 'a'\n\

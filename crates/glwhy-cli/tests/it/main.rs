@@ -19,4 +19,5 @@ mod shader_commands;
 mod shaders;
 mod soundness;
 pub mod support;
+mod syntax_slips;
 mod unnoticed;

@@ -57,5 +57,16 @@ pub(crate) fn explain(failure: &Failure) -> Explanation {
                 .map(|name| failure.quote(name.span(), "declared here")),
         )
         .lines(macros.take(2).map(|define| failure.quote(define.span.clone(), "the line uses this macro")))
+        .notes(gap(failure))
         .notes(entry.message.lines().skip(1).take(MOST_NOTES).map(Into::into))
+}
+
+/// Two values with nothing between them. The text does not show what is missing, so this does not say.
+fn gap(failure: &Failure) -> Option<String> {
+    let (scan, at) = (failure.scan, failure.index().filter(|&at| at > 0 && failure.is_syntax_error())?);
+    let (last, next) = (scan.tokens[at - 1], scan.tokens[at]);
+    let is_value =
+        |token: Token| token.kind == TokenKind::Number || scan.declaration_before(token.text, last.offset).is_some();
+    (is_value(last) && is_value(next))
+        .then(|| format!("nothing stands between `{}` and `{}`, such as a comma or an operator", last.text, next.text))
 }

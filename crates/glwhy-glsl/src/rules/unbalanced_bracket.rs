@@ -1,4 +1,5 @@
 use super::prelude::*;
+use std::cmp::Ordering;
 
 pub(crate) const RULE: RuleInfo = rule_info! {
     /// A bracket, brace or comment of a shader is never closed, or one too many is.
@@ -32,34 +33,47 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
     if !failure.is_syntax_error() && !at_end {
         return None;
     }
-    let mut open: Vec<Token> = Vec::new();
+    if failure.scan.hides_brackets() {
+        return None;
+    }
     let reached = |token: &Token| at_end || failure.place.is_some_and(|place| place.line >= token.line);
+    let surplus = |open| failure.scan.unclosed(open);
+    let mut open: Vec<usize> = Vec::new();
     for (at, &token) in tokens.iter().enumerate() {
-        let innermost = open.last().copied();
-        let in_for = || failure.scan.callee_around(at).is_some_and(|callee| callee.text == "for");
-        match (token.text, innermost.map(|open| closer(open.text))) {
-            ("{" | "}" | ";", Some(")" | "]")) if token.text != ";" || !in_for() => {
-                return innermost.filter(reached).map(|open| unclosed(failure, open));
+        let innermost = open.last().map(|&at| tokens[at]);
+        let is_in_for = open.last().is_some_and(|&at| failure.scan.text_at(at.wrapping_sub(1)) == "for");
+        let round_or_square = innermost.filter(|open| open.text != "{");
+        match (token.text, round_or_square) {
+            (";", Some(_)) if is_in_for => {}
+            // Where the brackets add up, it is this token that is out of place.
+            ("{" | "}" | ";", Some(open)) => {
+                return (reached(&open) && surplus(open.text) > 0).then(|| unclosed(failure, open));
             }
-            ("(" | "[" | "{", _) => open.push(token),
-            (text, Some(wanted)) if text == wanted => drop(open.pop()),
-            (")" | "]" | "}", _) => {
-                let explanation = Explanation::new(format!("syntax error: a `{}` closes nothing", token.text));
-                let explanation = explanation
-                    .line(failure.quote(token.span(), "unmatched"))
-                    .lines(failure.here("the compiler stopped here").filter(|_| failure.token() != Some(token)));
-                return (reached(&token) || token.text == "}" && at + 1 == tokens.len())
-                    .then(|| explanation.help("remove it, or add the bracket that it should close"));
+            ("(" | "[" | "{", _) => open.push(at),
+            (text, _) if innermost.is_some_and(|open| closer(open.text) == text) => drop(open.pop()),
+            ("}", _) => return stray_brace(failure, token, reached),
+            (")" | "]", _) => {
+                let is_spare = surplus(if token.text == ")" { "(" } else { "[" }) < 0;
+                return match round_or_square.filter(|open| surplus(open.text) > 0) {
+                    Some(open) if is_spare => Some(mismatched(failure, open, token)),
+                    Some(open) => Some(unclosed(failure, open)),
+                    None => is_spare.then(|| stray(failure, token)),
+                }
+                .filter(|_| reached(failure.scan.statement_before(at).first().unwrap_or(&token)));
             }
             _ => {}
         }
     }
-    let last = *tokens.last()?;
-    let explanation = unclosed(failure, *open.last()?);
+    let (last, innermost) = (*tokens.last()?, tokens[*open.last()?]);
+    let outdented = misaligned(failure, Ordering::Less).filter(|_| innermost.text == "{").map(|(open, _)| open);
+    let explanation = unclosed(failure, outdented.unwrap_or(innermost));
     if !at_end {
-        // Only the start of the next function shows that this one was left open.
-        let at_function = failure.token().is_none_or(|token| matches!(token.text, "(" | "{"));
-        return at_function.then(|| explanation.lines(failure.here("the compiler stopped here")));
+        // The brace is to blame if the compiler stopped at what belongs outside it, such as the next function.
+        let is_outside = failure.token().is_none_or(|token| {
+            matches!(token.text, "(" | "{" | "else") || indent(failure, token.line) <= indent(failure, innermost.line)
+        });
+        let is_shown = outdented.map_or(is_outside && reached(&innermost), |open| reached(&open));
+        return is_shown.then(|| explanation.lines(failure.here("the compiler stopped here")));
     }
     let size = failure.source.text().len();
     let mid_line = last.end() == size && !matches!(last.text, ";" | "}");
@@ -70,6 +84,63 @@ pub(crate) fn check(failure: &Failure) -> Option<Explanation> {
         )
     });
     Some(explanation.line(failure.quote(last.span(), "the text ends here")).notes(cut))
+}
+
+/// The braces run out at `spare`, but the one that lacks its partner may come earlier.
+fn stray_brace(failure: &Failure, spare: Token, reached: impl Fn(&Token) -> bool) -> Option<Explanation> {
+    let scan = failure.scan;
+    if scan.unclosed("{") >= 0 {
+        return None;
+    }
+    let near = failure.index().map_or(failure.line_tokens(), |at| at.saturating_sub(1)..at + 1);
+    if let Some(at) = near.into_iter().find(|&at| scan.text_at(at) != "{" && scan.ends_heading(at)) {
+        let heading = scan.tokens[at - 1];
+        let explanation = Explanation::new(format!("syntax error: a `{{` is missing after `{}`", heading.text));
+        return Some(explanation.line(failure.quote(heading.span(), "expected `{` after this")).help("add the `{`"));
+    }
+    let indented = misaligned(failure, Ordering::Greater).map(|(_, close)| close).filter(|it| it.offset < spare.offset);
+    let token = indented.unwrap_or(spare);
+    (reached(&token) || scan.tokens.last() == Some(&spare)).then(|| stray(failure, token))
+}
+
+/// The first pair of braces whose closing one is indented less, or more, than the statement that opens them.
+fn misaligned<'a>(failure: &Failure<'a>, wanted: Ordering) -> Option<(Token<'a>, Token<'a>)> {
+    let leads = |token: Token| failure.source.line_text(token.line).trim_start().starts_with('}');
+    // A condition may run over several lines, so a brace after one counts from its start.
+    let (mut braces, mut brackets, mut start) = (Vec::new(), Vec::new(), None);
+    for &token in &failure.scan.tokens {
+        match token.text {
+            "{" => braces.push((token, start.filter(|_| !token.first_on_line).unwrap_or(token.line))),
+            "}" => match braces.pop()? {
+                (open, line) if leads(token) && indent(failure, token.line).cmp(&indent(failure, line)) == wanted => {
+                    return Some((open, token));
+                }
+                _ => {}
+            },
+            "(" => brackets.push(token.line),
+            _ => {}
+        }
+        start = if token.text == ")" { brackets.pop() } else { None };
+    }
+    None
+}
+
+fn indent(failure: &Failure, line: u32) -> usize {
+    failure.source.line_text(line).bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+fn stray(failure: &Failure, token: Token) -> Explanation {
+    Explanation::new(format!("syntax error: a `{}` closes nothing", token.text))
+        .line(failure.quote(token.span(), "unmatched"))
+        .lines(failure.here("the compiler stopped here").filter(|_| failure.token() != Some(token)))
+        .help("remove it, or add the bracket that it should close")
+}
+
+fn mismatched(failure: &Failure, open: Token, close: Token) -> Explanation {
+    Explanation::new(format!("syntax error: a `{}` is closed with `{}`", open.text, close.text))
+        .line(failure.quote(close.span(), format!("expected `{}`", closer(open.text))))
+        .line(failure.quote(open.span(), "opened here"))
+        .help("use the same kind of bracket at both ends")
 }
 
 fn closer(open: &str) -> &'static str {

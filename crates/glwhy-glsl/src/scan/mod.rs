@@ -1,5 +1,6 @@
 //! A light reading of GLSL: enough to find and quote declarations, and tolerant of any text.
 
+mod brackets;
 mod declarations;
 mod lex;
 mod preprocess;
