@@ -43,6 +43,8 @@ pub struct Diagnosis {
     /// Names that tell this mistake from others, beside those in the message.
     pub names: Vec<String>,
     pub provisional: bool,
+    /// Of a warning about a draw.
+    pub proof: crate::evidence::Proof,
     pub awaited: Option<crate::Awaited>,
     /// A file and line. The finding is dropped unless its call stack passes through there.
     pub only_through: Option<(String, u32)>,

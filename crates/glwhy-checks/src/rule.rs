@@ -24,6 +24,8 @@ pub enum Check {
     BeforeCall(&'static [Family], fn(&View, &Call) -> Option<Diagnosis>),
     /// Looks at a draw before the driver runs it: each whose inputs are of a kind that is new to its call site, and
     /// ever fewer of the rest. What it finds is dropped if the draw then raises an error.
+    ///
+    /// A warning is only a note until an experiment shows pixels at stake: see [`Diagnosis::tried`].
     OnDraw(fn(&Draw) -> Option<Diagnosis>),
     /// As `OnDraw`, for a compute dispatch.
     OnDispatch(fn(&Draw) -> Option<Diagnosis>),

@@ -5,10 +5,12 @@
 
 mod clears;
 mod obstacle;
+mod placing;
 mod positions;
 mod stages;
 mod suspicion;
 mod switches;
+mod trial;
 
 pub use clears::{Clear, Hindrance, Stale, cleared_bits};
 pub use obstacle::Obstacle;
@@ -16,6 +18,7 @@ pub use positions::{Fate, Positions, Side};
 pub use suspicion::Handedness;
 pub(crate) use suspicion::MATRIX_CALLS;
 pub use switches::{Rect, corners_of};
+pub use trial::{Change, Comparison, Outcome, Proof, Rendering, Trial, Untried};
 
 use crate::{Diagnosis, Draw, Past, Rule};
 use std::ops::Deref;

@@ -27,7 +27,25 @@ pub enum Obstacle {
     SameColour,
 }
 
+impl Obstacle {
+    /// Whether it leaves the draw's depth and stencil values alone.
+    pub fn is_about_colour(self) -> bool {
+        matches!(self, Self::Blending | Self::ColourMask | Self::DrawBuffer | Self::SameColour)
+    }
+}
+
 impl Draw<'_> {
+    /// What a draw that writes no colour does write: "depth", "stencil" or both.
+    pub fn side_output(&self) -> Option<&'static str> {
+        match (self.writes_depth(), self.writes_stencil()) {
+            _ if !self.masks_colour() && !self.lacks_draw_buffer() => None,
+            (true, true) => Some("depth and stencil"),
+            (true, false) => Some("depth"),
+            (false, true) => Some("stencil"),
+            (false, false) => None,
+        }
+    }
+
     /// An obstacle that the state shows with no experiment.
     pub fn plain_obstacle(&self, target: &Rect) -> Option<Obstacle> {
         let seen = self.viewport_rect()?.within(target);
@@ -65,7 +83,13 @@ impl Draw<'_> {
 }
 
 pub(super) fn find(draw: &Draw, evidence: &Evidence) -> Option<Obstacle> {
-    draw.plain_obstacle(&evidence.target).or_else(|| measured(draw, evidence)).or_else(|| {
+    let (plain, is_about_colour) = (draw.plain_obstacle(&evidence.target), |it: &Obstacle| it.is_about_colour());
+    if plain.as_ref().is_some_and(is_about_colour) && (draw.writes_depth() || draw.writes_stencil()) {
+        let has_colour =
+            draw.framebuffer().is_window() || draw.framebuffer().attachments().iter().any(|it| it.is_colour());
+        return measured(draw, evidence).filter(|it| !is_about_colour(it)).or(plain.filter(|_| has_colour));
+    }
+    plain.or_else(|| measured(draw, evidence)).or_else(|| {
         // These hold whatever is drawn, and so also for a draw that cannot be repeated.
         let never = |function| function == Some(GL_NEVER);
         never(draw.stencil_test()).then_some(Obstacle::Stencil).or(never(draw.depth_test()).then_some(Obstacle::Depth))

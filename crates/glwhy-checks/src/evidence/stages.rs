@@ -143,6 +143,9 @@ impl Probed<'_, '_> {
         let channels: String = "RGBA".chars().zip(self.colour_mask()).filter(|it| it.1).map(|it| it.0).collect();
         let is_cancelled = self.obstacle == Some(Obstacle::Blending) && !self.is_blending();
         Some(match self.masks_colour() {
+            _ if let (Some(what), None) = (self.side_output(), self.obstacle.filter(|it| it.is_about_colour())) => {
+                (true, format!("none: it writes only {what}"))
+            }
             _ if self.lacks_draw_buffer() => (false, "the draw buffer is GL_NONE".to_owned()),
             true => (false, "masked".to_owned()),
             false => (!is_cancelled, channels),

@@ -2,9 +2,9 @@
 
 use crate::state::{Matrix, Number, Uniform};
 use crate::{Draw, Past};
+use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_gl::{Api, Family};
-use glwhy_glsl::ShaderStage;
+use glwhy_glsl::{Scan, ShaderStage};
 
 /// Whether one input that places a draw turns it inside out.
 #[derive(Clone, Debug)]
@@ -21,6 +21,19 @@ pub struct Handedness {
 pub(crate) const MATRIX_CALLS: &[Family] =
     &[Family::Translate, Family::Rotate, Family::Scale, Family::MultMatrix, Family::LoadMatrix, Family::LoadIdentity];
 
+/// Whether a matrix has the form that `glOrtho` gives, which turns z round and mirrors nothing on the screen.
+fn is_orthographic(matrix: &Matrix) -> bool {
+    let is_diagonal = (0..3).all(|column| (0..3).all(|row| row == column || matrix.at(column, row) == 0.0));
+    is_diagonal && matrix.at(2, 2) < 0.0
+}
+
+fn is_only_multiplied(scan: &Scan, name: &str) -> bool {
+    let (uses, is_times) =
+        (scan.uses(name), |at: usize| scan.tokens.get(at).is_some_and(|it| it.text.starts_with('*')));
+    let end = |at: usize| if scan.tokens.get(at + 1).is_some_and(|it| it.text == ".") { at + 3 } else { at + 1 };
+    (1..scan.tokens.len()).all(|at| !uses.contains(&scan.tokens[at]) || is_times(at - 1) || is_times(end(at)))
+}
+
 impl<'a> Draw<'a> {
     /// The plain uniforms that a stage reads.
     pub fn uniforms_of(&self, stages: &[ShaderStage]) -> Vec<Uniform<'_, 'a>> {
@@ -29,20 +42,6 @@ impl<'a> Draw<'a> {
         let scans: Vec<_> = wanted.map(|shader| shader.source.scan()).collect();
         let is_read = |uniform: &Uniform| scans.iter().any(|scan| scan.is_used(uniform.root_name()));
         program.all_uniforms().filter(|uniform| uniform.glsl_type.opaque.is_none()).filter(is_read).collect()
-    }
-
-    /// Whether the fixed-function matrices place the vertices.
-    pub fn uses_fixed_matrices(&self) -> bool {
-        let is_legacy = |text: &str| ["gl_ModelView", "ftransform"].iter().any(|word| text.contains(word));
-        self.profile().api == Api::Compatibility
-            && match self.stage(ShaderStage::Vertex) {
-                Some(shader) => is_legacy(shader.source.text()),
-                None => !self.has_foreign_stages(),
-            }
-    }
-
-    pub fn fixed_matrix(&self, name: u32) -> Option<Matrix> {
-        Some(Matrix::new(4, 4, &self.floats::<16>(name)?))
     }
 
     /// Whether the triangles that culling removes are those that appear clockwise. `None` if it removes none or all.
@@ -54,15 +53,17 @@ impl<'a> Draw<'a> {
 
     /// Of each matrix and scale that may place the draw.
     pub fn handedness(&self) -> Vec<Handedness> {
+        let matrices = self.placing_matrices();
+        let has_projection = matrices.iter().any(|(_, it)| !it.is_affine() || is_orthographic(it));
         let of_uniform = |uniform: Uniform| {
-            let name = uniform.name().to_lowercase();
-            let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+            let is_float = uniform.glsl_type.number == Number::Float;
+            let is_scale = || uniform.program.ask_shaders(uniform.name(), is_only_multiplied).all(|is| is);
             let (volume, places_model) = match uniform.matrix() {
-                Some(_) if has(&["norm", "tex", "uv", "light", "shadow", "colo"]) => return None,
-                Some(it) => (it.determinant(), it.is_affine() && has(&["model", "world"]) && !has(&["proj"])),
-                None if uniform.glsl_type.number == Number::Float && has(&["scale", "size", "flip", "facing"]) => {
-                    (uniform.values()?.into_iter().map(f64::from).product(), false)
-                }
+                _ if !is_float || !self.is_placed_by(uniform.name()) => return None,
+                Some(it) if !it.is_affine() || is_orthographic(&it) => (it.determinant(), false),
+                // With no other matrix to project, one that turns z round is an orthographic view.
+                Some(it) => (it.determinant(), has_projection || it.at(2, 2) > 0.0),
+                None if is_scale() => (uniform.values()?.into_iter().map(f64::from).product(), false),
                 None => return None,
             };
             let (input, set_by) = (uniform.to_string(), uniform.set_by().cloned());
@@ -93,15 +94,6 @@ impl<'a> Draw<'a> {
                 Some(other) => other.is_negative != own.is_negative,
                 None => own.places_model && own.is_negative && culls_clockwise,
             }
-        })
-    }
-
-    /// Whether no uniform can move the draw, so that it is not merely out of sight just now.
-    pub fn is_fixed_on_screen(&self) -> bool {
-        self.last_vertex_stage().is_some_and(|shader| {
-            shader.source.stage() == Some(ShaderStage::Vertex)
-                && !shader.source.text().contains("uniform")
-                && !self.uses_fixed_matrices()
         })
     }
 

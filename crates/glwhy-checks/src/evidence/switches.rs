@@ -2,7 +2,7 @@
 
 use super::Gate;
 use crate::history::{Linked, Setting};
-use crate::state::{GlslType, Opaque, Program};
+use crate::state::{Attribute, FIXED_ARRAYS, GlslType, Opaque, Program};
 use crate::{Draw, Interface, Past, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Api, Family, Func};
@@ -211,6 +211,23 @@ impl<'a> Draw<'a> {
         self.is_capturing() || self.is_counting() || self.is_selecting() || self.has_side_effects()
     }
 
+    /// Whether every enabled array of fixed function holds all the draw's vertices, even one that it does not read.
+    pub fn holds_all_fixed_arrays(&self) -> bool {
+        if !matches!(self.call.family(), Family::DrawArrays | Family::DrawElements) {
+            return matches!(self.call.family(), Family::Begin | Family::Rect | Family::CallList);
+        }
+        let holds = |array: Attribute, last: u64| match self.buffer(array.buffer) {
+            Some(buffer) => buffer.size().is_some_and(|size| array.end_of(last) <= size),
+            None => [array.offset, array.end_of(last) - 1]
+                .iter()
+                .all(|&address| self.driver.memory(address, 1).is_some_and(|bytes| !bytes.is_empty())),
+        };
+        let Some(last) = self.reaches().iter().map(|reach| reach.highest.max(0) as u64).max() else { return false };
+        let others = [Family::ClientActiveTexture, Family::SecondaryColorPointer, Family::FogCoordPointer];
+        let mut enabled = FIXED_ARRAYS.iter().filter_map(|array| self.fixed_array(array)).filter(|it| it.enabled);
+        self.history.is_complete && self.history.last_of(&others).is_none() && enabled.all(|array| holds(array, last))
+    }
+
     pub fn stage(&self, stage: ShaderStage) -> Option<&'a Linked> {
         self.program()?.shader(stage)
     }
@@ -218,6 +235,17 @@ impl<'a> Draw<'a> {
     /// The shader whose `gl_Position` the rasteriser gets.
     pub fn last_vertex_stage(&self) -> Option<&'a Linked> {
         [ShaderStage::Geometry, ShaderStage::TessEvaluation, ShaderStage::Vertex].iter().find_map(|&it| self.stage(it))
+    }
+}
+
+impl Program<'_> {
+    /// Whether it is known to be as it was when it is put back in use. Leaving a program deletes one that is flagged for
+    /// it, and resets its subroutines.
+    pub fn survives_leaving(&self) -> bool {
+        self.parameter(GL_DELETE_STATUS) == Some(0)
+            && self.is_linked() == Some(true)
+            && !self.shaders().is_empty()
+            && !self.shaders().iter().any(|shader| shader.source.text().contains("subroutine"))
     }
 }
 

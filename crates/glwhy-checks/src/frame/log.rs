@@ -1,9 +1,12 @@
 //! What was seen during one surveyed frame.
 
 use super::Pixels;
-use crate::evidence::{Clear, Explanation, Grounds, Obstacle, Rect, Rgba};
+use crate::evidence::{Clear, Explanation, Grounds, Hindrance, Obstacle, Rect, Rgba};
+use crate::rules::invisible::drawn_then_erased;
 use crate::state::Attachment;
 use crate::{Diagnosis, Past, Rule};
+use glwhy_gl::ObjectKind;
+use glwhy_gl::consts::GL_COLOR_BUFFER_BIT;
 
 /// The most targets of a frame that are followed.
 const MOST_TARGETS: usize = 16;
@@ -76,6 +79,8 @@ pub struct Target {
     /// How often it was found blank when it was cleared again, in a context that ends no frame.
     pub blank_rounds: u32,
     pub is_read: bool,
+    /// Of a texture: the last draw into it, and the clear that wiped its picture before anything had used that.
+    pub wiped: Option<(Past, Past)>,
     /// The last blit into it from the window.
     pub blit_from_window: Option<Past>,
     /// Whether clears have given it defined colours.
@@ -93,6 +98,15 @@ pub struct Target {
     pub misses: Vec<Examined>,
 }
 
+impl Target {
+    /// Whether a clear has painted a box of it, which makes a picture though no draw shows.
+    pub fn has_partial_clear(&self) -> bool {
+        self.clears
+            .iter()
+            .any(|it| it.bit == GL_COLOR_BUFFER_BIT && matches!(it.hindrance, Some(Hindrance::Scissor(_))))
+    }
+}
+
 #[derive(Default)]
 pub struct FrameLog {
     pub targets: Vec<Target>,
@@ -106,6 +120,8 @@ pub struct FrameLog {
     pub silhouette: Option<Found>,
     /// A draw that showed in the window, and the clear or draw that wiped it out.
     pub erased: Option<(Past, Past)>,
+    /// The index of the last draw's target.
+    pub last_target: Option<usize>,
     /// How often a clear has wiped out the window.
     pub erasures: u32,
     /// Whether a blit or a pixel rectangle went to the window.
@@ -114,6 +130,8 @@ pub struct FrameLog {
     pub has_hidden_output: bool,
     /// Whether another rule or an error speaks for one of the draws.
     pub is_explained: bool,
+    /// Whether it is the survey that follows a blank frame.
+    pub was_hunt: bool,
     /// Whether some draws were not even followed to their target.
     pub is_overrun: bool,
     /// Whether some draws went unwatched for want of budget, so that a finding's absence means nothing.
@@ -158,6 +176,23 @@ impl FrameLog {
     pub fn forget_contents(&mut self, framebuffer: u32) {
         for target in self.targets.iter_mut().filter(|target| target.surface.framebuffer == framebuffer) {
             (target.contents, target.is_fresh) = (None, false);
+        }
+    }
+
+    /// Before a draw into the target with this index. `samples` tells whether it reads a texture.
+    pub fn note_draw(&mut self, index: usize, samples: impl Fn(u32) -> bool) {
+        (self.last_target, self.targets[index].wiped) = (Some(index), None);
+        self.note_use(|it| it.colour.is_some_and(|colour| colour.kind == ObjectKind::Texture && samples(colour.name)));
+    }
+
+    /// Something is about to read the surfaces that `is_read` picks.
+    pub fn note_use(&mut self, is_read: impl Fn(&Surface) -> bool) {
+        let mut read = self.targets.iter_mut().filter(|target| target.wiped.is_some() && is_read(&target.surface));
+        if let Some((framebuffer, (drawn, clear))) =
+            read.find_map(|it| Some((it.surface.framebuffer, it.wiped.take()?)))
+        {
+            let diagnosis = drawn_then_erased::of_framebuffer(framebuffer, &drawn, &clear);
+            self.add_specific(Found::new(&drawn_then_erased::RULE, diagnosis, Grounds::Specific));
         }
     }
 

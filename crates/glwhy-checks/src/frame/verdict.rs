@@ -98,6 +98,8 @@ impl FrameLog {
         let mut all = self.specifics.clone();
         all.extend(self.erasure().filter(|found| found.grounds == Grounds::Specific));
         all.extend(self.silhouette.clone().filter(|_| is_dark));
+        let boxed = self.window().filter(|it| it.has_partial_clear() && !self.is_overrun && !self.is_copied_to_window);
+        all.extend(boxed.and_then(Target::cause_of_emptiness).filter(|it| it.grounds <= Grounds::State).cloned());
         if all.is_empty() {
             all.extend(self.hindered_clear(whole_clears));
         }
@@ -158,7 +160,9 @@ impl FrameLog {
         if let Some(cause) = emptied.filter(|_| is_faithful) {
             return found(cause.clone());
         } else if is_painted && !is_same_colour(colour, BLACK) {
-            return Verdict::Meant;
+            // The colour may be only that of a pass in which nothing showed. A hunt examines its draws.
+            let is_unexamined = |it: &Target| it.marked_by.is_none() && it.draws > 0 && !self.was_hunt;
+            return if self.offscreen().any(is_unexamined) { Verdict::Silent } else { Verdict::Meant };
         }
         let is_background =
             |target: &Target| target.cleared_to.into_iter().chain([BLACK]).any(|it| is_same_colour(it, colour));

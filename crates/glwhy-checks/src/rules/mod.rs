@@ -37,6 +37,7 @@ pub(crate) static AREAS: &[&[&crate::Rule]] = &[
 #[allow(unused_imports)]
 mod prelude {
     pub(crate) use crate::Check::*;
+    pub(crate) use crate::evidence::{Change, Trial, Untried};
     pub(crate) use crate::history::{Part, Setting};
     pub(crate) use crate::words::{counted, listed, with_article};
     pub(crate) use crate::{Call, Diagnosis, Draw, Failure, Interface, Past, Scope, Subject, Success, View};

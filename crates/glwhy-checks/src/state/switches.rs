@@ -1,6 +1,7 @@
 //! Which of a shader's variables may switch a sampler off. It errs towards naming too many.
 
 use super::flow::group_length;
+use super::statements::{carriers, grow, mentions, statements, words};
 use glwhy_glsl::{Scan, Token};
 
 #[derive(Clone, Debug, Default)]
@@ -11,30 +12,12 @@ pub struct Switches {
     pub of_value: Vec<String>,
 }
 
-struct Statement<'t, 'a> {
-    tokens: &'t [Token<'a>],
-    function: &'a str,
-    /// The words of the conditions under which it, or a part of it, runs.
-    conditions: Vec<&'a str>,
-    written: Vec<&'a str>,
-}
-
-fn words<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
-    tokens.iter().filter(|token| token.is_word()).map(|token| token.text)
-}
-
-fn mentions(tokens: &[Token], names: &[&str]) -> bool {
-    words(tokens).any(|word| names.contains(&word))
-}
-
 pub fn switches(scan: &Scan, sampler: &str) -> Switches {
     let all = statements(scan);
     let around = |names: Vec<&str>| all.iter().filter(|it| mentions(it.tokens, &names)).collect::<Vec<_>>();
     let readers =
         grow(&all, vec![sampler], |it, names| Vec::from_iter(mentions(it.tokens, names).then_some(it.function)));
-    let carriers = grow(&all, vec![sampler], |it, names| {
-        it.written.iter().copied().filter(|_| mentions(it.tokens, names)).collect()
-    });
+    let carriers = carriers(&all, sampler);
     let guards: Vec<_> = around(readers).iter().flat_map(|it| it.conditions.clone()).collect();
     let mut weights = guards.clone();
     for statement in around(carriers.clone()) {
@@ -51,27 +34,6 @@ pub fn switches(scan: &Scan, sampler: &str) -> Switches {
         sources.into_iter().map(str::to_owned).collect()
     };
     Switches { of_read: with_sources(guards), of_value: with_sources(weights) }
-}
-
-/// Adds what `more` gives for each statement, until nothing is new.
-fn grow<'t, 'a: 'n, 'n>(
-    all: &[Statement<'t, 'a>],
-    mut names: Vec<&'n str>,
-    more: impl Fn(&Statement<'t, 'a>, &[&str]) -> Vec<&'a str>,
-) -> Vec<&'n str> {
-    loop {
-        let known = names.len();
-        for statement in all {
-            for word in more(statement, &names) {
-                if !names.contains(&word) {
-                    names.push(word);
-                }
-            }
-        }
-        if names.len() == known {
-            return names;
-        }
-    }
 }
 
 /// Single tokens and whole bracketed groups.
@@ -94,73 +56,6 @@ fn add_factors<'a>(expression: &[Token<'a>], carriers: &[&str], found: &mut Vec<
             _ => found.extend(words(item)),
         }
     }
-}
-
-fn statements<'t, 'a>(scan: &'t Scan<'a>) -> Vec<Statement<'t, 'a>> {
-    let mut all = Vec::new();
-    for (function, mut rest) in scan.functions.iter().filter_map(|it| Some((it.name.text, scan.body(it)?))) {
-        // The conditions of each open brace, and those that an `else` would inherit.
-        let (mut blocks, mut before_else) = (vec![Vec::new()], Vec::new());
-        while !rest.is_empty() {
-            let ends = |item: &[Token]| matches!(item[0].text, ";" | "{" | "}");
-            let mut length = 0;
-            while length < rest.len() && !ends(&rest[length..]) {
-                length += group_length(&rest[length..]);
-            }
-            let tokens = &rest[..length];
-            let mut own: Vec<_> = conditions_in(tokens).collect();
-            if tokens.first().is_some_and(|first| first.text == "else") {
-                own.append(&mut before_else);
-            }
-            let conditions: Vec<_> = blocks.iter().flatten().chain(&own).copied().collect();
-            if mentions(tokens, &["return", "break", "continue"]) {
-                blocks[0].extend(conditions.clone());
-                blocks[0].sort_unstable();
-                blocks[0].dedup();
-            }
-            all.push(Statement { tokens, function, conditions, written: written(scan, tokens, function) });
-            match rest.get(length).map(|token| token.text) {
-                Some("{") => blocks.push(own),
-                Some("}") if blocks.len() > 1 => before_else = blocks.pop().unwrap_or_default(),
-                _ => before_else = own,
-            }
-            rest = rest.get(length + 1..).unwrap_or_default();
-        }
-    }
-    all
-}
-
-fn conditions_in<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
-    (0..tokens.len()).flat_map(move |at| {
-        words(match tokens[at].text {
-            "if" | "switch" | "while" | "for" => &tokens[at + 1..at + 1 + group_length(&tokens[at + 1..])],
-            "?" | "&&" | "||" => tokens[..at].rsplit(|token| token.text == "=").next().unwrap_or_default(),
-            _ => &[],
-        })
-    })
-}
-
-/// The variable that is assigned, the function that returns, and the parameters of each function that is called.
-fn written<'a>(scan: &Scan<'a>, tokens: &[Token<'a>], function: &'a str) -> Vec<&'a str> {
-    let assigns = |token: &Token| matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=");
-    let is_selector = |at: usize| at > 0 && tokens[at - 1].text == ".";
-    let target = |operator: usize| {
-        let (mut at, mut last) = (0, None);
-        while at < operator {
-            last = Some(tokens[at].text).filter(|_| tokens[at].is_word() && !is_selector(at)).or(last);
-            at += if tokens[at].text == "[" { group_length(&tokens[at..]) } else { 1 };
-        }
-        last
-    };
-    let mut found: Vec<_> = (0..tokens.len()).filter(|&at| assigns(&tokens[at])).filter_map(target).collect();
-    found.extend(mentions(tokens, &["return"]).then_some(function));
-    let is_bare_call = found.is_empty();
-    for callee in words(tokens).filter_map(|word| scan.function(word)) {
-        found.extend(callee.parameters.split(',').filter_map(|it| it.split('[').next()?.split_whitespace().last()));
-        // Its arguments may be `out`.
-        found.extend(words(tokens).filter(|_| is_bare_call));
-    }
-    found
 }
 
 #[cfg(test)]

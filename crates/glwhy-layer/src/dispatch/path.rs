@@ -114,6 +114,7 @@ impl Context {
             Role::DebugState => return STATE.run(|| debug_output::answer(tracker, intercepted)).flatten(),
             _ if tracker.begin_end.is_active() => {}
             Role::Draw | Role::OpenDraw => {
+                self.draws.window = probes.window;
                 let kind = DRAWS.run(|| self.draws.before(tracker, reporter, intercepted, &plan.draw));
                 if !plan.draw.is_dispatch() && (probes.is_surveying() || kind.is_some_and(|kind| kind.is_new)) {
                     probes.before_draw_call(tracker, reporter, intercepted, kind.map_or(0, |kind| kind.signature));
@@ -152,8 +153,8 @@ impl Context {
     fn after(&mut self, plan: &Plan, intercepted: &mut InterceptedCall, is_wanted: bool) {
         let has_succeeded = self.check(plan, intercepted);
         let Self { tracker, reporter, draws, .. } = self;
-        if draws.is_in_progress() && tracker.history.open_begin.is_none() {
-            DRAWS.run(|| draws.after(reporter, has_succeeded));
+        if draws.is_in_progress() {
+            DRAWS.run(|| draws.after(tracker, reporter, intercepted, has_succeeded));
             if has_succeeded && plan.role == Role::Draw {
                 DRAWS.run(|| record::record_draw_writes(tracker, intercepted));
             }

@@ -1,19 +1,54 @@
 //! The experiments: a draw is repeated, where it does no harm, with one stage relaxed at a time.
 
 use super::footprint::Footprint;
+use super::immediate::Recording;
 use super::program_copy::{ProgramCopy, Sources};
 use super::samples::SampleCounter;
 use super::scratch::{Scratch, UNTOUCHED};
 use super::undo::Undo;
 use super::{feedback, point_readback};
-use glwhy_checks::Draw;
+use crate::base::call::InterceptedCall;
+use crate::tracker::{Tracker, begin_end};
 use glwhy_checks::evidence::{Evidence, Gate, Positions, Rect, Rgba};
 use glwhy_checks::frame::{Pixels, is_same_colour};
-use glwhy_gl::Arg;
+use glwhy_checks::{Call, Draw};
 use glwhy_gl::consts::*;
+use glwhy_gl::{Arg, Family};
 use glwhy_glsl::ShaderStage;
 
 const GATES: [Gate; 5] = [Gate::ClipPlanes, Gate::Culling, Gate::Stipple, Gate::Scissor, Gate::AlphaTest];
+
+/// A way to run a draw again, or why there is none, as the rest of "it was not repeated, because".
+pub type Repeat<'a> = Result<&'a dyn Fn(), &'static str>;
+
+/// Why a draw cannot simply be made again.
+pub fn obstacle_to_repeating(tracker: &Tracker, call: &Call) -> Option<&'static str> {
+    match call.family() {
+        Family::Begin => Some("its vertices are not known yet"),
+        Family::CallList if begin_end::list_only_draws(tracker, call.words[0] as u32) => None,
+        Family::CallList | Family::CallLists => Some("a display list that does more than draw would do that twice"),
+        Family::DispatchCompute => Some("it is a dispatch"),
+        _ => None,
+    }
+}
+
+/// Gives `work` the way to repeat a draw that has just run: `intercepted` itself, or the recording that it ends.
+pub fn with_repeat(
+    tracker: &mut Tracker,
+    intercepted: &InterceptedCall,
+    recording: Option<&Recording>,
+    work: impl FnOnce(&mut Tracker, Repeat),
+) {
+    let refusal = recording.map_or_else(|| obstacle_to_repeating(tracker, &intercepted.call), |it| it.flaw);
+    // SAFETY: the context is current and the intercepted call has not returned; a flawed recording is refused.
+    let again = || unsafe {
+        match recording {
+            Some(recording) => recording.replay(),
+            None => _ = intercepted.forward.run(),
+        }
+    };
+    work(tracker, refusal.map_or(Ok(&again), Err));
+}
 
 /// Why a draw must not be repeated, as the rest of "it was not repeated, because".
 pub fn refusal(draw: &Draw) -> Option<&'static str> {
@@ -58,7 +93,7 @@ impl<'a> Experiment<'a, '_> {
 
         let scratch = Scratch::new(&self.undo, self.area, GL_RGBA8)?;
         let lifted = self.lifted(&gates);
-        let footprint = Footprint::read(&scratch.paint(UNTOUCHED, self.repeat), target)?;
+        let footprint = Footprint::read(&scratch.paint(UNTOUCHED, self.repeat)?, target)?;
         let mut output = footprint.output.clone();
         let is_pictured = self.wants_picture && output.pixels > 0;
         let picture = if is_pictured { scratch.reader().colours(self.area)? } else { Vec::new() };
@@ -69,7 +104,7 @@ impl<'a> Experiment<'a, '_> {
         drop(lifted);
         let is_through = output.pixels > 0 && evidence.gates.iter().all(|(_, left)| *left > 0);
         if let Some(under) = output.under.filter(|_| is_through && needs_blend_trial) {
-            let colour = scratch.paint(under, self.repeat).sole_colour();
+            let colour = scratch.paint(under, self.repeat).and_then(|it| it.sole_colour());
             evidence.survives_blending = colour.map(|it| it.is_none_or(|colour| !is_same_colour(colour, under)));
         }
         drop(scratch);
@@ -118,7 +153,7 @@ impl<'a> Experiment<'a, '_> {
         let (x, y) = (x as i32, y as i32);
         // Floats take 16 bytes a pixel. The height stays, since `gl_FragCoord` may count from the top.
         let scratch = Scratch::new(&self.undo, Rect { width: x + 1, ..self.area }, GL_RGBA32F)?;
-        Some(scratch.paint([0; 4], self.repeat).floats(Rect { x, y, width: 1, height: 1 })?[0])
+        Some(scratch.paint([0; 4], self.repeat)?.floats(Rect { x, y, width: 1, height: 1 })?[0])
     }
 
     /// Finds the positions and, if `wants_outline`, what they cover. Everything must be lifted.

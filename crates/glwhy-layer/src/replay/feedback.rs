@@ -53,13 +53,16 @@ pub fn capture(undo: &Undo, mode: Option<u32>, repeat: &dyn Fn()) -> Option<(usi
     undo.switch(GL_RASTERIZER_DISCARD, true);
     let known = mode.and_then(corners_of);
     // A draw whose primitives are not those of the capture is refused, and writes none.
+    let mut is_accepted = false;
     for corners in (1..=3).rev().filter(|&corners| known.is_none_or(|known| known == corners)) {
         // SAFETY: `Undo`'s promise.
         let written = undo.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, || unsafe {
             gl.BeginTransformFeedback([GL_POINTS, GL_LINES, GL_TRIANGLES][corners - 1]);
             repeat();
             gl.EndTransformFeedback();
-        })?;
+        });
+        let Some(written) = written else { continue };
+        is_accepted = true;
         let vertices = (written as usize * corners).min(MOST_VERTICES);
         if vertices > 0 {
             let (target, bytes) = (GL_TRANSFORM_FEEDBACK_BUFFER, vertices * size_of::<[f32; 4]>());
@@ -72,5 +75,5 @@ pub fn capture(undo: &Undo, mode: Option<u32>, repeat: &dyn Fn()) -> Option<(usi
             }
         }
     }
-    Some((known.unwrap_or(3), Vec::new(), true))
+    is_accepted.then(|| (known.unwrap_or(3), Vec::new(), true))
 }

@@ -2,6 +2,8 @@
 //!
 //! Everything here restores what it changes and deletes what it makes before it returns.
 
+mod changes;
+mod comparison;
 mod experiment;
 mod feedback;
 mod footprint;
@@ -13,10 +15,12 @@ mod reader;
 mod samples;
 mod scratch;
 mod undo;
+mod uniform_value;
 
-pub use experiment::{Experiment, refusal};
+pub use changes::is_shared;
+pub use comparison::Comparer;
+pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, with_repeat};
 pub use immediate::Recording;
-pub use probe_context::ProbeContext;
+pub use probe_context::{ProbeContext, Window};
 pub use samples::SampleCounter;
 pub use scratch::{UNTOUCHED, driver_paints};
-pub use undo::Undo;

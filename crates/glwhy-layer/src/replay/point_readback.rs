@@ -92,7 +92,7 @@ pub fn capture(undo: &Undo, draw: &Draw) -> Option<(usize, Vec<[f32; 4]>, bool)>
                     }
                 }
             }
-        })
+        })?
         .colours(scratch.area)?;
     if codes.contains(&UNTOUCHED) {
         return None;

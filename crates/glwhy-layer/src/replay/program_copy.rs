@@ -1,11 +1,12 @@
 //! A copy of the draw's vertex stages, with a fragment shader of glwhy's own.
 
 use super::undo::Undo;
-use glwhy_checks::state::{GlslType, Number, Program, Uniform};
+use super::uniform_value::UniformValue;
+use glwhy_checks::state::{Program, Uniform};
 use glwhy_checks::{Draw, Interface};
+use glwhy_gl::Func;
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
-use glwhy_gl::{Func, Gl};
 use glwhy_glsl::{ShaderStage, Version};
 use std::ffi::CString;
 
@@ -24,14 +25,9 @@ impl Sources {
         let is_es = draw.profile().is_es();
         let mut sources = Self { stages: Vec::new(), version: Version::default_for(is_es) };
         if let Some(program) = draw.program() {
-            // Leaving a program deletes one that is flagged for it, and resets its subroutines.
-            let is_kept = program.parameter(GL_DELETE_STATUS) == Some(0) && program.is_linked() == Some(true);
-            let shaders = Some(program.shaders()).filter(|shaders| is_kept && !shaders.is_empty())?;
-            for shader in shaders {
+            for shader in program.survives_leaving().then(|| program.shaders())? {
                 let (stage, text) = (shader.source.stage()?, shader.source.text());
-                if text.contains("subroutine") {
-                    return None;
-                } else if stage != ShaderStage::Fragment {
+                if stage != ShaderStage::Fragment {
                     sources.version = shader.source.scan().version().unwrap_or(sources.version);
                     sources.stages.push((stage, text.to_owned()));
                 }
@@ -138,45 +134,10 @@ impl<'a> ProgramCopy<'a> {
             let Some(to) = self.location(&name) else { break };
             // SAFETY: `Undo`'s promise; both locations are of this type, and the copy is in use.
             unsafe {
-                copy_value(self.undo.gl, uniform.glsl_type, uniform.program.name, uniform.location_of(element)?, to)
-            }?;
+                let (gl, from) = (self.undo.gl, uniform.location_of(element)?);
+                UniformValue::read(gl, uniform.glsl_type, uniform.program.name, from)?.write(gl, to);
+            }
         }
         Some(())
     }
-}
-
-/// # Safety
-/// The context must be current, and `from` must be a uniform of `program` with this type.
-unsafe fn copy_value(gl: &Gl, glsl_type: GlslType, program: u32, from: i32, to: i32) -> Option<()> {
-    let GlslType { number, columns, rows, opaque } = glsl_type;
-    let (mut floats, mut ints, mut uints) = ([0.0; 16], [0; 16], [0; 16]);
-    let shape = rows as usize - 1;
-    // SAFETY: the caller's promise; no such value has more than 16 parts.
-    unsafe {
-        match number {
-            _ if opaque.is_some() || matches!(number, Number::Int | Number::Bool) => {
-                gl.GetUniformiv(program, from, ints.as_mut_ptr());
-                [Gl::Uniform1iv, Gl::Uniform2iv, Gl::Uniform3iv, Gl::Uniform4iv][shape](gl, to, 1, ints.as_ptr());
-            }
-            Number::Uint => {
-                gl.GetUniformuiv(program, from, uints.as_mut_ptr());
-                [Gl::Uniform1uiv, Gl::Uniform2uiv, Gl::Uniform3uiv, Gl::Uniform4uiv][shape](gl, to, 1, uints.as_ptr());
-            }
-            Number::Float if columns == 1 => {
-                gl.GetUniformfv(program, from, floats.as_mut_ptr());
-                [Gl::Uniform1fv, Gl::Uniform2fv, Gl::Uniform3fv, Gl::Uniform4fv][shape](gl, to, 1, floats.as_ptr());
-            }
-            Number::Float => {
-                let setters = [
-                    [Gl::UniformMatrix2fv, Gl::UniformMatrix2x3fv, Gl::UniformMatrix2x4fv],
-                    [Gl::UniformMatrix3x2fv, Gl::UniformMatrix3fv, Gl::UniformMatrix3x4fv],
-                    [Gl::UniformMatrix4x2fv, Gl::UniformMatrix4x3fv, Gl::UniformMatrix4fv],
-                ];
-                gl.GetUniformfv(program, from, floats.as_mut_ptr());
-                setters[columns as usize - 2][shape - 1](gl, to, 1, 0, floats.as_ptr());
-            }
-            _ => return None,
-        }
-    }
-    Some(())
 }

@@ -23,7 +23,8 @@ const RGBA: Layout<Rgba> =
     Layout { format: GL_RGBA, of: GL_UNSIGNED_BYTE, fillers: [[0x5A, 0x13, 0xA7, 0x31], [0; 4]] };
 const BGRA: Layout<Rgba> = Layout { format: GL_BGRA, ..RGBA };
 const FLOATS: Layout<[f32; 4]> = Layout { format: GL_RGBA, of: GL_FLOAT, fillers: [[-7.0; 4], [-9.0; 4]] };
-const DEPTHS: Layout<f32> = Layout { format: GL_DEPTH_COMPONENT, of: GL_FLOAT, fillers: [-7.0, -9.0] };
+/// Where ES can read depths at all, it gives them as integers.
+const DEPTHS: Layout<u32> = Layout { format: GL_DEPTH_COMPONENT, of: GL_UNSIGNED_INT, fillers: [0x5A13_A731, 0] };
 const STENCILS: Layout<u8> = Layout { format: GL_STENCIL_INDEX, of: GL_UNSIGNED_BYTE, fillers: [0x5A, 0] };
 
 fn swap_red_and_blue(pixel: Rgba) -> Rgba {
@@ -52,10 +53,7 @@ impl<'a> Reader<'a> {
         let layout = [GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES];
         let order = [GL_PACK_INVERT_MESA, GL_PACK_REVERSE_ROW_ORDER_ANGLE];
         for (name, value) in layout.into_iter().chain(order).map(|name| (name, 0)).chain([(GL_PACK_ALIGNMENT, 1)]) {
-            if gl.profile.offers_enum(name) {
-                // SAFETY: `Undo`'s promise.
-                undo.set(name, value, move |value| unsafe { gl.PixelStorei(name, value as i32) });
-            }
+            undo.pixel_store(name, value);
         }
         Self { undo, area, is_bgra: framebuffer == 0 && gl.profile.offers_enum(GL_BGRA) }
     }
@@ -105,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn depths(&self, part: Rect) -> Option<Vec<f32>> {
-        self.read(part, DEPTHS)
+        Some(self.read(part, DEPTHS)?.into_iter().map(|depth| depth as f32 / u32::MAX as f32).collect())
     }
 
     pub fn stencils(&self, part: Rect) -> Option<Vec<u8>> {

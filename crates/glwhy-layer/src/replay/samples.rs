@@ -9,7 +9,7 @@ use glwhy_gl::Func;
 use glwhy_gl::consts::*;
 
 /// The function that also accepts equal depths.
-fn lenient(function: u32) -> Option<u32> {
+pub(super) fn lenient(function: u32) -> Option<u32> {
     match function {
         GL_LESS => Some(GL_LEQUAL),
         GL_GREATER => Some(GL_GEQUAL),
@@ -49,12 +49,9 @@ impl<'a> SampleCounter<'a, '_> {
 
     /// With the depth function replaced, if one is given.
     fn samples(&self, function: Option<u32>) -> Option<u64> {
-        let (gl, mut undo) = (self.undo.gl, self.undo.nested());
-        if let Some(function) = function {
-            // SAFETY: `Undo`'s promise.
-            undo.set(GL_DEPTH_FUNC, function, move |function| unsafe { gl.DepthFunc(function) });
-        }
-        undo.count(if gl.profile.is_es() { GL_ANY_SAMPLES_PASSED } else { GL_SAMPLES_PASSED }, self.repeat)
+        let mut undo = self.undo.nested();
+        function.into_iter().for_each(|function| undo.depth_function(function));
+        undo.count_samples(self.repeat)
     }
 
     /// Whether any sample passes once a strict depth function accepts equal depths. It is the cheapest experiment.

@@ -146,7 +146,41 @@ impl<'a> Undo<'a> {
         name
     }
 
-    /// Runs `work` inside a query, and waits for the result.
+    pub fn depth_function(&mut self, function: u32) {
+        let gl = self.gl;
+        // SAFETY: the type's promise.
+        self.set(GL_DEPTH_FUNC, function, move |function| unsafe { gl.DepthFunc(function) });
+    }
+
+    /// Does nothing where the context lacks the setting.
+    pub fn pixel_store(&mut self, name: u32, value: u32) {
+        let gl = self.gl;
+        if gl.profile.offers_enum(name) {
+            // SAFETY: the type's promise.
+            self.set(name, value, move |value| unsafe { gl.PixelStorei(name, value as i32) });
+        }
+    }
+
+    /// Whether no call has raised an error since this was last asked.
+    pub fn is_accepted(&self) -> bool {
+        // SAFETY: the type's promise.
+        unsafe { self.gl.drain_errors() }.count() == 0
+    }
+
+    /// `None` if the driver refuses any of `work`. A draw that it refuses, such as one for several views in a target
+    /// that has one, is no evidence.
+    pub fn attempt(&self, work: impl FnOnce()) -> Option<()> {
+        self.is_accepted();
+        work();
+        self.is_accepted().then_some(())
+    }
+
+    /// The samples that `work` draws. ES tells only whether there are any, which counts as 1.
+    pub fn count_samples(&self, work: impl FnOnce()) -> Option<u64> {
+        self.count(if self.gl.profile.is_es() { GL_ANY_SAMPLES_PASSED } else { GL_SAMPLES_PASSED }, work)
+    }
+
+    /// Runs `work` inside a query, and waits for the result. `None` if the driver refuses any of it.
     pub fn count(&self, target: u32, work: impl FnOnce()) -> Option<u64> {
         let (gl, mut undo) = (self.gl, self.nested());
         undo.bind_buffer(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 0);
@@ -160,8 +194,9 @@ impl<'a> Undo<'a> {
             if query == 0 || current as u32 != query {
                 return None;
             }
-            work();
+            let attempt = self.attempt(work);
             gl.EndQuery(target);
+            attempt?;
             gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &mut result);
         }
         (result != u32::MAX).then_some(result.into())
@@ -174,7 +209,6 @@ impl Drop for Undo<'_> {
             step();
         }
         // The view would take an error of ours for the refusal of its next question.
-        // SAFETY: the type's promise.
-        unsafe { self.gl.drain_errors() }.for_each(drop);
+        self.is_accepted();
     }
 }

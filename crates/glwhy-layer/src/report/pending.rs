@@ -10,6 +10,9 @@ use std::time::{Duration, Instant};
 
 /// A finding that is still seen after this many frames is no passing state.
 pub const PATIENCE: u64 = 600;
+/// If the run ends, a finding counts once it has stood for one frame in this many of those before it, or for this many
+/// frames. A program that has long been well may only have been stopped between two states.
+const COUNTED_AFTER: (u64, u64) = (8, 120);
 /// A finding is shown, though it may yet be withdrawn, once it has stood for this long and this many frames...
 const SHOWN_AFTER: (Duration, u64) = (Duration::from_secs(2), 120);
 /// ...or for this long in a program that has few frames or none.
@@ -59,6 +62,8 @@ struct Entry {
     /// The frame and the time of its first sighting.
     since: (u64, Instant),
     awaited: Option<Awaited>,
+    /// The frame from which it counts if the run ends.
+    counts_from: u64,
 }
 
 /// Where the steps go, and what time it is.
@@ -90,6 +95,12 @@ pub struct PendingFindings<O = Process> {
 }
 
 impl Entry {
+    fn new(id: ObservationId, basis: Basis, since: (u64, Instant), awaited: Option<Awaited>) -> Self {
+        let may_pass = matches!(basis, Basis::Draw(_) | Basis::Frame | Basis::Blank | Basis::Survey);
+        let wait = if may_pass { (since.0 / COUNTED_AFTER.0).min(COUNTED_AFTER.1) } else { 0 };
+        Self { id, basis, since, awaited, counts_from: since.0 + wait }
+    }
+
     fn age(&self, frame: u64) -> u64 {
         frame.saturating_sub(self.since.0)
     }
@@ -104,13 +115,19 @@ impl<O: Outlet> PendingFindings<O> {
     /// Notes a sighting in `frame`. Returns whether it is the first on this basis.
     pub fn hold(&mut self, id: ObservationId, basis: Basis, patience: Patience, frame: u64) -> bool {
         let Some(entry) = self.entries.iter().find(|entry| (entry.id, entry.basis) == (id, basis)) else {
-            self.entries.push(Entry { id, basis, since: (frame, self.outlet.now()), awaited: None });
-            self.outlet.take(id, Step::Hold);
+            let entry = Entry::new(id, basis, (frame, self.outlet.now()), None);
+            if entry.counts_from <= frame {
+                self.outlet.take(id, Step::Hold);
+            }
+            self.entries.push(entry);
             return true;
         };
         if patience == Patience::Limited && entry.age(frame) >= PATIENCE {
             self.confirm(id);
-        } else if patience != Patience::Silent && entry.is_due_for_showing(frame, self.outlet.now()) {
+        } else if patience != Patience::Silent
+            && entry.counts_from <= frame
+            && entry.is_due_for_showing(frame, self.outlet.now())
+        {
             self.outlet.take(id, Step::Show);
         }
         false
@@ -119,10 +136,11 @@ impl<O: Outlet> PendingFindings<O> {
     /// Holds a finding until what it awaits has arrived.
     pub fn hold_until(&mut self, id: ObservationId, basis: Basis, awaited: Awaited, frame: u64) {
         if !self.entries.iter().any(|entry| (entry.id, entry.basis) == (id, basis)) {
-            self.entries.push(Entry { id, basis, since: (frame, self.outlet.now()), awaited: Some(awaited) });
-            if !self.longest_waits.contains_key(&id) {
+            let entry = Entry::new(id, basis, (frame, self.outlet.now()), Some(awaited));
+            if entry.counts_from <= frame && !self.longest_waits.contains_key(&id) {
                 self.outlet.take(id, Step::Hold);
             }
+            self.entries.push(entry);
         }
     }
 
@@ -140,9 +158,12 @@ impl<O: Outlet> PendingFindings<O> {
         gone.into_iter().map(|entry| entry.basis).collect()
     }
 
-    /// Lets the findings that await something grow older.
+    /// Lets the findings grow older.
     pub fn end_frame(&mut self, frame: u64) {
-        for entry in self.entries.iter().filter(|entry| entry.awaited.is_some()) {
+        for entry in self.entries.iter().filter(|entry| entry.awaited.is_none() && entry.counts_from == frame) {
+            self.outlet.take(entry.id, Step::Hold);
+        }
+        for entry in self.entries.iter().filter(|entry| entry.awaited.is_some() && entry.counts_from <= frame) {
             // A program that is known to stream this is not blamed for ending in the middle of the usual wait.
             if self.longest_waits.get(&entry.id).is_none_or(|longest| entry.age(frame) > 2 * longest) {
                 let is_due = entry.is_due_for_showing(frame, self.outlet.now());
@@ -232,6 +253,19 @@ mod tests {
         assert_eq!(seen_for(PATIENCE + 1, 50, Patience::Limited), [Hold, Show, Confirm]);
         assert_eq!(seen_for(5000, 50, Patience::Endless), [Hold, Show, Withdraw]);
         assert_eq!(seen_for(5000, 50, Patience::Silent), [Hold, Withdraw]);
+    }
+
+    #[test]
+    fn the_later_a_finding_comes_the_longer_it_must_stand_before_it_counts() {
+        let wait_from = |first: u64| {
+            let mut pending = PendingFindings::<Recorder>::default();
+            pending.hold(ID, Basis::Blank, Patience::Limited, first);
+            (0..).find(|age| {
+                pending.end_frame(first + age);
+                pending.outlet.steps == [Step::Hold]
+            })
+        };
+        assert_eq!([1, 7, 40, 100_000].map(wait_from), [0, 0, 5, 120].map(Some));
     }
 
     #[test]

@@ -47,5 +47,6 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(large.allocated_at, format!("allocated as {more} here"))
             .about(Subject::Topic("viewport", framebuffer.name.into()))
             .help("give all attachments one size, and resize them together")
+            .certain()
     })
 }

@@ -42,6 +42,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         ))
         .note_if(written.map(|written| format!("the fragment shader writes {written}")))
         .related(chosen, "the draw buffers were chosen here")
-        .help(format!("write an output at location {index}, or turn that buffer off for this draw")),
+        .help(format!("write an output at location {index}, or turn that buffer off for this draw"))
+        .certain(),
     )
 }

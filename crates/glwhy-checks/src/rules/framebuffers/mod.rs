@@ -23,6 +23,7 @@ rules! {
     output_format_mismatch,
     clear_format_mismatch,
     depth_test_without_depth_buffer,
+    transparent_pixels_write_depth,
     stencil_test_without_stencil_buffer,
     viewport_of_other_target,
     attachment_sizes_differ,

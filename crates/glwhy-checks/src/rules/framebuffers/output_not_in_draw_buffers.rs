@@ -60,6 +60,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         _ => diagnosis
             .about(Subject::Setup(ObjectKind::Framebuffer, framebuffer.name))
             .about(Subject::Call(Family::DrawBuffers))
+            .certain()
             .provisional(),
     })
 }

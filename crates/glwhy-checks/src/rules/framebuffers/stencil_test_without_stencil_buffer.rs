@@ -55,6 +55,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .related(depth.as_ref().and_then(|it| it.attached_at), "attached for depth alone here")
         .related(depth.as_ref().and_then(|it| it.allocated_at), "allocated here")
         .about(Subject::Topic("stencil buffer", framebuffer.name.into()))
+        .tried(Trial::shows().untried(Untried::Warning))
         .help(match framebuffer.is_window() {
             true => "ask for stencil bits when the window is made, as with EGL_STENCIL_SIZE or SDL_GL_STENCIL_SIZE",
             false => "attach a GL_DEPTH24_STENCIL8 renderbuffer to GL_DEPTH_STENCIL_ATTACHMENT",

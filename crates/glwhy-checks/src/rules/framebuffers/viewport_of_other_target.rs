@@ -96,7 +96,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     .about(Subject::Topic("viewport", framebuffer.name.into()))
     .help(format!("call glViewport(0, 0, {}, {}) before this pass", size[0], size[1]));
     // A window's size and the program's news of it are not in step during a resize.
-    Some(diagnosis.provisional())
+    let whole = crate::evidence::Rect::sized(size[0].try_into().ok()?, size[1].try_into().ok()?);
+    Some(diagnosis.tried(Trial::of([Change::Viewport(whole)]).untried(Untried::Warning)).provisional())
 }
 
 /// Whether the colour target is the viewport rounded up to powers of two, as old drivers needed.

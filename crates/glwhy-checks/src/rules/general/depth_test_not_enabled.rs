@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Attribute, DrawCall};
+use crate::rules::textures::samplers::previous_draw;
 
 rule! {
     /// Triangles overlap at different depths, and the depth test is never enabled.
@@ -14,22 +14,19 @@ rule! {
     /// ```diff compat21
     ///  float corners[] = {-1, -1, -0.5f, 1, -1, -0.5f, 0, 1, -0.5f, -1, -1, 0.5f, 1, -1, 0.5f, 0, 0, 0.5f};
     ///  glVertexPointer(3, GL_FLOAT, 0, corners);
+    ///  glColorPointer(3, GL_FLOAT, 0, corners);
     ///  glEnableClientState(GL_VERTEX_ARRAY);
+    ///  glEnableClientState(GL_COLOR_ARRAY);
     /// +glEnable(GL_DEPTH_TEST);
     ///  EACH_FRAME {
     ///      glClear(GL_DEPTH_BUFFER_BIT);
     ///      glDrawArrays(GL_TRIANGLES, 0, 6);
     ///  }
     /// ```
-    /// > triangles of this draw overlap at different depths, but GL_DEPTH_TEST is never enabled
+    /// > triangles of this draw cover nearer ones, since GL_DEPTH_TEST is never enabled
     "depth-test-not-enabled": Warning,
     OnDraw(check),
 }
-
-/// The most vertices of a draw that are looked at.
-const MAX_VERTICES: u64 = 96;
-
-type Triangle = [[f32; 4]; 3];
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let history = draw.history;
@@ -43,55 +40,20 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .history()?
         .part(Part::Cleared(GL_DEPTH_BUFFER_BIT))
         .filter(|it| it.frame == history.frame)?;
-    let position = draw.attributes().first().filter(|it| it.enabled && it.size >= 3 && it.divisor == 0)?;
-    let mut all = triangles(draw, draw.decoded()?, position)?;
-    let own = all.len();
-    // The draw before this one used the same arrays, if nothing has been bound or pointed at since.
-    let changes = [
-        Family::BindVertexArray,
-        Family::VertexAttribPointer,
-        Family::VertexPointer,
-        Family::BufferData,
-        Family::BufferSubData,
-        Family::Uniform,
-    ];
-    let is_alike = |past: &&Past| past.is_after(clear) && history.last_of(&changes).is_none_or(|it| past.is_after(it));
-    if let Some(earlier) =
-        history.last(Family::DrawArrays).filter(|past| past.func == Func::DrawArrays).filter(is_alike)
-    {
-        all.extend(triangles(draw, &draw.decode_draw(&earlier.call())?, position)?);
-    }
-    let overlaps =
-        (0..own).any(|at| all[at + 1..].iter().any(|other| is_stacked(&all[at], other) || is_stacked(other, &all[at])));
-    (overlaps && draw.framebuffer().depth_bits()? > 0).then(|| {
-        Diagnosis::new("triangles of this draw overlap at different depths, but GL_DEPTH_TEST is never enabled")
+    // Flat layers may be drawn in any order of depth on purpose, but not the parts of one mesh.
+    let changes = [Family::VertexAttribPointer, Family::VertexPointer, Family::BindVertexArray, Family::Uniform];
+    let is_same_mesh = previous_draw(draw).is_some_and(|previous| {
+        draw.decoded().is_some() && history.last_of(&changes).is_none_or(|change| previous.is_after(change))
+    });
+    let has_depths = draw.attributes().iter().any(|it| it.enabled && it.size >= 3 && draw.is_position(it));
+    let is_flat = draw.is_flat();
+    ((has_depths || !is_flat) && draw.framebuffer().depth_bits()? > 0).then(|| {
+        Diagnosis::new("triangles of this draw cover nearer ones, since GL_DEPTH_TEST is never enabled")
             .note("without the depth test, what is drawn last covers the rest, however far away it is")
             .related(clear, "the depth buffer is cleared here, and then never used")
             .help("call glEnable(GL_DEPTH_TEST)")
             .about(Subject::Topic("switch", GL_DEPTH_TEST.into()))
+            .tried(Trial::of_depth_test(is_same_mesh || !is_flat).untried(Untried::Dropped))
             .provisional()
     })
-}
-
-fn triangles(draw: &Draw, call: &DrawCall, position: &Attribute) -> Option<Vec<Triangle>> {
-    let corners = match call.mode {
-        GL_TRIANGLES => 3,
-        GL_QUADS => 4,
-        _ => return None,
-    };
-    let vertices = draw.vertices(call, call.live_batches().next()?, MAX_VERTICES)?;
-    let positions = draw.attribute_values(position, &vertices)?;
-    Some(positions.chunks_exact(corners).map(|it| [it[0], it[1], it[2]]).collect())
-}
-
-/// Whether, seen along z, the middle of `upper` lies inside `lower` and wholly before or behind it.
-fn is_stacked(upper: &Triangle, lower: &Triangle) -> bool {
-    let [x, y, z] = [0, 1, 2].map(|axis| upper.iter().map(|corner| corner[axis]).sum::<f32>() / 3.0);
-    let side = |at: usize| {
-        let (from, to) = (lower[at], lower[(at + 1) % 3]);
-        (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0])
-    };
-    let is_inside = (0..3).all(|at| side(at) > 0.0) || (0..3).all(|at| side(at) < 0.0);
-    let is_apart = |sign: f32| lower.iter().all(|corner| sign * (corner[2] - z) > 1e-3);
-    is_inside && (is_apart(1.0) || is_apart(-1.0))
 }

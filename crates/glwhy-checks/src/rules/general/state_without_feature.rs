@@ -8,7 +8,7 @@ rule! {
     /// starts off. Setting their parameters does not turn it on.
     ///
     /// This is a note where the state is set once, as engines do for later. It is a warning where a stencil test, a
-    /// scissor box or an offset that would change the picture is set up for a draw in frame after frame.
+    /// scissor box or an offset is set up for a draw after the first frame, and would change its pixels.
     ///
     /// ## Fix
     /// Call `glEnable` for the feature, or remove the call.
@@ -17,6 +17,7 @@ rule! {
     /// ```diff compat21
     /// +glEnable(GL_SCISSOR_TEST);
     ///  EACH_FRAME {
+    ///      glColor3f(1, frame / 5.0f, 0);
     ///      glScissor(16, 16, 32, 32);
     ///      glRectf(-1, -1, 1, 1);
     ///      glScissor(0, 0, SIZE, SIZE);
@@ -31,7 +32,7 @@ struct Feature {
     setters: &'static [Family],
     /// Any one of them puts the state to use.
     switches: &'static [u32],
-    /// Whether the state would change the picture, where that is strong evidence.
+    /// Whether the state is worth an experiment.
     matters: fn(&Draw) -> Option<bool>,
 }
 
@@ -79,8 +80,9 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let switch = name(feature.switches[0]);
     let diagnosis = match matters {
         true => Diagnosis::new(format!("{} has no effect on this draw: {switch} is never enabled", set.func))
-            .note(format!("{} is called in each frame, but no glEnable turns the feature on", set.call()))
-            .related(set, "set here"),
+            .note(format!("{} is called for it, but no glEnable turns the feature on", set.call()))
+            .related(set, "set here")
+            .tried(Trial::enabling(feature.switches[0]).over_target()),
         false => Diagnosis::new(format!("{} has no effect: {switch} is never enabled", set.func))
             .at(set)
             .severity(Severity::Note),

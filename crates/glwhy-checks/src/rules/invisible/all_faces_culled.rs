@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::state::Matrix;
 
 rule! {
     /// Face culling removes every triangle of a draw.
@@ -63,11 +64,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
     };
     let mut diagnosis =
         Diagnosis::new(message).note(note).related(probed.switched(GL_CULL_FACE), "culling enabled here");
-    for (uniform, matrix) in probed.program().into_iter().flat_map(|it| it.matrices()).filter(|_| mirror.is_none()) {
-        if matrix.at(0, 0) * matrix.at(1, 1) - matrix.at(0, 1) * matrix.at(1, 0) < 0.0 {
-            diagnosis = diagnosis
-                .note(format!("{uniform} flips x or y, which reverses the winding"))
-                .related(uniform.set_by(), format!("{uniform} set here"));
+    for (uniform, matrix) in probed.placing_matrices().into_iter().filter(|_| mirror.is_none()) {
+        if let Some(effect) = reversal(&matrix) {
+            diagnosis =
+                diagnosis.note(format!("{uniform} {effect}")).related(uniform.set_by(), format!("{uniform} set here"));
         }
     }
     diagnosis
@@ -81,4 +81,33 @@ fn check(probed: &Probed) -> Option<Explanation> {
             None if mode != GL_BACK => Grounds::State,
             None => Grounds::Passing,
         })
+}
+
+/// How a matrix reverses the winding of what lies in the plane of x and y, if it plainly does.
+fn reversal(matrix: &Matrix) -> Option<&'static str> {
+    let length = |column| (0..3).map(|row| matrix.at(column, row).powi(2)).sum::<f32>().sqrt();
+    let is_even = (1..3).all(|column| (length(column) / length(0) - 1.0).abs() < 1e-3);
+    let keeps_z_apart = (0..2).all(|axis| matrix.at(axis, 2) == 0.0 && matrix.at(axis, 3) == 0.0);
+    match matrix.at(0, 0) * matrix.at(1, 1) - matrix.at(0, 1) * matrix.at(1, 0) {
+        0.0.. => None,
+        _ if matrix.is_affine() && is_even && matrix.determinant() > 0.0 => {
+            Some("turns the shape round, away from the camera")
+        }
+        _ => keeps_z_apart.then_some("flips x or y, which reverses the winding"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotation_is_not_said_to_flip() {
+        let says = |values: [f32; 9]| reversal(&Matrix::new(3, 3, &values)).and_then(|it| it.split(' ').next());
+        let (sin, cos) = 2.5_f32.sin_cos();
+        assert_eq!(says([cos, 0.0, -sin, 0.0, 1.0, 0.0, sin, 0.0, cos]), Some("turns"));
+        assert_eq!(says([cos, 0.0, -sin, 0.0, 3.0, 0.0, sin, 0.0, cos]), None);
+        assert_eq!(says([cos, sin, 0.0, -sin, cos, 0.0, 0.0, 0.0, 1.0]), None);
+        assert_eq!(says([0.01, 0.0, 0.0, 0.0, -0.02, 0.0, 0.0, 0.0, -1.0]), Some("flips"));
+    }
 }

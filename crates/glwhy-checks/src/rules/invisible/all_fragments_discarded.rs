@@ -34,7 +34,7 @@ rule! {
 fn check(probed: &Probed) -> Option<Explanation> {
     let diagnosis = match probed.obstacle? {
         Obstacle::Discard => {
-            let shader = probed.stage(ShaderStage::Fragment).filter(|it| it.source.text().contains("discard"))?;
+            let shader = probed.stage(ShaderStage::Fragment).filter(|it| it.source.scan().is_used("discard"))?;
             let diagnosis = Diagnosis::new("the fragment shader discards every fragment of this draw");
             let diagnosis = quote_word(diagnosis, Some(shader), &["discard"], "fragments are discarded here");
             blame_textures(probed, blame_uniforms(probed, &[ShaderStage::Fragment], diagnosis))

@@ -31,6 +31,7 @@ fn after_masked_clear(draw: &Draw) -> Option<Diagnosis> {
     let clear = draw.masked_clear(GL_COLOR_BUFFER_BIT).filter(|_| !draw.masks_colour())?;
     let target = draw.framebuffer();
     explain(&clear, &if target.is_window() { "the window".to_owned() } else { target.to_string() })
+        .map(Diagnosis::certain)
 }
 
 /// For a clear that was whole in an earlier frame.

@@ -72,7 +72,7 @@ fn after_masked_clear(draw: &Draw) -> Option<Diagnosis> {
         .note_if((!draw.writes_depth()).then_some("they are still off, so this draw writes no depth either"))
         .label(format!("tested with {} against old depths", name(function)))
         .about(Subject::Topic("stale depth", draw.framebuffer().name.into()));
-    Some(clear.blame(diagnosis))
+    Some(clear.blame(diagnosis).certain())
 }
 
 fn check(probed: &Probed) -> Option<Explanation> {

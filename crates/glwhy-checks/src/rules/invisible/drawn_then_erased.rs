@@ -20,6 +20,22 @@ rule! {
     ///  }
     /// ```
     /// > glClear comes after the draw and erases it before the buffers are swapped
+    ///
+    /// ```diff core33
+    ///  GLuint scene = render_target(SIZE, SIZE), plain = use_plain(), copy = use_textured();
+    ///  triangle();
+    ///  EACH_FRAME {
+    ///      glBindFramebuffer(GL_FRAMEBUFFER, scene);
+    ///      glClear(GL_COLOR_BUFFER_BIT);
+    ///      glUseProgram(plain);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// -    glClear(GL_COLOR_BUFFER_BIT);
+    ///      glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    ///      glUseProgram(copy);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///  }
+    /// ```
+    /// > glClear erases what was just drawn into framebuffer 1, before anything has used it
     "drawn-then-erased": Warning,
 }
 
@@ -38,4 +54,15 @@ pub fn diagnosis(drawn: &Past, eraser: &Past) -> Diagnosis {
         ),
     };
     Diagnosis::new(message).at(eraser).related(drawn, "this draw changed pixels").label(label).help(help)
+}
+
+/// For a picture that is cleared away in its framebuffer, and only then sampled or copied.
+pub fn of_framebuffer(framebuffer: u32, drawn: &Past, clear: &Past) -> Diagnosis {
+    let what = format!("{} erases what was just drawn into framebuffer {framebuffer}", clear.func.name());
+    Diagnosis::new(format!("{what}, before anything has used it"))
+        .at(clear)
+        .note("that framebuffer is still bound at the clear, and what reads it afterwards gets only the clear colour")
+        .related(drawn, "this draw changed pixels")
+        .label("erases what was drawn")
+        .help("bind the framebuffer that the clear is meant for first")
 }

@@ -50,7 +50,11 @@ fn check(probed: &Probed) -> Option<Explanation> {
     } else {
         // A few equal samples are a coincidence, and the same colour again is no loss.
         let is_whole = if_equal * 2 > tests.past_stencil;
-        evidence.output.as_ref().filter(|output| is_whole && output.differing != Some(0))?;
+        // Where something nearer hides the draw, the colours differ whatever the function.
+        let hidden = if tests.is_counted { 1.0 - if_equal as f64 / tests.past_stencil as f64 } else { 0.5 };
+        let is_lost =
+            |output: &&Output| output.differing.is_none_or(|it| it as f64 / output.pixels as f64 > hidden + 0.05);
+        evidence.output.as_ref().filter(is_lost).filter(|_| is_whole && evidence.survives_blending != Some(false))?;
         let message = "this draw has the same depth as what was drawn before it";
         Diagnosis::new(format!("{message}, and fails the depth test {function}"))
             .related(evidence.depth_writer.as_ref()?, "depth last written by this draw")

@@ -32,6 +32,16 @@ rule! {
     ///  }
     /// ```
     /// > the triangle of this draw is clipped, beyond the far plane
+    ///
+    /// ```diff core33
+    ///  triangle();
+    ///  GLuint made = use("#version 330\n uniform mat4 lens; in vec2 position; out vec2 uv; void main() { uv = position;"
+    /// -                  "gl_Position = vec4(position, -3, 1); }", FRAGMENT);
+    /// +                  "gl_Position = lens * vec4(position, -3, 1); }", FRAGMENT);
+    ///  set_perspective(made, "lens", 1.0f, 1.0f, 0.1f, 10.0f);
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
+    /// ```
+    /// > the program looks up `lens`, which the vertex shader declares but leaves out of gl_Position
     "geometry-outside-view": Warning,
     OnProbe(check),
 }
@@ -57,5 +67,5 @@ fn check(probed: &Probed) -> Option<Explanation> {
         2 => "move the model, or widen the projection's near and far planes so that they hold it",
         _ => "bring the positions into -1 to 1: pixel or world coordinates need a projection matrix",
     };
-    blame_positions(probed, fate, diagnosis).label("0 pixels").help(help).on(Grounds::Geometry)
+    blame_positions(probed, fate, diagnosis.help(help)).label("0 pixels").on(Grounds::Geometry)
 }

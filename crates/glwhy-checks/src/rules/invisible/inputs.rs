@@ -142,16 +142,6 @@ fn attribute_notes(probed: &Probed, wanted: impl Fn(&str) -> bool) -> Vec<String
     named.filter_map(describe).take(2).collect()
 }
 
-/// Whether `name` is in a statement that sets `gl_Position`, or else looks like a position.
-fn feeds_position(shader: Option<&Linked>, name: &str) -> bool {
-    let in_statement = |shader: &Linked| {
-        let scan = shader.source.scan();
-        let mut statements = scan.tokens.split(|token| token.text == ";");
-        statements.any(|it| ["gl_Position", name].iter().all(|word| it.iter().any(|token| token.text == *word)))
-    };
-    name.to_lowercase().contains("pos") || shader.is_some_and(in_statement)
-}
-
 /// Adds sample positions, the line that writes them, and the matrices and attributes that they come from.
 pub fn blame_positions(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) -> Diagnosis {
     let shader = probed.last_vertex_stage();
@@ -162,7 +152,7 @@ pub fn blame_positions(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) ->
     }
     diagnosis = quote_word(diagnosis, shader, &["gl_Position"], "the position is written here");
     let stages = [ShaderStage::Vertex, ShaderStage::TessEvaluation, ShaderStage::Geometry];
-    diagnosis = blame_uniforms(probed, &stages, diagnosis);
+    diagnosis = blame_uniforms(probed, &stages, blame_unused_matrix(probed, fate, diagnosis));
     if probed.uses_fixed_matrices() {
         for (title, setting) in [("modelview", GL_MODELVIEW_MATRIX), ("projection", GL_PROJECTION_MATRIX)] {
             let text = probed.fixed_matrix(setting).map(|matrix| matrix_text(&matrix));
@@ -172,8 +162,7 @@ pub fn blame_positions(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) ->
             .related(probed.history.last_of(MATRIX_CALLS), "a matrix was last changed here")
             .related(probed.history.last_of(&[Family::Frustum, Family::Ortho]), "projection made here");
     }
-    let vertex_shader = probed.stage(ShaderStage::Vertex);
-    let attributes = attribute_notes(probed, |name| feeds_position(vertex_shader, name));
+    let attributes = attribute_notes(probed, |name| probed.is_placed_by(name));
     follow_setup(probed, attributes.into_iter().fold(diagnosis, Diagnosis::note))
 }
 
@@ -190,8 +179,7 @@ pub fn blame_colour(probed: &Probed, diagnosis: Diagnosis) -> Diagnosis {
     };
     diagnosis = blame_textures(probed, blame_uniforms(probed, &[ShaderStage::Fragment], diagnosis));
     if scan.inputs().next().is_some() {
-        let vertex_shader = probed.stage(ShaderStage::Vertex);
-        let attributes = attribute_notes(probed, |name| !feeds_position(vertex_shader, name));
+        let attributes = attribute_notes(probed, |name| !probed.is_placed_by(name));
         diagnosis = attributes.into_iter().fold(diagnosis, Diagnosis::note);
         let passed_on = probed.uniforms_of(&[ShaderStage::Vertex]).into_iter().filter(Uniform::is_never_set);
         diagnosis = passed_on.take(MOST_INPUTS).fold(diagnosis, |it, uniform| it.note_if(uniform_text(&uniform)));
@@ -252,10 +240,37 @@ pub fn blame_depth(probed: &Probed, diagnosis: Diagnosis) -> Diagnosis {
 /// The depths of the draw's vertices, as the depth buffer would hold them.
 pub fn window_depth(probed: &Probed) -> Option<[f32; 2]> {
     let (positions, [near, far]) = (probed.evidence.positions.as_ref()?, probed.floats(GL_DEPTH_RANGE)?);
-    if probed.stage(ShaderStage::Fragment).is_some_and(|shader| shader.source.text().contains("gl_FragDepth")) {
+    if probed.stage(ShaderStage::Fragment).is_some_and(|shader| shader.source.scan().is_used("gl_FragDepth")) {
         return None;
     }
     let least = positions.near.unwrap_or(-1.0);
     let [a, b] = positions.span(2)?.map(|z| near + (far - near) * ((z - least) / (1.0 - least)).clamp(0.0, 1.0));
     Some([a.min(b), a.max(b)])
+}
+
+/// Names a matrix that the program gives to a vertex shader which never uses it. Correct programs do that too, so it is
+/// the cause only where the draw is out of view and no projection was applied.
+fn blame_unused_matrix(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) -> Diagnosis {
+    let (Some(program), Some(shader)) = (probed.program(), probed.stage(ShaderStage::Vertex)) else { return diagnosis };
+    let scan = shader.source.scan();
+    let unused = scan.uniforms().filter(|it| it.ty.text == "mat4" && !scan.is_used(it.name.text));
+    let failed = |name| program.lookups(Family::GetUniformLocation).find(|it| it.name == name && it.value == -1);
+    let unused: Vec<_> = unused.filter_map(|it| Some((it.name, failed(it.name.text)?))).take(MOST_INPUTS).collect();
+    if unused.is_empty() {
+        return diagnosis;
+    }
+    let names = listed(unused.iter().map(|(name, _)| format!("`{}`", name.text)), "and");
+    let fact = format!("the program looks up {names}, which the vertex shader declares but leaves out of gl_Position");
+    let is_unprojected =
+        probed.evidence.positions.as_ref().is_some_and(|it| it.clip.iter().all(|corner| corner[3] == 1.0));
+    if matches!(fate, Fate::Outside(_)) && is_unprojected {
+        diagnosis.finding.message += &format!(": {fact}");
+        diagnosis = diagnosis.help(format!("multiply the position by {names} in the vertex shader"));
+    } else {
+        diagnosis = diagnosis.note(fact);
+    }
+    unused.into_iter().fold(diagnosis, |diagnosis, (name, lookup)| {
+        let diagnosis = diagnosis.related(&lookup.past, format!("`{}` is not used, so its location is -1", name.text));
+        diagnosis.quote(shader.source.quote(&shader.label, name.span(), "never used"), &shader.source)
+    })
 }

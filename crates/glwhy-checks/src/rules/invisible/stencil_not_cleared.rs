@@ -54,7 +54,7 @@ fn after_masked_clear(draw: &Draw) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(format!("the stencil buffer is not cleared: {}", clear.failure()?))
         .label(format!("tested with {} against old values", name(function)))
         .about(Subject::Topic("stale stencil", draw.framebuffer().name.into()));
-    Some(clear.blame(diagnosis))
+    Some(clear.blame(diagnosis).certain())
 }
 
 fn check(probed: &Probed) -> Option<Explanation> {

@@ -42,6 +42,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(switch, "lighting enabled here")
             .help("call glEnable(GL_COLOR_MATERIAL), or set the colour with glMaterialfv")
             .about(Subject::Topic("fixed-function lighting", 0))
+            .tried(Trial::of([Change::Switch(GL_LIGHTING, false)]))
             .provisional()
     })
 }

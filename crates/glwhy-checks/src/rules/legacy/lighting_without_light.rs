@@ -40,6 +40,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(draw.history.last(Family::Light), "a light is set up here, which does not enable it")
             .help("call glEnable(GL_LIGHT0)")
             .about(Subject::Topic("fixed-function lighting", 0))
+            .tried(Trial::of([Change::Switch(GL_LIGHTING, false)]))
             .provisional()
     })
 }

@@ -101,6 +101,7 @@ fn translation(draw: &Draw) -> Option<Diagnosis> {
             ))
             .related(step, "this is added in every frame")
             .help(HELP)
+            .certain()
             .severity(severity),
     )
 }

@@ -16,6 +16,7 @@ rules! {
     call_not_recordable,
     empty_view_volume,
     projection_erased,
+    program_left_in_use,
     matrix_accumulates,
     texturing_not_enabled,
     no_texture_coordinates,

@@ -45,6 +45,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(switch, "texturing enabled here")
             .help("give each vertex a glTexCoord2f, or disable GL_TEXTURE_2D for this draw")
             .about(Subject::Topic("fixed-function texturing", 0))
+            .tried(Trial::of([Change::Switch(GL_TEXTURE_2D, false)]))
             .provisional(),
     )
 }

@@ -54,6 +54,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(reset, "erased here")
             .related(set, "the projection was set here")
             .related(history.last(F::MatrixMode), "the matrix mode was last set here")
-            .help(help),
+            .help(help)
+            .tried(Trial::writes()),
     )
 }

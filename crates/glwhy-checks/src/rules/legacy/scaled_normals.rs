@@ -51,6 +51,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(scale, "scaled here")
             .help("call glEnable(GL_NORMALIZE)")
             .about(Subject::Topic("fixed-function lighting", 0))
+            .tried(Trial::enabling(GL_NORMALIZE))
             .provisional()
     })
 }

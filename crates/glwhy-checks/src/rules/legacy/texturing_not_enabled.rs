@@ -53,6 +53,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(coordinates, "texture coordinates given here")
             .help(format!("call glEnable({target}) before this draw"))
             .about(Subject::Topic("fixed-function texturing", 0))
+            .tried(if draw.active_unit() == 0 { Trial::enabling(texture.target) } else { Trial::shows() })
             .provisional(),
     )
 }

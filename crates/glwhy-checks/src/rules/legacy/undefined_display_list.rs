@@ -36,6 +36,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(deleted, "it was deleted here")
             .help("record it with glNewList while this context is current, and delete it only after its last use")
             .severity(if list == 0 { Severity::Note } else { Severity::Warning })
+            .certain()
             .provisional(),
     )
 }

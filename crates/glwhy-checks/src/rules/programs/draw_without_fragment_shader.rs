@@ -39,5 +39,6 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(program.last_link(), format!("linked here with only {}", program.stages_text()))
             .about(Subject::Object(ObjectKind::Program, program.name))
             .help("attach a fragment shader before glLinkProgram")
+            .certain()
     })
 }

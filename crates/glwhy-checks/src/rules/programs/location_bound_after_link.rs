@@ -56,6 +56,7 @@ fn check(program: &crate::state::Program) -> Option<Diagnosis> {
         diagnosis
             .at(&wish.past)
             .related(link, format!("{program} was last linked here"))
-            .help(format!("call {function} before glLinkProgram")),
+            .help(format!("call {function} before glLinkProgram"))
+            .tried(Trial::writes()),
     )
 }

@@ -54,6 +54,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .quote(shader.source.quote(&shader.label, span, "read here"), &shader.source)
         .about(Subject::Object(ObjectKind::Program, program.name))
         .about(draw.input_subject())
-        .help(format!("call glPatchParameteri(GL_PATCH_VERTICES, {count}) before the draw")),
+        .help(format!("call glPatchParameteri(GL_PATCH_VERTICES, {count}) before the draw"))
+        .certain(),
     )
 }

@@ -57,6 +57,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
                 .related(link, "last linked here")
                 .about(Subject::Object(ObjectKind::Program, program.name))
                 .help("compile the shader, then call glLinkProgram again")
+                .certain()
                 .provisional(),
         )
     })

@@ -47,7 +47,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
                 .note("each glUseProgram resets the choice to a subroutine that the driver picks")
                 .related(used, "reset here")
                 .related(chosen, "last chosen here")
-                .help("call glUniformSubroutinesuiv after each glUseProgram");
+                .help("call glUniformSubroutinesuiv after each glUseProgram")
+                .tried(Trial::shows().untried(Untried::Warning));
         Some(program.quote(diagnosis, name, "declared here"))
     })
 }

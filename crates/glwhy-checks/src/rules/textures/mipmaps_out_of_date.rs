@@ -18,7 +18,7 @@ rule! {
     /// ```diff core45
     ///  GLuint texture, white = 0xFFFFFFFF;
     ///  glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    ///  glTextureStorage2D(texture, 3, GL_RGBA8, 4, 4);
+    ///  glTextureStorage2D(texture, 3, GL_RGBA8, 256, 256);
     /// -glGenerateTextureMipmap(texture);
     ///  glClearTexImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, &white);
     /// +glGenerateTextureMipmap(texture);
@@ -32,7 +32,7 @@ rule! {
     /// ```diff core45
     ///  GLuint texture, white = 0xFFFFFFFF;
     ///  glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    ///  glTextureStorage2D(texture, 3, GL_RGBA8, 4, 4);
+    ///  glTextureStorage2D(texture, 3, GL_RGBA8, 256, 256);
     ///  glClearTexImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, &white);
     /// +glGenerateTextureMipmap(texture);
     ///  glBindTextureUnit(0, texture);
@@ -61,13 +61,13 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let changed = if is_attached { last_clear(draw, texture.name)? } else { filled };
     let (image, (base, max)) = (sampled.image()?, texture.level_range());
     let has_levels = base == 0 && max > 0 && image.level_count(texture.target) > 1;
-    if generated.is_some_and(|it| !changed.is_after(it))
-        || !has_levels
-        || sampled.flaw().is_some()
-        || picks_level(draw, sampled)
-    {
+    if generated.is_some_and(|it| !changed.is_after(it)) || !has_levels || sampled.flaw().is_some() {
         return None;
     }
+    let filter = match sampled.parameter(GL_TEXTURE_MIN_FILTER)? {
+        GL_NEAREST_MIPMAP_NEAREST | GL_NEAREST_MIPMAP_LINEAR => GL_NEAREST,
+        _ => GL_LINEAR,
+    };
     let message = match generated {
         Some(_) => format!("stale mipmaps: those of {texture} were generated before level 0 got its present pixels"),
         None => format!("empty mipmaps: level 0 of {texture} has pixels, but level 1 was never generated or uploaded"),
@@ -77,6 +77,10 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         .caused_by(changed, "level 0 is written here")
         .about(Subject::Setup(ObjectKind::Texture, texture.name))
         .help("call glGenerateMipmap after level 0 is written, or use a filter without mipmaps")
+        .tried(
+            Trial::of([Change::MinFilter { unit: sampled.unit, target: texture.target, filter }])
+                .saying("with level 0 alone"),
+        )
         .provisional();
     let is_whole = |side, whole: u32| changed.call().uint(side).is_none_or(|part| part == whole);
     let is_patch = generated.is_some() && !(is_whole(Arg::Width, image.width) && is_whole(Arg::Height, image.height));
@@ -93,12 +97,4 @@ fn last_clear<'a>(draw: &Draw<'a>, texture: u32) -> Option<&'a Past> {
     let mut objects = draw.view.objects.visible(draw.history.context).filter(|it| it.0 == ObjectKind::Framebuffer);
     let (.., framebuffer) = objects.find(|it| it.2.part(point).is_some_and(|past| past.order == attached.order))?;
     framebuffer.part(Part::Cleared(GL_COLOR_BUFFER_BIT)).filter(|clear| clear.is_after(attached))
-}
-
-/// Whether the program, not the size on the screen, may decide which level is read.
-fn picks_level(draw: &Draw, sampled: &Sampled) -> bool {
-    let program = sampled.uniform.as_ref().and_then(|uniform| draw.program_named(uniform.program));
-    let names_level = |text: &str| ["Lod", "texelFetch", "textureGather"].iter().any(|word| text.contains(word));
-    sampled.parameter_set_at(GL_TEXTURE_MAX_LOD).is_some()
-        || program.is_some_and(|it| it.shaders().iter().any(|shader| names_level(shader.source.text())))
 }

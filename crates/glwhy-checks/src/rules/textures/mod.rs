@@ -42,6 +42,7 @@ rules! {
     sampler_format_mismatch,
     texture_never_filled,
     mipmaps_out_of_date,
+    alpha_texture_as_colour,
     pixel_memory_too_small,
     rows_not_aligned,
     row_length_left_set,

@@ -1,4 +1,4 @@
-use super::samplers::{finds_nothing, judge, previous_draw, unread};
+use super::samplers::{Unread, finds_nothing, judge, previous_draw, unread};
 use crate::rules::prelude::*;
 use crate::state::{Reading, Sampled, root_name};
 
@@ -43,9 +43,14 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     if !shares && !finds_nothing(sampled) {
         return None;
     }
-    let waiting = unread(draw, |_, bound_to| bound_to == target)
-        .into_iter()
-        .min_by_key(|it| (previous_draw(draw).is_some_and(|previous| previous.is_after(it.bound_at)), it.unit))?;
+    let is_old = |it: &Unread| previous_draw(draw).is_some_and(|previous| previous.is_after(it.bound_at));
+    let mut candidates = unread(draw, |_, bound_to| bound_to == target);
+    candidates.sort_by_key(|it| (is_old(it), it.unit));
+    let waiting = candidates.first()?;
+    // Textures that other passes have left behind do not tell which unit is meant.
+    let rivals =
+        candidates[1..].iter().filter(|_| is_old(waiting)).map(|it| format!("{} on unit {}", it.texture, it.unit));
+    let rivals = listed(rivals.take(3), "and");
     let program = draw.program_named(uniform.program)?;
     let root = root_name(&uniform.name);
     let names_binding =
@@ -67,7 +72,11 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         .rooted_in(program.last_link())
         .naming(&reader)
         .about(Subject::Setup(ObjectKind::Program, uniform.program))
-        .help(format!("call glUniform1i(location, {unit}) for {reader}, while {program} is in use"))
+        .note_if((!rivals.is_empty()).then(|| format!("nothing reads {rivals} either")))
+        .help(match rivals.is_empty() {
+            true => format!("call glUniform1i(location, {unit}) for {reader}, while {program} is in use"),
+            false => format!("call glUniform1i for {reader} with the unit of its texture, while {program} is in use"),
+        })
         .provisional(),
     )
 }

@@ -1,5 +1,6 @@
 //! What the rules on the textures that a draw samples share.
 
+use crate::evidence::{Comparison, Proof};
 use crate::history::Object;
 use crate::rules::prelude::*;
 use crate::state::{Incomplete, Reading, Sampled, Texture, root_name};
@@ -13,24 +14,39 @@ pub fn draws_as_it_stands(draw: &Draw) -> bool {
         && draw.call.int(Arg::Instancecount) != Some(0)
 }
 
-/// The gravest of what `cause` finds among a draw's samplers. It is a note where the shader reads less surely than
-/// `least`.
+/// The gravest of what `cause` finds among a draw's samplers. It is tried with a stand-in for the texture, unless
+/// `cause` says how. Where the shader reads less surely than `least`, only the experiment can make it a warning.
 pub fn judge(draw: &Draw, least: Reading, cause: Cause) -> Option<Diagnosis> {
     if !draws_as_it_stands(draw) {
         return None;
     }
-    let mut note = None;
+    let (mut unsure, mut note) = (None, None);
     for sampled in draw.textures() {
         let Some(diagnosis) = cause(draw, sampled) else { continue };
         let is_read =
             || if least == Reading::Perhaps { !sampled.may_be_switched_off() } else { sampled.reading() >= least };
-        if diagnosis.severity != Some(Severity::Note) && is_read() {
-            return Some(quoted(draw, sampled, diagnosis));
+        let trial = match &diagnosis.proof {
+            Proof::Trial(own) => (**own).clone(),
+            _ => Trial::of_sampler(sampled),
+        };
+        let is_note = diagnosis.severity == Some(Severity::Note);
+        if !is_note && is_read() {
+            return Some(quoted(draw, sampled, diagnosis.tried(trial)));
+        } else if !is_note && least < Reading::Always {
+            let trial = trial.untried(Untried::Note);
+            unsure.get_or_insert_with(|| quoted(draw, sampled, diagnosis.tried(trial)));
+        } else if sampled.uniform.is_some() && finds_nothing(sampled) && draw.framebuffer().is_window() {
+            // A material may do without a map, but not if that leaves all of it black.
+            let is_blackened = |it: &Comparison| it.as_is.is_black() && !it.changed.is_black();
+            let trial = trial.at_stake(move |it| if is_blackened(it) { it.as_is.pixels } else { 0 });
+            let diagnosis = Diagnosis { severity: None, ..diagnosis }.tried(trial.untried(Untried::Note));
+            unsure.get_or_insert_with(|| quoted(draw, sampled, diagnosis));
+        } else {
+            note.get_or_insert_with(|| diagnosis.severity(Severity::Note).distinct("perhaps unused"));
         }
-        note.get_or_insert_with(|| diagnosis.severity(Severity::Note).distinct("perhaps unused"));
     }
     // A note must not take in the findings that have evidence.
-    note.map(|note| Diagnosis { subjects: Vec::new(), ..note })
+    unsure.or(note.map(|note| Diagnosis { subjects: Vec::new(), ..note }))
 }
 
 fn quoted(draw: &Draw, sampled: &Sampled, diagnosis: Diagnosis) -> Diagnosis {

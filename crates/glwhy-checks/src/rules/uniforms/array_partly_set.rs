@@ -43,7 +43,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             let diagnosis = Diagnosis::new(message)
                 .note("the other elements are zero")
                 .help("pass the number of elements as `count`");
-            Some(uniform.blame(diagnosis).provisional())
+            let trial = Trial::of([Change::uniform(&uniform, 1, uniform.values()?)]).untried(Untried::Warning);
+            Some(uniform.blame(diagnosis).tried(trial).provisional())
         })
     })
 }
@@ -54,7 +55,9 @@ fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
         let (uses, mut statements) = (scan.uses(name), scan.tokens.split(|token| token.text == ";"));
         statements.all(|it| it.iter().any(|token| token.text == "+=") || !it.iter().any(|token| uses.contains(token)))
     };
-    let is_light = uniform.name().to_lowercase().contains("light")
+    // So is a count of 1 for several arrays that go together.
+    let counts = uniform.program.all_uniforms().filter(|it| it.variable.size == uniform.variable.size);
+    let is_light = counts.filter(|it| it.set_by().and_then(|past| past.call().int(Arg::Count)) == Some(1)).count() > 1
         || (uniform.glsl_type.rows > 2
             && uniform.glsl_type.columns == 1
             && uniform.program.ask_shaders(uniform.name(), is_summed).all(|is| is));

@@ -43,6 +43,6 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             false => "an infinite ratio, as from a height of 0, makes every x zero".to_owned(),
         })
         .help("write (float)width / height");
-        Some(uniform.blame(diagnosis).provisional())
+        Some(uniform.blame(diagnosis).tried(Trial::of_uniform(&uniform).or_if_unseen()).provisional())
     })
 }

@@ -54,6 +54,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         };
         let diagnosis = Diagnosis::new(format!("the perspective projection {uniform} has {fault}, {effect}"))
             .help("use 0 < near < far, such as 0.1 and 100");
-        uniform.scales_position().then(|| uniform.blame(diagnosis).provisional())
+        uniform
+            .scales_position()
+            .then(|| uniform.blame(diagnosis).tried(Trial::of_uniform(&uniform).or_if_unseen()).provisional())
     })
 }

@@ -67,5 +67,5 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
             .note(format!("the data ends at byte {packed}, but the block's members reach byte {end}"))
             .related(upload, "uploaded here")
             .help("pad the struct to match the block, or use only vec4 and mat4");
-    Some(block.blame(diagnosis).provisional())
+    Some(block.blame(diagnosis).tried(Trial::writes()).provisional())
 }

@@ -54,6 +54,6 @@ pub(super) fn check(program: &Program) -> Option<Diagnosis> {
                 .note(format!("{} is at binding point {point}, which no block of {program} reads", spare.buffer))
                 .related(spare.bound_by, format!("bound to point {point} here"));
         }
-        Some(block.blame(diagnosis).provisional())
+        Some(block.blame(diagnosis).tried(Trial::writes()).provisional())
     })
 }

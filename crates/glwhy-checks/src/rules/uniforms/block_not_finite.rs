@@ -56,5 +56,5 @@ fn check_block(block: ShaderBlock) -> Option<Diagnosis> {
         .related(&buffer.history()?.filled, "the buffer was last written here")
         .related(range.bound_by, "bound here")
         .help("look for a division by zero where the value is computed, and check the struct's layout");
-    Some(if is_read { block.blame(diagnosis) } else { diagnosis.severity(Severity::Note) })
+    Some(if is_read { block.blame(diagnosis).tried(Trial::writes()) } else { diagnosis.severity(Severity::Note) })
 }

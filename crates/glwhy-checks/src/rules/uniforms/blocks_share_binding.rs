@@ -44,5 +44,5 @@ fn check(program: &Program) -> Option<Diagnosis> {
     .related(second.binding_set_by(), format!("the binding of `{}` is set here", second.name()))
     .related(spare.bound_by, format!("bound to point {point} here"))
     .help("give each block the binding point of its own buffer");
-    Some(second.blame(diagnosis).provisional())
+    Some(second.blame(diagnosis).tried(Trial::writes()).provisional())
 }

@@ -1,12 +1,13 @@
 use crate::rules::prelude::*;
 use crate::state::{Number, Uniform, certain_statements};
-use glwhy_glsl::ShaderStage;
+use glwhy_glsl::{Scan, ShaderStage, Token};
 
 rule! {
     /// A colour uniform is given values from 0 to 255.
     ///
     /// A shader's colours run from 0 to 1, and the window cuts off what is above. So every channel that is not 0 comes
-    /// out at full strength, and most colours turn white.
+    /// out at full strength, and most colours turn white. It is a warning where the draw is in fact saturated, and is
+    /// not with the values scaled.
     ///
     /// ## Fix
     /// Divide each channel by 255.0.
@@ -25,15 +26,17 @@ rule! {
 }
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
-    draw.find_in_programs(|program| {
-        let uniform = program.all_uniforms().find(|it| has_byte_values(it) && is_shown_unscaled(it))?;
-        let message = format!(
-            "the colour {uniform} is {}, on a scale of 0 to 255, but a shader's colours run from 0 to 1",
-            uniform.value_text()?
-        );
-        let diagnosis = Diagnosis::new(message).note("the window clamps each channel to 1").help("divide by 255.0");
-        draw.framebuffer().is_window().then(|| uniform.blame(diagnosis).provisional())
-    })
+    let program = draw.program().filter(|_| draw.framebuffer().is_window())?;
+    let uniform = program.all_uniforms().find(|it| has_byte_values(it) && is_shown(it))?;
+    let message = format!(
+        "the colour {uniform} is {}, on a scale of 0 to 255, but a shader's colours run from 0 to 1",
+        uniform.value_text()?
+    );
+    let diagnosis = Diagnosis::new(message).note("the window clamps each channel to 1").help("divide by 255.0");
+    // An alpha of 1 is already on the right scale.
+    let scaled = (0..).zip(uniform.values()?).map(|(at, it)| if at == 3 && it <= 1.0 { it } else { it / 255.0 });
+    let trial = Trial::of([Change::uniform(&uniform, 0, scaled)]).if_saturated().untried(Untried::Dropped);
+    Some(uniform.blame(diagnosis).tried(trial).provisional())
 }
 
 fn has_byte_values(uniform: &Uniform) -> bool {
@@ -45,24 +48,12 @@ fn has_byte_values(uniform: &Uniform) -> bool {
         && values[..3].iter().any(|value| (16.0..255.0).contains(value))
 }
 
-/// Whether the fragment shader puts the value out with nothing that could bring it into range.
-fn is_shown_unscaled(uniform: &Uniform) -> bool {
-    let Some(shader) = uniform.program.shader(ShaderStage::Fragment) else { return false };
-    let (scan, name) = (shader.source.scan(), uniform.name());
-    let lower = name.to_lowercase();
-    let is_named_so = ["colo", "tint", "albedo"].iter().any(|it| lower.contains(it)) && !lower.contains("light");
-    let is_output = |text: &str| text == "gl_FragColor" || scan.outputs().any(|it| it.name.text == text);
-    certain_statements(&scan).iter().any(|statement| {
-        let [target, equals, value @ ..] = statement else { return false };
-        let is_wrapping = |text| matches!(text, "vec4" | "(" | ")" | "," | "." | "rgb" | "a" | "1" | "1.0");
-        let mut rest = value.iter().map(|it| it.text).filter(|&text| text != name && !is_wrapping(text)).peekable();
-        let is_tinted_texture = is_named_so && value.iter().any(|it| it.text.starts_with("texture"));
-        let is_unscaled = rest.peek().is_none()
-            || (is_tinted_texture && rest.all(|text| text == "*" || text.starts_with(char::is_alphabetic)));
-        is_output(target.text)
-            && equals.text == "="
-            && value.iter().any(|it| it.text == name)
-            && is_unscaled
-            && scan.uses(target.text).len() <= 1
-    })
+/// Whether it is part of what the fragment shader is sure to write. A bright light may be meant to saturate.
+fn is_shown(uniform: &Uniform) -> bool {
+    let is_written = |scan: &Scan, name: &str| {
+        let is_output = |text: &str| text == "gl_FragColor" || scan.outputs().any(|it| it.name.text == text);
+        let writes = |it: &&[Token]| it.first().is_some_and(|target| is_output(target.text));
+        certain_statements(scan).into_iter().filter(writes).flatten().any(|token| token.text == name)
+    };
+    uniform.program.shader(ShaderStage::Fragment).is_some_and(|it| it.source.ask(uniform.name(), is_written))
 }

@@ -38,6 +38,6 @@ fn check(program: &Program) -> Option<Diagnosis> {
         let diagnosis = Diagnosis::new(format!("the projection {uniform} has a field of view of {fault}"))
             .note(format!("the view is {} degrees high{turned}", number_text(lens.field_of_view().abs())))
             .help("convert the angle to radians exactly once");
-        Some(uniform.blame(diagnosis).provisional())
+        Some(uniform.blame(diagnosis).tried(Trial::of_uniform(&uniform).or_if_unseen()).provisional())
     })
 }

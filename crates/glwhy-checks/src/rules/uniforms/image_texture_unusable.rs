@@ -47,7 +47,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
                 .about(Subject::Storage(ObjectKind::Texture, texture.name))
                 .about(Subject::Setup(ObjectKind::Texture, texture.name))
                 .help("allocate it with glTexStorage*, in the format that glBindImageTexture is given");
-            Some(image.blame(diagnosis).provisional())
+            Some(image.blame(diagnosis).certain().provisional())
         })
     })
 }

@@ -51,5 +51,5 @@ fn check(program: &Program) -> Option<Diagnosis> {
     }
     let is_plain = program.images().count() == 1 && program.local_size().is_some()
         || program.any_shader(image.name(), is_certainly_used);
-    Some(image.blame(diagnosis).provisional_or_note(is_plain))
+    Some(image.blame(diagnosis).certain().provisional_or_note(is_plain))
 }

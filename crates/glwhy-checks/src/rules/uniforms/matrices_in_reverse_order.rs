@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Program, products};
+use crate::state::{Matrix, Program, products};
 
 rule! {
     /// A vertex shader applies the projection before the model or view matrix.
@@ -28,14 +28,8 @@ rule! {
 fn check(program: &Program) -> Option<Diagnosis> {
     let matrices: Vec<_> = program.matrices().collect();
     let (lens, _) = matrices.iter().find(|(_, matrix)| matrix.perspective().is_some())?;
-    // A matrix after the projection may be meant, to flip or shift the picture, so its name must say that it is not.
-    let is_placement = |name: &str| {
-        let name = name.to_lowercase();
-        ["model", "view", "world", "camera"].iter().any(|word| name.contains(word)) && !name.contains("port")
-    };
-    let placements = || {
-        matrices.iter().filter(|(it, matrix)| is_placement(it.name()) && matrix.is_affine() && !matrix.is_identity())
-    };
+    // A matrix after the projection may be meant, to flip, turn or shift the picture or to rescale its depths.
+    let placements = || matrices.iter().filter(|(_, matrix)| matrix.is_affine() && moves_in_depth(matrix));
     placements().next()?;
     let shader = program.shader(glwhy_glsl::ShaderStage::Vertex)?;
     products(&shader.source.scan()).into_iter().filter(|it| it.is_position && !it.is_row_vector).find_map(|product| {
@@ -52,7 +46,13 @@ fn check(program: &Program) -> Option<Diagnosis> {
                 )
                 .about(lens.subject())
                 .about(late.subject())
-                .help("write projection * view * model * position"),
+                .help("write projection * view * model * position")
+                .tried(Trial::of_uniform(late).or_if_unseen()),
         )
     })
+}
+
+/// Whether a matrix turns about x or y, or steps further along z than clip space is deep.
+fn moves_in_depth(matrix: &Matrix) -> bool {
+    (0..2).any(|axis| matrix.at(axis, 2) != 0.0 || matrix.at(2, axis) != 0.0) || matrix.at(3, 2).abs() > 1.0
 }

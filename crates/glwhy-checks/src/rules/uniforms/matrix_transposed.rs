@@ -36,9 +36,6 @@ rule! {
     OnDraw(|draw| draw.find_in_programs(check)),
 }
 
-/// Names of matrices that have numbers in the bottom row on purpose.
-const PROJECTIVE: [&str; 6] = ["inv", "homograph", "keystone", "warp", "shadow", "tilt"];
-
 fn check(program: &Program) -> Option<Diagnosis> {
     let (uniform, matrix) = program.matrices().find(|(uniform, matrix)| {
         // The shaders are read only where the numbers or the text give a reason.
@@ -46,7 +43,6 @@ fn check(program: &Program) -> Option<Diagnosis> {
         // A matrix that flattens a model into its shadow has numbers in the bottom row too.
         is_suspect
             && !matrix.is_singular()
-            && !PROJECTIVE.iter().any(|word| uniform.name().to_lowercase().contains(word))
             && uniform.flaw() == Some(MatrixFlaw::Transposed)
             && uniform.scales_position()
     })?;
@@ -73,5 +69,6 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let kind = if applied.transposed().is_affine() { "translation" } else { "perspective projection's last column" };
     let diagnosis =
         Diagnosis::new(message).note(format!("w is computed from {w_row}, which looks like a {kind}")).help(help);
-    Some(uniform.blame(diagnosis).provisional())
+    let trial = Trial::of([Change::uniform(&uniform, 0, matrix.transposed().values())]).saying("with it transposed");
+    Some(uniform.blame(diagnosis).tried(trial.or_if_unseen().untried(Untried::Warning)).provisional())
 }

@@ -14,6 +14,7 @@ rules! {
     sampler_types_share_unit,
     inactive_uniform,
     uniform_lost_by_relink,
+    uniform_looked_up_in_other_program,
     uniform_name_not_found,
     uniform_set_on_other_program,
     uniform_never_set,

@@ -56,7 +56,11 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
             .note(format!("{uniform} was never looked up, so the shader reads it as zero"))
             .at(&lookup.past)
             .help(format!("look up {uniform}, spelt as in the shader"));
-    Some(if is_harmless { diagnosis.severity(Severity::Note) } else { uniform.blame(diagnosis).provisional() })
+    Some(if is_harmless {
+        diagnosis.severity(Severity::Note)
+    } else {
+        uniform.blame(diagnosis).tried(Trial::of_uniform(&uniform).or_if_unseen()).provisional()
+    })
 }
 
 /// Whether a vector or matrix of this type was sent to location -1.

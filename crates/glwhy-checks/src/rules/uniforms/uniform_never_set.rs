@@ -53,7 +53,12 @@ fn check(program: &Program) -> Option<Diagnosis> {
         .related(lookup.map(|it| &it.past), "its location was looked up here")
         .about(Subject::Object(ObjectKind::Program, program.name))
         .help(format!("set {uniform} after glUseProgram and before the draw"));
-    Some(uniform.blame(diagnosis).provisional())
+    Some(
+        uniform
+            .blame(diagnosis)
+            .tried(if uniform.glsl_type.columns > 1 { Trial::vanishes() } else { Trial::of_uniform(uniform) })
+            .provisional(),
+    )
 }
 
 fn harm(uniform: &Uniform) -> Option<&'static str> {
@@ -69,7 +74,6 @@ fn harm(uniform: &Uniform) -> Option<&'static str> {
 fn is_divisor(scan: &glwhy_glsl::Scan, name: &str) -> bool {
     // What is computed before a branch may be used only inside it.
     let is_straight = !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
-    let is_size = ["resolution", "size"].iter().any(|word| name.to_lowercase().contains(word));
     let statements = certain_statements(scan);
     let divides = |it: &[Token]| it.windows(2).any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == name);
     let is_needed = |at: usize| {
@@ -77,5 +81,5 @@ fn is_divisor(scan: &glwhy_glsl::Scan, name: &str) -> bool {
         let is_output = target.starts_with("gl_") || scan.outputs().any(|output| output.name.text == target);
         is_output || statements[at + 1..].iter().any(|later| later.iter().any(|token| token.text == target))
     };
-    (0..statements.len()).any(|at| divides(statements[at]) && (is_straight || (is_size && is_needed(at))))
+    (0..statements.len()).any(|at| divides(statements[at]) && (is_straight || is_needed(at)))
 }

@@ -57,7 +57,10 @@ fn check(program: &Program) -> Option<Diagnosis> {
         .note(values)
         .note_if(matrix.as_ref().and_then(origin))
         .help("look for a division by zero where the value is computed, such as normalising a vector of no length");
-    Some(if is_read { uniform.blame(diagnosis) } else { uniform.blame(diagnosis).severity(Severity::Note) })
+    let finite = uniform.element(element)?.into_iter().map(|value| if value.is_finite() { value } else { 0.75 });
+    let trial = Trial::of([Change::uniform(&uniform, element, finite)]);
+    let trial = if is_read { trial.or_if_unseen().untried(Untried::Warning) } else { trial };
+    Some(uniform.blame(diagnosis).tried(trial))
 }
 
 /// The elements that a shader never reaches are often uploaded from memory that was never set.

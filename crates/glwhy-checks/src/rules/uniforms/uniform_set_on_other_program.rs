@@ -67,6 +67,6 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .related(stray, format!("sets {taker} of {other}"))
         .related(switch, format!("glUseProgram switches to {program} only here"))
         .help("call glUseProgram before glUniform*");
-        Some(uniform.blame(diagnosis).provisional())
+        Some(uniform.blame(diagnosis).tried(Trial::of_uniform(uniform).or_if_unseen()).provisional())
     })
 }

@@ -32,5 +32,5 @@ fn check(program: &Program) -> Option<Diagnosis> {
                 "all vertices fall on one point; a matrix that changes nothing, the identity, has ones on its diagonal",
             )
             .help("start from the identity, as with glm::mat4(1.0f), before translating or rotating");
-    Some(uniform.blame(diagnosis).provisional())
+    Some(uniform.blame(diagnosis).tried(Trial::vanishes()).provisional())
 }

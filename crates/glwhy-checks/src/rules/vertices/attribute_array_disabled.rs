@@ -55,7 +55,11 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .caused_by(described, "described here")
             .related(elsewhere, "enabled here, but in another vertex array")
             .help(format!("call glEnableVertexAttribArray({index}) while {array} is bound"));
-    Some(if is_mistake { diagnosis.about(draw.input_subject()) } else { diagnosis.severity(Severity::Note) })
+    Some(if is_mistake {
+        diagnosis.about(draw.input_subject()).tried(Trial::of_attribute(attribute))
+    } else {
+        diagnosis.severity(Severity::Note)
+    })
 }
 
 fn check_fixed(draw: &Draw) -> Option<Diagnosis> {
@@ -83,5 +87,9 @@ fn check_fixed(draw: &Draw) -> Option<Diagnosis> {
         )
         .about(draw.input_subject())
         .about(Subject::Call(Family::Enable));
-    Some(diagnosis.help(format!("call glEnableClientState({attribute}) before the draw")))
+    Some(
+        diagnosis
+            .help(format!("call glEnableClientState({attribute}) before the draw"))
+            .tried(Trial::of_attribute(attribute)),
+    )
 }

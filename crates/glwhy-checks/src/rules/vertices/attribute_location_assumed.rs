@@ -1,4 +1,4 @@
-use super::inputs::{knows_location, may_mention, quote_input};
+use super::inputs::{knows_location, quote_input};
 use crate::rules::prelude::*;
 
 rule! {
@@ -38,7 +38,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if inputs.iter().filter(|input| input.enabled).count() < 2
         || draw.history.last_of(&asks_otherwise).is_some()
         || inputs.iter().any(|input| knows_location(draw, input))
-        || may_mention(draw, &["location"])
+        || draw.vertex_stage_may_use(&["location"])
     {
         return None;
     }
@@ -49,6 +49,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .note(format!("this driver put {}; another may choose differently", listed(names, "and")))
         .related(draw.described_by(inputs[0]), "a location is assumed here")
         .about(Subject::Topic("attribute locations", program.name.into()))
-        .help("add layout(location = N) to each input, or call glGetAttribLocation");
+        .help("add layout(location = N) to each input, or call glGetAttribLocation")
+        .certain();
     Some(quote_input(diagnosis, draw, inputs[0], "declared without a location"))
 }

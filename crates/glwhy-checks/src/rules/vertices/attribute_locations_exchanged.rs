@@ -46,7 +46,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     }
     let mut diagnosis = Diagnosis::new(format!("the arrays at locations {} and {} look swapped", a.index, b.index))
         .about(draw.input_subject())
-        .help("pass each input's own location to glVertexAttribPointer");
+        .help("pass each input's own location to glVertexAttribPointer")
+        .tried(Trial::of_attribute(a));
     for attribute in [a, b] {
         let components = counted(attribute.components(), "component");
         diagnosis = diagnosis

@@ -58,7 +58,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     }
     let diagnosis = quote_input(diagnosis, draw, attribute, &format!("has location {index}"));
     Some(match mistake {
-        Some(_) => diagnosis.about(draw.input_subject()).about(Subject::Call(Family::VertexAttribPointer)),
+        Some(_) => diagnosis
+            .about(draw.input_subject())
+            .about(Subject::Call(Family::VertexAttribPointer))
+            .tried(Trial::of_attribute(attribute)),
         None => diagnosis.severity(Severity::Note),
     })
 }

@@ -50,6 +50,6 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .note(describe(attribute))
             .caused_by(draw.described_by(attribute), format!("size {} was given here", attribute.size))
             .about(draw.input_subject());
-        Some(diagnosis.help(format!("pass size {}", glsl.rows)).provisional())
+        Some(diagnosis.help(format!("pass size {}", glsl.rows)).provisional().tried(Trial::of_attribute(attribute)))
     })
 }

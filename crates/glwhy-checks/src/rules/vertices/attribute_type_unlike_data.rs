@@ -1,4 +1,3 @@
-use super::inputs::may_mention;
 use super::layout::describe;
 use crate::rules::prelude::*;
 use crate::state::{Attribute, Fetch};
@@ -74,7 +73,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         };
         let are_short_doubles = bytes.starts_with(&[0; 4]) && (is_twice_as_long || is_mesh()) && has_low_zeros()?;
         let (held, values) = guess(attribute, &bytes, is_twice_as_long, are_short_doubles)?;
-        if may_mention(draw, &["BitsTo"]) {
+        if draw.vertex_stage_may_use(&["floatBitsToInt", "floatBitsToUint", "intBitsToFloat", "uintBitsToFloat"]) {
             return None;
         }
         let described = name_in(Group::VertexAttribPointerType, attribute.component_type);
@@ -92,7 +91,11 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .caused_by(draw.described_by(attribute), format!("described as {described} here"))
         .related(fetch.buffer.history().and_then(|object| object.filled.as_ref()), "filled here")
         .about(draw.input_subject());
-        Some(diagnosis.help("store the data as 32-bit floats and pass GL_FLOAT, or pass the type that the data has"))
+        Some(
+            diagnosis
+                .help("store the data as 32-bit floats and pass GL_FLOAT, or pass the type that the data has")
+                .tried(Trial::of_attribute(attribute)),
+        )
     })
 }
 

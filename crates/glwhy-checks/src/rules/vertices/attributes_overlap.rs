@@ -86,7 +86,11 @@ fn short_stride(draw: &Draw, fetch: &Fetch) -> Option<Diagnosis> {
             .note(format!("its later elements overlap those of {other}"))
             .note(describe(other))
             .caused_by(source, "the stride was given here");
-    Some(diagnosis.help(format!("pass {record}, the size of a whole vertex, as the stride of each attribute")))
+    Some(
+        diagnosis
+            .help(format!("pass {record}, the size of a whole vertex, as the stride of each attribute"))
+            .tried(Trial::of_attribute(attribute)),
+    )
 }
 
 /// Reading one value twice can be meant, but not while it leaves a part of the vertex unread.
@@ -107,5 +111,6 @@ fn wrong_offset(draw: &Draw, fetch: &Fetch) -> Option<Diagnosis> {
             .caused_by(draw.described_by(attribute), format!("offset {offset} was given here"))
             .related(draw.described_by(other), format!("offset {others} was given here"))
             .help("start each attribute where the one before it ends")
+            .tried(Trial::of_attribute(attribute))
     })
 }

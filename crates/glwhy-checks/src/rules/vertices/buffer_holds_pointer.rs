@@ -41,7 +41,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .note("that is what it gets from the address of a pointer or of a std::vector")
         .caused_by(buffer.history().and_then(|object| object.filled.as_ref()), "filled here")
         .about(draw.input_subject());
-    Some(diagnosis.help("pass the address of the first element: the pointer without &, or .data()"))
+    Some(diagnosis.help("pass the address of the first element: the pointer without &, or .data()").certain())
 }
 
 fn starts_with_address(view: &View, buffer: Buffer) -> bool {

@@ -1,4 +1,3 @@
-use super::inputs::lower_name;
 use crate::rules::prelude::*;
 use crate::state::Attribute;
 
@@ -6,7 +5,7 @@ rule! {
     /// Colours are stored as bytes, but are not normalised.
     ///
     /// With `normalized` false, the shader gets 0 to 255 where colours run from 0 to 1, so every channel that is not 0 is
-    /// at full brightness.
+    /// at full brightness. It is a warning where the draw is in fact saturated, and is not with the values scaled.
     ///
     /// ## Fix
     /// Pass `GL_TRUE` for `normalized`.
@@ -30,29 +29,27 @@ rule! {
     OnDraw(check),
 }
 
-const COLOUR_WORDS: [&str; 6] = ["col", "rgb", "tint", "shade", "paint", "diffuse"];
-
-/// What a shader that scales the values itself would hold.
-const SCALES: [&str; 6] = ["255", "256", "127", "128", ".0039", "e-3"];
-
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let is_raw = |it: &&Attribute| it.enabled && it.component_type == GL_UNSIGNED_BYTE && !it.normalized && !it.integer;
-    draw.attributes().iter().filter(is_raw).filter(|it| it.components() >= 3).find_map(|attribute| {
-        let (shaders, name) = (draw.program()?.shaders(), lower_name(attribute));
-        let scales = shaders.iter().any(|shader| SCALES.iter().any(|scale| shader.source.text().contains(scale)));
-        if shaders.is_empty() || scales || !COLOUR_WORDS.iter().any(|word| name.contains(word)) {
-            return None;
-        }
-        let (decoded, reach) = (draw.decoded()?, draw.reaches().first()?);
-        let first_instance = vec![reach.batch.base_instance as i64];
-        let elements = if attribute.divisor == 0 { draw.vertices(decoded, &reach.batch, 16)? } else { first_instance };
-        let most = draw.attribute_values(attribute, &elements)?.into_iter().flatten().fold(0.0, f32::max);
-        (most > 1.0).then(|| {
-            let outcome = format!("so the shader gets values up to {most} instead of 0 to 1");
-            Diagnosis::new(format!("{attribute} is GL_UNSIGNED_BYTE and not normalized, {outcome}"))
-                .caused_by(draw.described_by(attribute), "`normalized` is GL_FALSE here")
-                .about(draw.input_subject())
-                .help("pass GL_TRUE for `normalized`")
-        })
-    })
+    draw.attributes().iter().filter(is_raw).filter(|it| it.components() >= 3 && !draw.is_position(it)).find_map(
+        |attribute| {
+            let (decoded, reach) = (draw.decoded()?, draw.reaches().first()?);
+            let first_instance = vec![reach.batch.base_instance as i64];
+            let elements =
+                if attribute.divisor == 0 { draw.vertices(decoded, &reach.batch, 16)? } else { first_instance };
+            let values = draw.attribute_values(attribute, &elements)?;
+            let most = values.iter().flatten().copied().fold(0.0, f32::max);
+            let mean = |part: usize| values.iter().map(|value| value[part]).sum::<f32>() / (255 * values.len()) as f32;
+            let scaled = [mean(0), mean(1), mean(2), if attribute.components() == 4 { mean(3) } else { 1.0 }];
+            let trial = Trial::of([Change::attribute(attribute, scaled)]).if_saturated().untried(Untried::Dropped);
+            (most > 1.0).then(|| {
+                let outcome = format!("so the shader gets values up to {most} instead of 0 to 1");
+                Diagnosis::new(format!("{attribute} is GL_UNSIGNED_BYTE and not normalized, {outcome}"))
+                    .caused_by(draw.described_by(attribute), "`normalized` is GL_FALSE here")
+                    .about(draw.input_subject())
+                    .help("pass GL_TRUE for `normalized`")
+                    .tried(trial)
+            })
+        },
+    )
 }

@@ -66,6 +66,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .related(buffer.allocated(), "filled here")
         .about(draw.input_subject())
         .help(format!("pass the number of {noun}, {held}"))
+        .tried(Trial::writes())
         .provisional()
     })
 }

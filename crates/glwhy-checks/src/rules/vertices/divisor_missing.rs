@@ -1,4 +1,4 @@
-use super::inputs::{is_position, matrices, may_mention};
+use super::inputs::{INSTANCE_IDS, matrices};
 use crate::rules::prelude::*;
 use crate::state::Fetch;
 
@@ -43,7 +43,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(format!("{attribute} {evidence}, but its divisor is 0, so it advances per vertex"))
         .caused_by(set, "the divisor was set here")
         .caused_by(described, "described here");
-    Some(diagnosis.about(draw.input_subject()).help(help))
+    Some(diagnosis.about(draw.input_subject()).help(help).tried(Trial::of_attribute(attribute)))
 }
 
 fn uneven_matrix<'d>(draw: &'d Draw) -> Option<(&'d crate::state::Attribute, String)> {
@@ -59,8 +59,8 @@ fn sized_for_instances<'d>(draw: &'d Draw) -> Option<(&'d crate::state::Attribut
     let instances = Some(batch.instances).filter(|&instances| instances > 1)?;
     let used = draw.vertices_used()?;
     let per_vertex = || draw.fetches().iter().filter(|fetch| fetch.is_per_vertex());
-    let mesh = per_vertex().find(|fetch| is_position(&fetch.attribute)).or_else(|| per_vertex().next())?;
-    let are_all_alike = draw.attributes().iter().all(|it| it.divisor == 0) && !may_mention(draw, &["gl_Instance"]);
+    let mesh = per_vertex().min_by_key(|fetch| (!draw.is_position(&fetch.attribute), fetch.held() != used))?;
+    let are_all_alike = draw.attributes().iter().all(|it| it.divisor == 0) && !draw.vertex_stage_may_use(INSTANCE_IDS);
     let is_sized_so = |fetch: &&Fetch| {
         fetch.held() == instances && (are_all_alike || (fetch.held() != mesh.held() && fetch.held() < used))
     };

@@ -1,4 +1,4 @@
-use super::inputs::{has_several_vertices, may_mention};
+use super::inputs::has_several_vertices;
 use super::layout::neighbours;
 use crate::rules::prelude::*;
 use crate::state::Fetch;
@@ -39,7 +39,11 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .caused_by(divisor_call(draw, fetch), "the divisor was set here")
         .related(draw.described_by(attribute), "described here")
         .about(draw.input_subject());
-    Some(diagnosis.help(format!("call glVertexAttribDivisor({}, 0) before this draw", attribute.index)))
+    Some(
+        diagnosis
+            .help(format!("call glVertexAttribDivisor({}, 0) before this draw", attribute.index))
+            .tried(Trial::of_attribute(attribute)),
+    )
 }
 
 fn divisor_call<'a>(draw: &Draw<'a>, fetch: &Fetch) -> Option<&'a Past> {
@@ -55,7 +59,8 @@ fn evidence(draw: &Draw, fetch: &Fetch) -> Option<String> {
     if let Some(other) = neighbours(draw, fetch).find(is_interleaved).filter(|other| other.offset != attribute.offset) {
         return Some(format!("it is interleaved with {other}, which advances per vertex"));
     }
-    if draw.attributes().iter().all(|it| !it.enabled || it.divisor != 0) && !may_mention(draw, &["gl_VertexID"]) {
+    if draw.attributes().iter().all(|it| !it.enabled || it.divisor != 0) && !draw.vertex_stage_may_use(&["gl_VertexID"])
+    {
         return Some("no input of the shader advances per vertex".to_owned());
     }
     let was_described_since = draw.sourced_by(attribute)?.is_after(divisor_call(draw, fetch)?);

@@ -1,4 +1,3 @@
-use super::inputs::may_mention;
 use crate::rules::prelude::*;
 
 rule! {
@@ -43,7 +42,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         return None;
     }
     let vertices = draw.vertices(decoded, batch, MAX_VERTICES)?;
-    if !varying().all(|attribute| is_constant(&vertices, attribute)) || may_mention(draw, &["gl_VertexID"]) {
+    if !varying().all(|attribute| is_constant(&vertices, attribute)) || draw.vertex_stage_may_use(&["gl_VertexID"]) {
         return None;
     }
     let attribute = &fetch.attribute;
@@ -57,5 +56,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .note_if(same_index.map(|_| format!("every index is {}", vertices[0] - batch.first)))
         .related(source.history()?.filled.as_ref()?, format!("{source} was filled here"))
         .about(draw.input_subject());
-    Some(diagnosis.help("check that the array holds its data by the time it is uploaded").provisional())
+    Some(
+        diagnosis
+            .help("check that the array holds its data by the time it is uploaded")
+            .tried(Trial::vanishes())
+            .provisional(),
+    )
 }

@@ -60,7 +60,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         (GL_PATCHES, _) => "set the size of a patch with glPatchParameteri, or correct the count",
         _ => "pass the number of vertices, not of primitives",
     };
-    let diagnosis = Diagnosis::new(message).note_if(patch_size).about(draw.input_subject()).help(help).provisional();
+    let diagnosis =
+        Diagnosis::new(message).note_if(patch_size).about(draw.input_subject()).help(help).certain().provisional();
     // A strip that grows starts short, and a polyline drawn as lines loses only its last point.
     let is_routine = step == 1 || (decoded.mode == GL_LINES && count > 1);
     let held = draw.vertices_held().filter(|_| decoded.indices.is_none());

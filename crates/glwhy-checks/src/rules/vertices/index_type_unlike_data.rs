@@ -73,7 +73,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(format!("the draw reads its indices as {given}, but {place} seems to hold {holds}"))
         .note(format!("the draw gets {}; the data reads {}", show(&indices.read(source.bytes())), show(&values)))
         .related(buffer.and_then(|buffer| buffer.history()?.filled.as_ref()), "filled here");
-    Some(diagnosis.about(draw.input_subject()).help(help))
+    Some(diagnosis.about(draw.input_subject()).help(help).tried(Trial::writes()))
 }
 
 /// The start of a batch's indices. Each guess gives a width in bytes, 0 for floats, and the values.

@@ -4,26 +4,6 @@ use crate::rules::prelude::*;
 use crate::state::Attribute;
 use glwhy_glsl::ShaderStage;
 
-/// The shader's name for an input, in lower case.
-pub(super) fn lower_name(attribute: &Attribute) -> String {
-    let name = attribute.fixed.map(|array| array.built_in).or(attribute.input.as_ref().map(|input| &*input.name));
-    name.unwrap_or_default().to_lowercase()
-}
-
-/// Goes by the input's name.
-pub(super) fn is_position(attribute: &Attribute) -> bool {
-    let name = lower_name(attribute);
-    let is_secondary = ["inst", "morph", "target", "prev", "next", "offset", "tex"].iter().any(|it| name.contains(it));
-    !is_secondary && (name.contains("pos") || name.ends_with("vertex") || name.ends_with("vert"))
-}
-
-/// Whether the vertex shader's text may hold one of these words. True also where its source is unknown.
-pub(super) fn may_mention(draw: &Draw, words: &[&str]) -> bool {
-    let Some(program) = draw.program() else { return draw.attributes().iter().any(|it| it.fixed.is_none()) };
-    let mut sources = program.shaders().iter().filter(|shader| shader.source.stage() == Some(ShaderStage::Vertex));
-    program.shaders().is_empty() || sources.any(|shader| words.iter().any(|word| shader.source.text().contains(word)))
-}
-
 /// Whether any batch has more than one vertex, so that what varies between vertices matters.
 pub(super) fn has_several_vertices(draw: &Draw) -> bool {
     draw.decoded().is_some_and(|decoded| decoded.live_batches().any(|batch| batch.count > 1))
@@ -45,9 +25,13 @@ pub(super) fn unfed<'d>(draw: &'d Draw) -> impl Iterator<Item = &'d Attribute> {
 /// Whether all vertices fall on one point without this input's array.
 pub(super) fn is_vital(draw: &Draw, attribute: &Attribute) -> bool {
     let enabled = || draw.attributes().iter().filter(|it| it.enabled);
-    let is_sole_source = enabled().next().is_none() || (is_position(attribute) && !enabled().any(is_position));
-    is_sole_source && has_several_vertices(draw) && !may_mention(draw, &["gl_VertexID", "gl_InstanceID"])
+    let places = |other: &Attribute| other.divisor == 0 && draw.is_position(other);
+    let is_sole_source = enabled().next().is_none() || (draw.is_position(attribute) && !enabled().any(places));
+    is_sole_source && has_several_vertices(draw) && !draw.vertex_stage_may_use(&["gl_VertexID", "gl_InstanceID"])
 }
+
+/// The names under which a shader can tell instances apart.
+pub(super) const INSTANCE_IDS: &[&str] = &["gl_InstanceID", "gl_InstanceIDARB", "gl_InstanceIDEXT", "gl_InstanceIDNV"];
 
 /// The enabled arrays at locations that the shader does not read.
 pub(super) fn unread_arrays(draw: &Draw) -> Vec<Attribute> {
@@ -72,6 +56,18 @@ pub(super) fn quote_input(diagnosis: Diagnosis, draw: &Draw, attribute: &Attribu
         Some((shader.source.quote(&shader.label, span, message), &shader.source))
     };
     quoted().into_iter().fold(diagnosis, |diagnosis, (line, source)| diagnosis.quote(line, source))
+}
+
+/// Quotes the input that the vertex shader declares at a location and never uses, if it has one.
+pub(super) fn quote_declaration(diagnosis: Diagnosis, draw: &Draw, location: u32) -> Diagnosis {
+    let Some(shader) = draw.stage(ShaderStage::Vertex) else { return diagnosis };
+    let scan = shader.source.scan();
+    let unused = |it: &&glwhy_glsl::Declaration| !scan.is_used(it.name.text);
+    let mut inputs =
+        scan.inputs().filter(unused).filter(|it| it.qualifiers.layout_value("location") == Some(&location.to_string()));
+    let quote =
+        inputs.next().map(|it| shader.source.quote(&shader.label, it.name.span(), "declared here, and never used"));
+    quote.into_iter().fold(diagnosis, |diagnosis, line| diagnosis.quote(line, &shader.source))
 }
 
 /// The columns of each matrix input.

@@ -46,7 +46,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         let diagnosis = Diagnosis::new(format!("{shape}, but the array is not enabled at {}", listed(&missing, "and")))
             .caused_by(draw.described_by(fed), format!("location {} was described here", fed.index))
             .about(draw.input_subject())
-            .help("describe and enable each column as an attribute of its own, with the same stride and divisor");
+            .help("describe and enable each column as an attribute of its own, with the same stride and divisor")
+            .tried(Trial::of_attribute(fed));
         Some(quote_input(diagnosis, draw, fed, "declared here"))
     })
 }

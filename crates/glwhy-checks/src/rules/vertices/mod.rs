@@ -50,4 +50,6 @@ rules! {
     incomplete_primitive,
     count_in_primitives,
     identical_vertices,
+    instances_all_alike,
+    positions_too_large,
 }

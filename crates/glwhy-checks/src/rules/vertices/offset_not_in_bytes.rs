@@ -63,6 +63,7 @@ fn check_attributes(draw: &Draw) -> Option<Diagnosis> {
                 .caused_by(draw.described_by(attribute), format!("offset {offset} was given here"))
                 .about(draw.input_subject())
                 .help(format!("pass {}", meant.offset))
+                .tried(Trial::of_attribute(attribute))
         })
     })
 }
@@ -75,5 +76,5 @@ fn check_indices(draw: &Draw) -> Option<Diagnosis> {
     let message =
         format!("the offset of the indices is {}, which is not a multiple of {unit}", counted(offset, "byte"));
     let help = format!("to start at index {offset}, pass {}", offset.saturating_mul(source.bytes()));
-    Some(Diagnosis::new(message).about(draw.input_subject()).help(help))
+    Some(Diagnosis::new(message).about(draw.input_subject()).help(help).certain())
 }

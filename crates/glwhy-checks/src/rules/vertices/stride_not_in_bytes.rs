@@ -39,7 +39,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .note(describe(attribute))
         .note_if(fits.then(|| format!("{stride} values would be {meant} bytes, which divides {} evenly", fetch.buffer)))
         .caused_by(draw.sourced_by(attribute), format!("stride {stride} was given here"))
-        .about(draw.input_subject());
+        .about(draw.input_subject())
+        .tried(Trial::of_attribute(attribute));
     Some(diagnosis.help(format!(
         "give the size of a whole vertex in bytes{}",
         if fits { format!(": {meant}") } else { String::new() }

@@ -1,4 +1,4 @@
-use super::inputs::{has_several_vertices, is_position};
+use super::inputs::has_several_vertices;
 use crate::rules::prelude::*;
 
 rule! {
@@ -27,13 +27,16 @@ rule! {
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let constant = || draw.fetches().iter().filter(|fetch| fetch.attribute.stride == 0 && fetch.is_per_vertex());
+    let moves = |it: &crate::state::Attribute| it.enabled && it.stride > 0 && it.divisor == 0 && draw.is_position(it);
+    let is_sole_position =
+        |fetch: &crate::state::Fetch| draw.is_position(&fetch.attribute) && !draw.attributes().iter().any(moves);
     // One value for all vertices can be meant, but not from a buffer that holds one for each.
     let (fetch, packed) = constant().filter(|_| has_several_vertices(draw)).find_map(|fetch| {
         let sharing = constant().filter(|other| other.attribute.binding == fetch.attribute.binding);
         let packed: u64 = sharing.map(|other| other.attribute.bytes()).sum();
         let needed = draw.vertices_used()?.saturating_mul(packed);
         let is_all = constant().count() == draw.attributes().len();
-        (fetch.size == needed || (fetch.size > needed && (is_all || is_position(&fetch.attribute))))
+        (fetch.size == needed || (fetch.size > needed && (is_all || is_sole_position(fetch))))
             .then_some((fetch, packed))
     })?;
     let (attribute, buffer) = (&fetch.attribute, fetch.buffer);
@@ -43,5 +46,9 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         .note("stride 0 means tightly packed only in glVertexAttribPointer")
         .caused_by(draw.sourced_by(attribute), "the buffer was bound with stride 0 here")
         .about(draw.input_subject());
-    Some(diagnosis.help(format!("pass the size of one vertex as the stride: {packed} if it is tightly packed")))
+    Some(
+        diagnosis
+            .help(format!("pass the size of one vertex as the stride: {packed} if it is tightly packed"))
+            .tried(Trial::of_attribute(attribute)),
+    )
 }

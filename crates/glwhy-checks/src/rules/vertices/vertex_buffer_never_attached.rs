@@ -1,6 +1,7 @@
 use super::layout::neighbours;
 use crate::history::Object;
 use crate::rules::prelude::*;
+use crate::rules::textures::samplers::previous_draw;
 use crate::state::Buffer;
 
 rule! {
@@ -65,7 +66,11 @@ fn bound_too_late(draw: &Draw) -> Option<Diagnosis> {
     let bind = draw.history.set(Setting::Buffer(GL_ARRAY_BUFFER)).filter(|bind| bind.frame == draw.history.frame)?;
     let buffer = draw.buffer(bind.call().uint(Arg::Buffer)?)?;
     let object = buffer.history().filter(|object| is_unattached(object))?;
-    // A bind that was followed by an upload had that purpose.
+    // A bind that was followed by an upload, or by a use of another kind, had that purpose.
+    let others = [Family::BindVertexArray, Family::TexBuffer, Family::BindBufferBase, Family::BindBufferRange];
+    if draw.history.last_of(&others).into_iter().chain(previous_draw(draw)).any(|past| past.is_after(bind)) {
+        return None;
+    }
     if object.parts.values().chain(&object.filled).any(|past| past.is_after(bind)) {
         return None;
     }
@@ -75,6 +80,7 @@ fn bound_too_late(draw: &Draw) -> Option<Diagnosis> {
         .note(format!("glVertexAttribPointer was never called while {buffer} was bound to GL_ARRAY_BUFFER"));
     Some(
         diagnosis
+            .tried(Trial::of_attribute(attribute))
             .related(bind, "bound here")
             .related(draw.sourced_by(attribute), format!("described here, with {read} bound")),
     )
@@ -101,5 +107,11 @@ fn bound_too_early(draw: &Draw) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(message)
         .related(draw.sourced_by(attribute), &described)
         .related(draw.sourced_by(twin), described);
-    Some(diagnosis.related(buffer.allocated(), format!("{buffer} was filled here")))
+    // Positions may serve as texture coordinates or normals too, from a buffer that was bound for them.
+    let (filled, source) = (read.history()?.filled.as_ref()?, draw.sourced_by(attribute)?);
+    let bind = draw.history.set(Setting::Buffer(GL_ARRAY_BUFFER))?;
+    let is_left_bound = filled.is_after(buffer.allocated()?) && (filled.is_after(bind) || bind.is_after(source));
+    let is_mistake = is_left_bound || attribute.stride != twin.stride;
+    let diagnosis = diagnosis.related(buffer.allocated(), format!("{buffer} was filled here"));
+    Some(if is_mistake { diagnosis.tried(Trial::of_attribute(attribute)) } else { diagnosis.severity(Severity::Note) })
 }

@@ -155,6 +155,7 @@ impl Probes {
             return length <= FIRST_LOOKS || is_look_due(age) || workspace.has_age(Basis::Blank, is_review_due);
         };
         settle_unwatched(workspace, log);
+        log.was_hunt = was_hunting;
         let verdict = log.verdict(&workspace.view, colour);
         let is_meant = matches!(verdict, Verdict::Meant);
         let since = if is_meant { age + 1 } else { blank.since };

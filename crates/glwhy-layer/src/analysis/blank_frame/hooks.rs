@@ -2,17 +2,14 @@
 
 use super::Probes;
 use super::requests::MOST_REQUESTED;
-use super::watch::Repeat;
 use super::workspace::Workspace;
 use crate::base::call::InterceptedCall;
 use crate::base::guard::PanicGuard;
 use crate::base::host::{cut, send};
-use crate::replay::{ProbeContext, Undo};
+use crate::replay::{ProbeContext, Window, obstacle_to_repeating, with_repeat};
 use crate::report::{Basis, Reporter};
-use crate::tracker::{Tracker, begin_end};
+use crate::tracker::Tracker;
 use glwhy_checks::Draw;
-use glwhy_checks::evidence::Rect;
-use glwhy_gl::Family;
 use glwhy_report::events::{Event, SiteId};
 use std::cell::RefCell;
 
@@ -24,21 +21,6 @@ pub struct Drawable {
     pub size: (u32, u32),
     /// False for a pbuffer.
     pub is_on_screen: bool,
-}
-
-fn area([width, height]: [u32; 2]) -> Option<Rect> {
-    Some(Rect::sized(width.try_into().ok()?, height.try_into().ok()?))
-}
-
-/// Why the draw in hand cannot simply be made again.
-fn obstacle_to_repeating(tracker: &Tracker, intercepted: &InterceptedCall) -> Option<&'static str> {
-    let only_draws = || begin_end::list_only_draws(tracker, intercepted.call.words[0] as u32);
-    match intercepted.call.family() {
-        Family::Begin => Some("its vertices are not known yet"),
-        Family::CallList if only_draws() => None,
-        Family::CallList | Family::CallLists => Some("a display list that does more than draw would do that twice"),
-        _ => None,
-    }
 }
 
 impl Probes {
@@ -58,20 +40,8 @@ impl Probes {
         reporter: &mut Reporter,
         work: impl FnOnce(&mut Self, &Workspace),
     ) {
-        // Our calls would go into an open list, and a refused one may crash a context without errors.
-        if tracker.history.open_list.is_some() || tracker.gl.profile.is_no_error() {
-            return;
-        }
-        tracker.view_and_call(|view, gl| {
-            // SAFETY: the context is current and outside glBegin, its calls are quiet, and no list is open.
-            let undo = unsafe { Undo::new(gl) };
-            let context = ProbeContext {
-                undo,
-                view,
-                window: view.history.window_size.and_then(area),
-                is_on_screen: self.is_on_screen,
-            };
-            work(self, &Workspace { context, reporter: RefCell::new(reporter) });
+        ProbeContext::enter(tracker, self.window, |context| {
+            work(self, &Workspace { context, reporter: RefCell::new(reporter) })
         });
         if std::mem::take(&mut self.requests.is_cut) {
             cut(&format!("more than {MOST_REQUESTED} different draws in one context; later ones are not examined"));
@@ -83,7 +53,7 @@ impl Probes {
         if self.is_surveying() && std::mem::replace(&mut self.drawable, handle) != handle {
             let drawable = describe();
             tracker.history.window_size = drawable.map(|drawable| drawable.size.into());
-            self.is_on_screen = drawable.is_some_and(|drawable| drawable.is_on_screen);
+            self.window = Window { is_on_screen: drawable.is_some_and(|it| it.is_on_screen), owns_pixels: None };
             self.has_new_window();
         }
     }
@@ -100,7 +70,7 @@ impl Probes {
             self.coverage.note_new(kind);
         } else if self.counts_draw(kind) {
             self.guarded(reporter, |probes, reporter| {
-                let (past, refusal) = (tracker.past_of(intercepted), obstacle_to_repeating(tracker, intercepted));
+                let (past, refusal) = (tracker.past_of(intercepted), obstacle_to_repeating(tracker, &intercepted.call));
                 // SAFETY: the intercepted call is in progress.
                 let forward = || _ = unsafe { intercepted.forward.run() };
                 probes.in_workspace(tracker, reporter, |probes, workspace| {
@@ -146,23 +116,13 @@ impl Probes {
                 probes.recording.get_or_insert_default().add(&tracker.gl, &intercepted.call);
             }
             let Some(watch) = probes.watch.take_if(|_| !is_open) else { return };
-            let recording = probes.recording.take();
-            let refusal = match &recording {
-                _ if !has_succeeded => Some("it failed"),
-                Some(recording) => recording.flaw,
-                None => obstacle_to_repeating(tracker, intercepted),
-            };
-            // SAFETY: the context is current and the intercepted call has not returned; a flawed recording is refused.
-            let again = || unsafe {
-                match &recording {
-                    Some(recording) => recording.replay(),
-                    None => _ = intercepted.forward.run(),
-                }
-            };
-            let (repeat, past): (Repeat, _) = (refusal.map_or(Ok(&again), Err), watch.past.clone());
+            let (recording, past) = (probes.recording.take(), watch.past.clone());
             let is_explained = !has_succeeded || is_faulted(past.site);
-            probes.in_workspace(tracker, reporter, |probes, workspace| {
-                probes.after_draw(workspace, &Draw::new(workspace.view, past.call()), watch, repeat, is_explained);
+            with_repeat(tracker, intercepted, recording.as_ref(), |tracker, repeat| {
+                let repeat = if has_succeeded { repeat } else { Err("it failed") };
+                probes.in_workspace(tracker, reporter, |probes, workspace| {
+                    probes.after_draw(workspace, &Draw::new(workspace.view, past.call()), watch, repeat, is_explained);
+                });
             });
         });
     }

@@ -20,7 +20,7 @@ mod workspace;
 pub use hooks::Drawable;
 pub use transfers::is_transfer;
 
-use crate::replay::{self, Recording};
+use crate::replay::{self, Recording, Window};
 use budget::{Budget, Pace};
 use coverage::Coverage;
 use glwhy_checks::frame::FrameLog;
@@ -64,7 +64,7 @@ pub struct Probes {
     in_hand: InHand,
     /// The rule and site of the verdict on a frame that has not ended.
     first_verdict: Option<(&'static str, Option<SiteId>)>,
-    is_on_screen: bool,
+    pub window: Window,
     /// The handle of the drawable whose size history has.
     drawable: usize,
     /// The frames that have ended.

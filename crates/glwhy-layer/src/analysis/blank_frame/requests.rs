@@ -94,7 +94,10 @@ impl Requests {
             workspace.file(note, Basis::Note, Patience::Silent);
         }
         let Some(site) = self.sites.get_mut(&past.site).filter(|_| self.is_asked) else { return };
-        site.has_miss = probed.evidence.marked != Some(true);
+        site.has_miss = match probed.side_output() {
+            Some(_) => probed.obstacle.is_some_and(|it| !it.is_about_colour()),
+            None => probed.evidence.marked != Some(true),
+        };
         if site.draws == 1 || site.has_miss {
             let place = (site.draws > 1)
                 .then(|| format!("this is draw {} of this call in its frame; those before it showed", site.draws));

@@ -58,14 +58,6 @@ fn program_name(draw: &Draw) -> u32 {
     draw.program().map_or(0, |program| program.name)
 }
 
-/// Whether no matrix gives perspective, as in a picture made of layers.
-fn is_flat(draw: &Draw) -> bool {
-    let fixed = draw.uses_fixed_matrices().then(|| draw.fixed_matrix(GL_PROJECTION_MATRIX)).flatten();
-    let own = draw.program().into_iter().flat_map(|program| program.matrices()).map(|(_, matrix)| matrix);
-    let has_blocks = draw.program().is_some_and(|it| !it.variables(glwhy_checks::Interface::UniformBlock).is_empty());
-    !has_blocks && own.chain(fixed).all(|matrix| matrix.is_affine())
-}
-
 fn staleness(draw: &Draw, target: &mut Target) -> Option<Stale> {
     let is_new_picture = target.clears.iter().any(|clear| clear.bit == GL_COLOR_BUFFER_BIT);
     let is_due = |bit| is_new_picture || target.clears.iter().any(|clear| clear.bit == bit);
@@ -119,7 +111,7 @@ impl SignReader {
             signs.may_tie = is_strict
                 && (traits.aims_at_far_plane
                     || traits.is_fixed_on_screen
-                    || (target.depth_writer.is_some() && (is_second_pass || is_flat(draw))));
+                    || (target.depth_writer.is_some() && (is_second_pass || draw.is_flat())));
         }
         signs.half_sets_blending = target.surface.is_window() && draw.half_sets_blending();
         signs

@@ -8,7 +8,7 @@ use glwhy_checks::frame::{Found, FrameLog};
 use glwhy_checks::rules::invisible::frame_never_presented;
 use glwhy_checks::{Call, Past};
 use glwhy_gl::consts::*;
-use glwhy_gl::{Arg, Family, ObjectKind};
+use glwhy_gl::{Arg, Family, Func, ObjectKind};
 
 /// The most clears of one target that a frame remembers.
 const MOST_CLEARS: usize = 32;
@@ -50,6 +50,7 @@ impl Probes {
                 if !matches!(family, Family::DrawPixels | Family::Bitmap) {
                     let read = log.targets.iter_mut().filter(|target| target.surface.framebuffer == source);
                     read.for_each(|target| target.is_read = true);
+                    log.note_use(|surface| family == Family::BlitFramebuffer && surface.framebuffer == source);
                 }
                 if !matches!(family, Family::ReadPixels | Family::CopyTexImage | Family::CopyTexSubImage) {
                     let name =
@@ -83,8 +84,11 @@ impl Probes {
                 let is_complete = is_whole && view.colour_mask()[..3] == [true; 3] && !view.lacks_draw_buffer();
                 if is_complete && log.targets[index].surface.is_window() {
                     self.before_window_is_wiped(log, index, workspace, &clear);
+                    self.try_window(workspace, call, bits);
                 } else if is_complete && workspace.is_headless() {
                     self.end_round(log, index, workspace);
+                } else if is_complete {
+                    note_wiping(log, index, workspace, &clear);
                 }
                 let target = &mut log.targets[index];
                 // Several scissored clears may make a picture, but one leaves the rest as it was born.
@@ -99,6 +103,19 @@ impl Probes {
             if target.clears.len() < MOST_CLEARS {
                 target.clears.push(clear);
             }
+        }
+    }
+
+    /// The control for reads of the window, until they have shown a picture. It must leave no trace, so it runs only
+    /// before a clear that is sure to succeed.
+    fn try_window(&mut self, workspace: &Workspace, call: &Call, bits: u32) {
+        let view = &workspace.view;
+        let is_sure = call.func() == Func::Clear
+            && bits & !(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT) == 0
+            && !view.is_conditional()
+            && !view.is_selecting();
+        if is_sure && self.window.owns_pixels != Some(true) && (self.shown == 0 || self.window.owns_pixels.is_some()) {
+            self.window.owns_pixels = workspace.window_holds_colours();
         }
     }
 
@@ -131,10 +148,28 @@ impl Probes {
             let found = Found::new(&frame_never_presented::RULE, diagnosis, Grounds::Specific);
             let is_first = !workspace.holds(Basis::Unpresented) && log.erasures == UNPRESENTED_FRAMES;
             if is_first || (workspace.holds(Basis::Unpresented) && log.erasures.is_multiple_of(REPEAT_INTERVAL)) {
-                let patience = if workspace.is_on_screen { Patience::Endless } else { Patience::Silent };
+                let patience = if workspace.window.is_on_screen { Patience::Endless } else { Patience::Silent };
                 workspace.file_alone(Some(found), Basis::Unpresented, patience);
             }
         }
         log.erased = Some((drawn, clear.past.clone()));
     }
+}
+
+/// Before a whole clear of a framebuffer object: notes if it wipes a picture that nothing can have used.
+fn note_wiping(log: &mut FrameLog, index: usize, workspace: &Workspace, clear: &Clear) {
+    use Family::*;
+    let (is_last, target) = (log.last_target.take() == Some(index) && !log.is_overrun, &mut log.targets[index]);
+    let uses = [
+        &[BlitFramebuffer, ReadPixels, CopyTexImage, CopyTexSubImage, CopyImageSubData, GetTexImage, GetTexSubImage][..],
+        // Another layer may be attached, or the picture handed to another shader, context or API.
+        &[FramebufferTexture, FramebufferRenderbuffer, GenerateMipmap, DispatchCompute, Flush, Finish, FenceSync],
+    ];
+    let last_use = workspace.view.history.last_of(&uses.concat());
+    let has_picture = || {
+        let reader = workspace.reader(target.surface, target.area)?;
+        reader.glance(reader.corner()?)
+    };
+    let drawn = target.last_drawn.clone().filter(|drawn| is_last && last_use.is_none_or(|it| drawn.is_after(it)));
+    target.wiped = drawn.filter(|_| has_picture().is_some()).map(|drawn| (drawn, clear.past.clone()));
 }

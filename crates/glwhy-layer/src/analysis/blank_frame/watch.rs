@@ -6,7 +6,7 @@ use super::signs::Signs;
 use super::workspace::Workspace;
 use super::{InHand, Probes};
 use crate::analysis::rules;
-use crate::replay::{self, Experiment, SampleCounter, UNTOUCHED};
+use crate::replay::{self, Experiment, Repeat, SampleCounter, UNTOUCHED};
 use crate::report::Basis;
 use glwhy_checks::evidence::{Evidence, Gate, Grounds, Obstacle, Probed, Rect};
 use glwhy_checks::frame::{BLACK, Examined, Found, FrameLog, Pixels, is_same_colour};
@@ -26,9 +26,6 @@ const MOST_UNSEEN_DRAWS: u32 = 1024;
 const MOST_MISSES: usize = 8;
 const MOST_WATCHED: u32 = 32;
 const MOST_PACED_MISSES: usize = 4;
-
-/// A way to run the draw again, or why there is none, as the rest of "it was not repeated, because".
-pub type Repeat<'a> = Result<&'a dyn Fn(), &'static str>;
 
 /// One draw of a frame, in one state. While this stays the same, so do the results of experiments, as a rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -129,6 +126,7 @@ impl Probes {
         let index = workspace.current_target(log);
         log.is_overrun |= index.is_none();
         let index = index?;
+        log.note_draw(index, |texture| draw.textures().iter().any(|sampled| sampled.texture.name == texture));
         let target = &mut log.targets[index];
         let is_window = target.surface.is_window();
         let is_early = self.in_hand.is_followed;
@@ -141,7 +139,7 @@ impl Probes {
         let is_open = target.surface.has_colour()
             && match self.is_hunting {
                 true => is_unmarked || (is_window && target.marked_by.is_some() && target.draws < MOST_WATCHED),
-                false => is_unmarked && self.shown == 0,
+                false => is_unmarked && (self.shown == 0 || (is_window && target.has_partial_clear())),
             };
         target.is_stencil_written |= is_early && draw.writes_stencil();
         let may_write = plain.is_none() || matches!(plain, Some(Obstacle::ColourMask | Obstacle::DrawBuffer));
@@ -367,6 +365,7 @@ impl Probes {
             return;
         }
         let is_side_pass = matches!(probed.obstacle, Some(Obstacle::ColourMask | Obstacle::DrawBuffer))
+            || draw.side_output().is_some()
             || probed.obstacle == Some(Obstacle::RasterizerDiscard)
             || (draw.stencil_test() == Some(GL_NEVER) && draw.writes_stencil());
         if found.is_none()

@@ -21,6 +21,9 @@ const DATA_LOOKS: (u64, u64) = (200, 50_000);
 const COUNTING_LOOKS: (u64, u64) = (1000, 50_000);
 /// The looks in one frame at draws that have a provisional finding.
 const MOST_REVIEWS: u32 = 16;
+/// A draw is gone after this many frames without it, and was there for a moment if for fewer than this many.
+const ABSENT: u64 = 2;
+const BRIEF: u64 = 30;
 
 #[derive(Clone, Copy)]
 pub struct Moment {
@@ -50,12 +53,20 @@ struct Site {
     signatures: Vec<u64>,
 }
 
+/// The draw that gave a signature's provisional findings.
+#[derive(Clone, Copy)]
+pub struct Holding {
+    pub objects: u64,
+    /// The frame of the youngest finding's first sighting.
+    pub since: u64,
+    pub is_in_window: bool,
+}
+
 #[derive(Default)]
 pub struct Schedule {
     records: FxHashMap<u64, Record>,
     sites: FxHashMap<SiteId, Site>,
-    /// For each signature that has provisional findings, the objects of the draw that gave them.
-    holding: FxHashMap<u64, u64>,
+    holding: FxHashMap<u64, Holding>,
     later_looks: u64,
     data_looks: u64,
     counting_looks: u64,
@@ -145,31 +156,38 @@ impl Schedule {
     }
 
     pub fn holding_for(&self, objects: u64) -> impl Iterator<Item = u64> {
-        self.holding.iter().filter(move |it| *it.1 == objects).map(|(&signature, _)| signature)
+        self.holding.iter().filter(move |it| it.1.objects == objects).map(|(&signature, _)| signature)
     }
 
-    /// After a look. `held` has the draw's objects and the age of its youngest provisional finding, if it has any.
-    pub fn note_held(&mut self, signature: u64, frame: u64, held: Option<(u64, u64)>, has_warning: bool) {
+    /// After a look. `held` is there if the draw has provisional findings.
+    pub fn note_held(&mut self, signature: u64, frame: u64, held: Option<Holding>, has_warning: bool) {
         // A warning must go as soon as it is no longer true, in case the run ends. A note can wait.
         let interval = |age: u64| if has_warning && age < PATIENCE { 1 } else { age.max(1) };
         self.records
             .entry(signature)
-            .and_modify(|it| it.next_review = held.map_or(u64::MAX, |(_, age)| frame + interval(age)));
+            .and_modify(|it| it.next_review = held.map_or(u64::MAX, |it| frame + interval(frame - it.since)));
         match held {
-            Some((objects, _)) => self.holding.insert(signature, objects),
+            Some(held) => self.holding.insert(signature, held),
             None => self.holding.remove(&signature),
         };
     }
 
-    /// At the end of a frame: the signatures with provisional findings whose lines drew only other things in it.
-    pub fn take_replaced(&mut self, frame: u64) -> Vec<u64> {
+    /// At the end of a frame: the signatures whose provisional findings were a passing state. Their lines drew only
+    /// other things in it, or they were in the window for a moment and are gone. What went into a texture may last.
+    pub fn take_passed(&mut self, frame: u64) -> Vec<u64> {
         self.reviews = 0;
         let was_drawn = |signature: &u64| self.records.get(signature).is_some_and(|it| it.last_frame == frame);
         let is_replaced = |signature: &u64| {
             let site = self.records.get(signature).and_then(|record| self.sites.get(&record.site));
             !was_drawn(signature) && site.is_some_and(|site| site.signatures.iter().any(was_drawn))
         };
-        let replaced: Vec<_> = self.holding.keys().copied().filter(is_replaced).collect();
+        let was_brief = |signature: &u64, held: &Holding| {
+            let last = self.records.get(signature).map_or(frame, |record| record.last_frame);
+            held.is_in_window && last < held.since + BRIEF && last + ABSENT <= frame
+        };
+        let passed =
+            self.holding.iter().filter(|(signature, held)| is_replaced(signature) || was_brief(signature, held));
+        let replaced: Vec<_> = passed.map(|(&signature, _)| signature).collect();
         for &signature in &replaced {
             self.note_held(signature, frame, None, false);
             self.look_again(signature);
@@ -213,14 +231,26 @@ mod tests {
     fn a_provisional_warning_is_reviewed_once_a_frame_until_its_line_draws_something_else() {
         let mut schedule = Schedule::default();
         (0..300).for_each(|_| _ = is_looked_at(&mut schedule, 7, 1, false));
-        schedule.note_held(7, 1, Some((99, 0)), true);
+        schedule.note_held(7, 1, Some(Holding { objects: 99, since: 1, is_in_window: false }), true);
         for frame in 2..10 {
-            assert_eq!(schedule.take_replaced(frame - 1), []);
+            assert_eq!(schedule.take_passed(frame - 1), []);
             assert_eq!([true, false], [0; 2].map(|_| is_looked_at(&mut schedule, 7, frame, false)));
         }
-        assert_eq!(schedule.take_replaced(10), []);
+        assert_eq!(schedule.take_passed(10), []);
         is_looked_at(&mut schedule, 8, 11, false);
-        assert_eq!(schedule.take_replaced(11), [7]);
+        assert_eq!(schedule.take_passed(11), [7]);
         assert!(is_looked_at(&mut schedule, 7, 12, false));
+    }
+
+    #[test]
+    fn what_the_window_showed_only_for_a_moment_is_a_passing_state() {
+        let is_passing = |frames, is_in_window| {
+            let mut schedule = Schedule::default();
+            (1..=frames).for_each(|frame| _ = is_looked_at(&mut schedule, 7, frame, false));
+            schedule.note_held(7, frames, Some(Holding { objects: 99, since: 1, is_in_window }), true);
+            [1, ABSENT].map(|later| !schedule.take_passed(frames + later).is_empty())
+        };
+        assert_eq!(is_passing(BRIEF, true), [false, true]);
+        assert_eq!([is_passing(BRIEF + 1, true), is_passing(1, false)], [[false; 2]; 2]);
     }
 }
