@@ -20,4 +20,5 @@ mod shaders;
 mod soundness;
 pub mod support;
 mod syntax_slips;
+mod trials;
 mod unnoticed;

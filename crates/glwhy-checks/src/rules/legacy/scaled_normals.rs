@@ -25,8 +25,8 @@ rule! {
     OnDraw(check),
 }
 
-/// The scale, up or down, from which the lighting is plainly wrong.
-const MIN_FACTOR: f32 = 2.0;
+/// The scale, up or down, past which the lighting is plainly wrong. Games are tuned around a halving or a doubling.
+const MIN_FACTOR: f32 = 2.1;
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let history = draw.history;
@@ -37,8 +37,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let length = |column| (0..3).map(|row| modelview.at(column, row).powi(2)).sum::<f32>().sqrt();
     let lengths = [0, 1, 2].map(length);
     let effect = match lengths {
-        _ if lengths.iter().all(|&it| it >= MIN_FACTOR) => "darkly",
-        _ if lengths.iter().all(|&it| it > 0.0 && it <= MIN_FACTOR.recip()) => "brightly",
+        _ if lengths.iter().all(|&it| it > MIN_FACTOR) => "darkly",
+        _ if lengths.iter().all(|&it| it > 0.0 && it < MIN_FACTOR.recip()) => "brightly",
         _ => return None,
     };
     // A program may give normals that make up for the scale.

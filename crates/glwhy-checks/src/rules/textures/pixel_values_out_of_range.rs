@@ -1,5 +1,6 @@
 use super::pixels_unlike_format::{colour_upload, floats, is_absurd};
 use crate::rules::prelude::*;
+use crate::state::channel_count;
 
 rule! {
     /// An upload's numbers do not survive in a texture that holds values from 0 to 1.
@@ -36,7 +37,7 @@ fn check(success: &Success) -> Option<Diagnosis> {
     let kind =
         success.call.uint(Arg::Type).filter(|&it| matches!(it, GL_FLOAT | GL_BYTE | GL_INT | GL_UNSIGNED_INT))?;
     // A scale and bias may bring the values into range.
-    let (_, format, bytes) =
+    let (transfer, format, bytes) =
         colour_upload(success).filter(|_| success.history.last(Family::PixelTransfer).is_none())?;
     let (message, help) = match kind {
         GL_FLOAT => {
@@ -47,6 +48,11 @@ fn check(success: &Success) -> Option<Diagnosis> {
             }
             let (least, most) =
                 values.iter().fold((f32::MAX, f32::MIN), |(least, most), &it| (least.min(it), most.max(it)));
+            // A formula may overshoot and leave the clamp to GL. Data on another scale does not, and nor do normals.
+            let are_directions = channel_count(transfer.format)? >= 3 && least >= -1.0 && most <= 1.0;
+            if most < 4.0 && least > -4.0 && !are_directions {
+                return None;
+            }
             (
                 format!(
                     "the data holds floats from {least} to {most}, \

@@ -36,6 +36,8 @@ rule! {
     OnSuccess(&[Family::ReadPixels, Family::GetTexImage, Family::GetTexSubImage], read_back),
 }
 
+const LEAST_BYTES: u64 = 48;
+
 fn padded<'a>(success: &Success<'a>) -> Option<Transfer<'a>> {
     success.transfer_of(&success.call).filter(|transfer| {
         let layout = &transfer.layout;
@@ -48,11 +50,13 @@ fn upload(success: &Success) -> Option<Diagnosis> {
     // The last mipmaps have too few pixels to tell padding by.
     let transfer = padded(success).filter(|it| it.layout.width > 2 || success.call.int(Arg::Level) <= Some(0))?;
     let (rows, layout, set) = (Rows::of(&transfer)?, transfer.layout, transfer.stored_at(GL_UNPACK_ALIGNMENT));
-    // Real padding is nearly always one filler byte. Where the alignment was chosen, only a clear case counts.
+    // Padding may hold anything, so the rows must fit together clearly better without it. A few bytes can do that by
+    // chance. Only a picture of colours, whose alignment no one chose, gets the benefit of the doubt.
     let filler = rows.gaps().next()?;
+    let is_clear = || layout.tight_bytes() >= LEAST_BYTES && rows.is_smoother_tight(2.0);
     let is_tight = match rows.gaps().all(|byte| byte == filler) {
-        true => filler != 0 && rows.is_smoother_tight(2.0),
-        false if set.is_some() => rows.is_smoother_tight(2.0),
+        true => filler != 0 && is_clear(),
+        false if set.is_some() || layout.pixel_bytes < 3 => is_clear(),
         false => !rows.is_smoother_as_read(1.25),
     };
     let (function, alignment, row, stride) =

@@ -27,7 +27,7 @@ fn check(success: &Success) -> Option<Diagnosis> {
         return None;
     }
     let (program, asked) = (success.program_of(&success.call)?, success.text_at(success.call.pointer(Arg::Name)?)?);
-    let root = root_name(&asked);
+    let root = Some(root_name(&asked)).filter(|root| !root.starts_with("gl_"))?;
     let declared = program.scans_with(root).find_map(|scan| {
         let is_plain = scan.uniforms().any(|it| it.name.text == root);
         Some(match () {
