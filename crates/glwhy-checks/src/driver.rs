@@ -84,6 +84,14 @@ pub struct Variable {
     pub location: i32,
 }
 
+/// An object of another context.
+#[derive(Clone, Debug)]
+pub struct Foreign {
+    pub made: Past,
+    /// Whether that context has been destroyed, and the object with it.
+    pub is_destroyed: bool,
+}
+
 /// Every answer is `None` where the context lacks the function, refuses the question, or cannot be asked just now.
 /// No question changes anything that the program can see.
 pub trait Driver {
@@ -121,6 +129,9 @@ pub trait Driver {
         None
     }
 
-    /// Where a context that does not share this name with the current one made a live object of that name.
-    fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Past>;
+    /// An object of this name that was never deleted, in a context that does not share it with the current one.
+    fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Foreign>;
+
+    /// An API such as CUDA that the process has loaded, and that can write GL's objects without a GL call.
+    fn other_api(&self) -> Option<&'static str>;
 }

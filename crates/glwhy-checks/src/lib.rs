@@ -25,7 +25,7 @@ pub mod words;
 pub use awaited::Awaited;
 pub use call::{Call, Past};
 pub use diagnosis::{Diagnosis, Subject};
-pub use driver::{Answer, Driver, Interface, Scope, Variable};
+pub use driver::{Answer, Driver, Foreign, Interface, Scope, Variable};
 pub use rule::{Check, Rule};
 pub use view::{Draw, Failure, Success, View};
 

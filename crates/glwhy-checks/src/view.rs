@@ -3,6 +3,7 @@
 use crate::history::{History, Object, Snapshot};
 use crate::state::{Attribute, DrawCall, Fetch, Framebuffer, Program, Reach, Sampled};
 use crate::{Answer, Call, Driver, Scope};
+use glwhy_gl::consts::{GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT, GL_CONTEXT_ROBUST_ACCESS};
 use glwhy_gl::{Func, ObjectKind, Profile};
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -48,6 +49,13 @@ impl<'a> View<'a> {
     /// False also where the context has no such capability.
     pub fn is_enabled(&self, capability: u32) -> bool {
         self.driver.test(Scope::Current, Func::IsEnabled, &[capability]) == Some(1)
+    }
+
+    /// Whether the context confines reads and writes to the buffer that they are meant for.
+    pub fn is_robust(&self) -> bool {
+        let profile = self.profile();
+        let says_so = || profile.offers_enum(GL_CONTEXT_ROBUST_ACCESS) && self.int(GL_CONTEXT_ROBUST_ACCESS) == Some(1);
+        profile.flags & GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT != 0 || says_so()
     }
 
     /// The driver's `glIs*` for a name.

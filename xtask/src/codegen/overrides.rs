@@ -57,6 +57,7 @@ pub const FAMILY_REWRITES: &[(&str, &str)] = &[
     (r"^DrawTransformFeedback(Stream)?(Instanced)?$", "DrawTransformFeedback"),
     (r"^DispatchCompute(Indirect|GroupSizeARB)$", "DispatchCompute"),
     (r"^(Begin|End)QueryIndexed$", "${1}Query"),
+    (r"^TextureBarrierNV$", "TextureBarrier"),
 ];
 
 /// The kinds of object that the registry calls a parameter's `class`, and their names in the tables.

@@ -1,5 +1,6 @@
 //! What is known of a buffer's bytes without reading it back.
 
+use super::{IndexBounds, IndexRange};
 use rangemap::RangeSet;
 use rustc_hash::FxHashMap;
 use std::ops::{Range, RangeInclusive};
@@ -30,49 +31,6 @@ pub struct Uses {
     pub is_unreadable: bool,
 }
 
-/// The indices of one draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct IndexRange {
-    pub offset: u64,
-    pub count: u64,
-    /// The bytes of one index.
-    pub width: u64,
-    /// The value that may restart a primitive.
-    pub marker: u32,
-}
-
-/// The values among them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct IndexBounds {
-    /// Of all but the markers. Where there are only markers, `lowest` is above `highest`.
-    pub lowest: u32,
-    pub highest: u32,
-    pub has_marker: bool,
-}
-
-impl IndexRange {
-    pub fn bytes(&self) -> Range<u64> {
-        self.offset..self.offset.saturating_add(self.count.saturating_mul(self.width))
-    }
-
-    /// `bytes` are those of the range.
-    pub fn bounds_in(&self, bytes: &[u8]) -> IndexBounds {
-        fn of(values: impl Iterator<Item = u32>, marker: u32) -> IndexBounds {
-            let none = IndexBounds { lowest: u32::MAX, highest: 0, has_marker: false };
-            values.fold(none, |all, value| IndexBounds {
-                lowest: all.lowest.min(if value == marker { u32::MAX } else { value }),
-                highest: all.highest.max(if value == marker { 0 } else { value }),
-                has_marker: all.has_marker | (value == marker),
-            })
-        }
-        match self.width {
-            1 => of(bytes.iter().map(|&byte| byte.into()), self.marker),
-            2 => of(bytes.as_chunks().0.iter().map(|pair| u16::from_ne_bytes(*pair).into()), self.marker),
-            _ => of(bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)), self.marker),
-        }
-    }
-}
-
 /// Bytes that the program may write through a pointer, until it unmaps them.
 #[derive(Clone, Debug)]
 pub struct Mapping {
@@ -93,6 +51,8 @@ pub struct BufferHistory {
     pub first_bytes: u8,
     /// Whether the GPU or a persistent mapping may write it at any time.
     is_written_unseen: bool,
+    /// The number of the call from which on the GPU could in fact reach it for writing.
+    writable_since: Option<u64>,
     /// Whether any of it was written with values that were not seen.
     pub has_unknown_values: bool,
     mapping: Option<Mapping>,
@@ -107,11 +67,12 @@ pub struct BufferHistory {
 impl BufferHistory {
     /// New storage, with its contents if it was given any.
     pub fn allocate(&mut self, size: u64, data: Option<&[u8]>) {
-        let Self { uses, is_written_unseen, read_backs, .. } = *self;
+        let Self { uses, is_written_unseen, writable_since, read_backs, .. } = *self;
         *self = Self {
             size,
             uses,
             is_written_unseen,
+            writable_since,
             read_backs,
             has_unknown_values: is_written_unseen,
             ..Self::default()
@@ -197,6 +158,16 @@ impl BufferHistory {
     pub fn open_to_unseen_writes(&mut self) -> bool {
         self.write_unknown(0..u64::MAX);
         !std::mem::replace(&mut self.is_written_unseen, true)
+    }
+
+    /// As [`Self::open_to_unseen_writes`], for the call of this number, after which the GPU needs no further binding.
+    pub fn open_to_gpu_writes(&mut self, order: u64) -> bool {
+        self.writable_since.get_or_insert(order);
+        self.open_to_unseen_writes()
+    }
+
+    pub fn writable_since(&self) -> Option<u64> {
+        self.writable_since
     }
 
     pub fn forget_contents(&mut self) {

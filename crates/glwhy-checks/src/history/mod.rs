@@ -3,13 +3,15 @@
 //! Only calls that raised no error are recorded, and none that was only compiled into a display list.
 
 mod buffer;
+mod index_range;
 mod object;
 mod objects;
 mod settings;
 mod shader_write;
 
-pub use buffer::{BufferHistory, IndexBounds, IndexRange, Mapping, Uses, has_nan_bits};
-pub use object::{Linked, Lookup, Object, Part, ProgramHistory, ShaderHistory};
+pub use buffer::{BufferHistory, Mapping, Uses, has_nan_bits};
+pub use index_range::{IndexBounds, IndexRange};
+pub use object::{Linked, Lookup, Object, Part, ProgramHistory, Redone, ShaderHistory};
 pub use objects::{Objects, Snapshot};
 pub use settings::{Assignment, Setting, Settings};
 pub use shader_write::{Extent, ShaderWrite};
@@ -73,6 +75,21 @@ impl History {
     /// The last call of any of these families.
     pub fn last_of(&self, families: &[Family]) -> Option<&Past> {
         families.iter().filter_map(|&family| self.last(family)).max_by_key(|past| past.order)
+    }
+
+    /// The last call that ran shaders or drew.
+    pub fn last_draw(&self) -> Option<&Past> {
+        use Family::*;
+        self.last_of(&[
+            DrawArrays,
+            DrawElements,
+            DrawTransformFeedback,
+            DispatchCompute,
+            Begin,
+            Rect,
+            CallList,
+            CallLists,
+        ])
     }
 
     /// The last call that set this. `glPopAttrib`, a display list or a deletion may have changed it since.

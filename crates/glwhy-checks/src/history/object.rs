@@ -4,7 +4,7 @@ use super::BufferHistory;
 use crate::Past;
 use glwhy_gl::Family;
 use glwhy_glsl::{Compilation, Source};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Something of one object that a call sets.
@@ -56,11 +56,25 @@ pub struct Object {
     /// after it was made, only the binds of a framebuffer move it further.
     pub last_used: u64,
     pub parts: FxHashMap<Part, Past>,
+    /// The last time that a call replaced its set-up. Not kept once that has become the program's habit.
+    pub redone: Option<Box<Redone>>,
+    /// How often its set-up was replaced after a draw.
+    pub redone_after_draws: u8,
     /// Whether it is a texture that was complete at some draw.
     pub was_complete: bool,
     pub buffer: Option<Box<BufferHistory>>,
     pub shader: Option<Box<ShaderHistory>>,
     pub program: Option<Box<ProgramHistory>>,
+}
+
+/// Two calls that set up the same part of one object, so that the later undid the earlier.
+#[derive(Clone, Debug)]
+pub struct Redone {
+    pub part: Part,
+    pub earlier: Past,
+    pub later: Past,
+    /// Whether any draw came between them.
+    pub is_after_draw: bool,
 }
 
 impl Object {
@@ -83,6 +97,7 @@ impl Object {
             let lookups = program.lookups(Family::GetUniformLocation);
             let lost: Vec<_> = lookups.filter_map(|it| Some((it.name.clone(), set(it)?))).collect();
             program.lost_uniforms.extend(lost);
+            program.handles.clear();
         }
         self.parts.retain(|part, _| !matches!(part, Part::Uniform(_) | Part::UniformBlockBinding(_)));
     }
@@ -116,6 +131,8 @@ pub struct ProgramHistory {
     /// `glGetUniformLocation`, `glGetAttribLocation`, `glGetUniformBlockIndex` and `glBindAttribLocation`, the last
     /// for each name.
     pub lookups: FxHashMap<Family, FxHashMap<Box<[u8]>, Lookup>>,
+    /// The locations of the samplers and images that were given a bindless handle since the last link.
+    pub handles: FxHashSet<i32>,
     /// What `glTransformFeedbackVaryings` named.
     pub captured: Vec<String>,
     /// The calls that had set uniforms when the last link reset them, by the name that was looked up.

@@ -4,6 +4,7 @@ use super::Object;
 use crate::Past;
 use elsa::FrozenMap;
 use glwhy_gl::ObjectKind;
+use rangemap::RangeInclusiveSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Deleted objects that keep their whole record. Of older ones, only the deletion is kept.
 const MAX_DELETED: usize = 1024;
-/// Runs of names that are known only as deleted. Drivers need not reuse names, so there must be an end.
+/// Runs of names that are known only as deleted, with their place and without. Drivers need not reuse names, so there must be an end.
 const MAX_DELETED_RUNS: usize = 16_384;
 
 /// The context that owns an object, or 0 for one that is shared; its kind; and its name.
@@ -25,8 +26,8 @@ pub struct Objects {
     deleted: VecDeque<Key>,
     /// Consecutive names that one place deleted: by the first name, the last name and a record for all.
     deleted_runs: BTreeMap<RunKey, (u32, Arc<Object>)>,
-    /// Whether some deleted objects are no longer known.
-    has_forgotten: bool,
+    /// By owner and kind, the deleted names for which there was no room in `deleted_runs`.
+    deleted_long_ago: FxHashMap<(u32, ObjectKind), RangeInclusiveSet<u32>>,
     /// How many contexts have been in this share group.
     pub contexts: u32,
 }
@@ -98,14 +99,30 @@ impl Objects {
             let record = Object { deleted: Some(deletion), ..Object::default() };
             runs.insert((owner, kind as u8, name), (name, Arc::new(record)));
         } else {
-            self.has_forgotten = true;
+            let names = self.deleted_long_ago.entry((owner, kind)).or_default();
+            names.insert(name..=name);
+            if let Some((first, last)) = names.first().zip(names.last()).filter(|_| names.len() > MAX_DELETED_RUNS) {
+                let all = *first.start()..=*last.end();
+                names.insert(all);
+            }
         }
+    }
+
+    fn was_deleted_long_ago(&self, (owner, kind, name): Key) -> bool {
+        self.deleted_long_ago.get(&(owner, kind)).is_some_and(|names| names.contains(&name))
+    }
+
+    /// Where the live objects were made that go with a context: its own, and the shared ones if it is the last.
+    pub fn ending_with(&self, context: u32, is_last: bool) -> impl Iterator<Item = ((ObjectKind, u32), Past)> {
+        let ending = self.records.iter().filter(move |(key, it)| (is_last || key.0 == context) && it.deleted.is_none());
+        ending.filter_map(|(&(_, kind, name), object)| Some(((kind, name), object.made.clone()?)))
     }
 
     /// Drops what a destroyed context kept to itself.
     pub fn remove_context(&mut self, context: u32) {
         self.records.retain(|key, _| key.0 != context);
         self.deleted_runs.retain(|key, _| key.0 != context);
+        self.deleted_long_ago.retain(|key, _| key.0 != context);
     }
 }
 
@@ -115,7 +132,7 @@ pub struct Snapshot<'a> {
     source: &'a Mutex<Objects>,
     fetched: FrozenMap<Key, Arc<Object>, FxBuildHasher>,
     all: OnceCell<Vec<(Key, Arc<Object>)>>,
-    /// Whether some deleted objects are no longer known.
+    /// Whether some deleted objects have no record any more.
     pub has_forgotten: bool,
     /// How many contexts have been in this share group.
     pub contexts: u32,
@@ -127,7 +144,8 @@ fn lock(source: &Mutex<Objects>) -> MutexGuard<'_, Objects> {
 
 impl<'a> Snapshot<'a> {
     pub fn new(source: &'a Mutex<Objects>) -> Self {
-        let Objects { has_forgotten, contexts, .. } = *lock(source);
+        let objects = lock(source);
+        let (has_forgotten, contexts) = (!objects.deleted_long_ago.is_empty(), objects.contexts);
         Self { source, fetched: FrozenMap::default(), all: OnceCell::new(), has_forgotten, contexts }
     }
 
@@ -137,6 +155,11 @@ impl<'a> Snapshot<'a> {
             let record = lock(self.source).get(context, kind, name)?.clone();
             Some(self.fetched.insert(key, record))
         })
+    }
+
+    /// For a name that has no record: whether it was that of an object, whose deletion is no longer kept.
+    pub fn was_deleted_long_ago(&self, context: u32, kind: ObjectKind, name: u32) -> bool {
+        lock(self.source).was_deleted_long_ago(key(context, kind, name))
     }
 
     /// Every record that `context` can see, lately deleted objects too, in no order.
@@ -170,7 +193,7 @@ mod tests {
         make_and_delete(&mut objects, 50_001..=60_000, 9);
         let site = |name| Some(objects.get(1, KIND, name)?.deleted.as_ref()?.site.0);
         assert_eq!([1, 99, 100, 101, 50_001, 60_001].map(site), [Some(7), Some(7), Some(8), Some(7), Some(9), None]);
-        assert_eq!((objects.records.len(), objects.deleted_runs.len(), objects.has_forgotten), (MAX_DELETED, 4, false));
+        assert_eq!((objects.records.len(), objects.deleted_runs.len()), (MAX_DELETED, 4));
     }
 
     #[test]

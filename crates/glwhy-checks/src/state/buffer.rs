@@ -117,12 +117,13 @@ impl<'a> Buffer<'a> {
         let moment = |past: &Option<Past>| past.as_ref().map(|past| (past.context, past.order));
         let Some(Object { made, allocated, filled, .. }) = self.history() else { return diagnosis };
         let (name, made, allocated, is_first) = (self.name, moment(made), moment(allocated), filled.is_none());
-        diagnosis.certain().provisional().until(move |view| {
+        let diagnosis = diagnosis.certain().provisional().until(move |view| {
             view.object(ObjectKind::Buffer, name).filter(|now| moment(&now.made) == made).is_some_and(|now| {
                 let is_written = || now.buffer.as_ref().is_some_and(|known| !known.is_unwritten(&bytes));
                 if is_first { now.filled.is_some() } else { moment(&now.allocated) == allocated && is_written() }
             })
-        })
+        });
+        self.view.unless_filled_elsewhere(diagnosis)
     }
 }
 

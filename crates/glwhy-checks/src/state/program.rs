@@ -80,7 +80,11 @@ impl<'a> View<'a> {
             _ => None,
         };
         let diagnosis = diagnosis.note_if(cause).related(last, "the last glUseProgram");
-        let broken = self.live_programs().into_iter().filter(|program| program.is_linked() == Some(false));
+        let programs = self.live_programs();
+        // With no program at all, attaching to one has failed too.
+        let diagnosis =
+            if programs.is_empty() { diagnosis.about(Subject::Call(Family::AttachShader)) } else { diagnosis };
+        let broken = programs.into_iter().filter(|program| program.is_linked() == Some(false));
         broken
             .fold(diagnosis, |diagnosis, program| diagnosis.about(Subject::Object(ObjectKind::Program, program.name)))
             .about(Subject::Call(Family::UseProgram))
@@ -132,7 +136,14 @@ impl<'a> Program<'a> {
         self.view.ask(Func::GetUniformfv, &[self.name, location as u32])
     }
 
-    /// The value of an integer uniform, or a sampler's unit.
+    /// The unit of a sampler or an image. `None` for one that holds a bindless handle.
+    pub fn unit(&self, location: i32) -> Option<u32> {
+        let is_handle =
+            self.history().and_then(|it| it.program.as_ref()).is_some_and(|it| it.handles.contains(&location));
+        if is_handle { None } else { self.int(location)?.try_into().ok() }
+    }
+
+    /// The value of an integer uniform.
     pub fn int(&self, location: i32) -> Option<i32> {
         Some(self.view.ask(Func::GetUniformiv, &[self.name, location as u32])?.int())
     }

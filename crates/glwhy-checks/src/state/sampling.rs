@@ -61,7 +61,7 @@ impl<'a> View<'a> {
                     }
                     _ => (variable.name.clone(), variable.location),
                 };
-                let unit = u32::try_from(program.int(location)?).ok()?;
+                let unit = program.unit(location)?;
                 let (first_location, is_element) = (variable.location, variable.size > 1);
                 let uniform =
                     SamplerUniform { program: program.name, name, location, first_location, is_element, glsl_type };

@@ -96,7 +96,7 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// The unit of each element of a sampler or image.
     pub fn units(self) -> impl Iterator<Item = u32> {
-        (0..self.variable.size).filter_map(move |element| Some(self.program.int(self.location_of(element)?)? as u32))
+        (0..self.variable.size).filter_map(move |element| self.program.unit(self.location_of(element)?))
     }
 
     /// Whether a shader declares it with this item in `layout(...)`.

@@ -8,6 +8,7 @@ pub mod host;
 pub mod locks;
 pub mod memory;
 pub mod name_map;
+pub mod other_apis;
 pub mod reentry;
 pub mod sites;
 pub mod stack;

@@ -1,11 +1,13 @@
 //! What the host tells of contexts.
 
+use super::context::Context;
 use super::thread::{Thread, with_thread};
 use super::{frames, no_context, registry};
 use crate::analysis::blank_frame::Drawable;
 use crate::base::guard::PanicGuard;
 use crate::base::stack::with_room;
 pub use crate::tracker::AttributeChanges as Changes;
+use glwhy_gl::ObjectKind;
 use std::ffi::{CStr, c_void};
 
 static GUARD: PanicGuard = PanicGuard::new("contexts");
@@ -46,7 +48,20 @@ pub fn released() {
 
 /// Tells that something other than GL calls has changed the current context's objects.
 pub fn changed_from_outside() {
-    GUARD.run(|| with_thread(|thread| thread.context.as_mut().map(|context| context.tracker.lose_track())));
+    let note = |context: &mut Context| {
+        context.tracker.lose_track();
+        context.tracker.note_bound_textures_exported();
+    };
+    GUARD.run(|| with_thread(|thread| thread.context.as_deref_mut().map(note)));
+}
+
+/// Tells that an object of the context `handle` can now be written by other contexts, processes and APIs.
+pub fn exported(handle: usize, kind: ObjectKind, name: u32) {
+    let note = |thread: &mut Thread| match thread.context.as_deref_mut().filter(|it| it.handle == handle) {
+        Some(context) => context.tracker.note_exported(kind, name),
+        None => registry::lose_track(handle),
+    };
+    GUARD.run(|| with_thread(note));
 }
 
 /// Tells that the current context now draws into `handle`. `describe` is called only if the probes need it, and gives

@@ -7,20 +7,30 @@ use crate::base::host::{cut, host};
 use crate::base::locks::Shared;
 use crate::base::reentry::Entered;
 use crate::report::{self, Step};
-use glwhy_checks::rules::context::no_current_context::{RULE, Situation, diagnosis};
+use glwhy_checks::Diagnosis;
+use glwhy_checks::rules::context::no_current_context::{RULE, Situation, diagnosis, only_tidies, tidying};
 use glwhy_gl::Family;
 use glwhy_report::Severity;
-use glwhy_report::events::ObservationId;
+use glwhy_report::events::{ObservationId, SiteId};
+use std::cell::Cell;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 static ANY_WAS_CURRENT: AtomicBool = AtomicBool::new(false);
 /// Whether some thread was given a context that the layer could not follow.
 static HAS_UNWATCHED: AtomicBool = AtomicBool::new(false);
 static HELD_UNTIL_FIRST_CONTEXT: LazyLock<Shared<Vec<ObservationId>>> = LazyLock::new(Shared::default);
+/// The site of the first call that tidied up after its context, or 0. All such calls are one note.
+static FIRST_TIDYING: AtomicU32 = AtomicU32::new(0);
+
+thread_local! {
+    /// The first call that was lost since this thread last had a context. The later ones are the same mistake.
+    static FIRST_LOST: Cell<Option<SiteId>> = const { Cell::new(None) };
+}
 
 /// A context has become current on this thread.
 pub fn note_current(is_followed: bool) {
+    FIRST_LOST.set(None);
     if !is_followed {
         HAS_UNWATCHED.store(true, Relaxed);
         cut("a context is current on two threads at once, or gives no version; calls in it are not checked");
@@ -58,6 +68,13 @@ pub fn report(intercepted: &InterceptedCall, thread_had_one: bool) {
         (false, true) => Situation::OtherThread,
         (false, false) => Situation::NoneYet,
     };
+    let site = intercepted.exact_site();
+    let is_gone = situation == Situation::Released || (situation == Situation::OtherThread && registry::is_empty());
+    if is_gone && only_tidies(&intercepted.call) {
+        let first = FIRST_TIDYING.compare_exchange(0, site.0, Relaxed, Relaxed).err().map_or(site, SiteId);
+        report::report_alone(&RULE, Diagnosis { cause: Some(first), ..tidying(&intercepted.call) }, site);
+        return;
+    }
     let mut diagnosis = diagnosis(&intercepted.call, situation);
     diagnosis.finding.function = Some(intercepted.call.name().to_owned());
     // Libraries make these calls to find out whether there is a context, or to be tidy.
@@ -66,9 +83,13 @@ pub fn report(intercepted: &InterceptedCall, thread_had_one: bool) {
     if is_harmless && situation != Situation::NoneYet {
         diagnosis.severity = Some(Severity::Note);
     }
+    if !is_harmless {
+        FIRST_LOST.set(FIRST_LOST.get().or(Some(site)));
+        diagnosis.cause = FIRST_LOST.get();
+    }
     diagnosis.provisional = is_harmless && situation == Situation::NoneYet;
     let is_held = diagnosis.provisional;
-    if let Some(id) = report::report_alone(&RULE, diagnosis, intercepted.exact_site()).filter(|_| is_held) {
+    if let Some(id) = report::report_alone(&RULE, diagnosis, site).filter(|_| is_held) {
         let mut held = HELD_UNTIL_FIRST_CONTEXT.lock();
         held.retain(|&earlier| earlier != id);
         held.push(id);

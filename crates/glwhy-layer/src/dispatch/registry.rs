@@ -54,6 +54,15 @@ pub fn remove(handle: usize) {
     entry.and_then(|entry| entry.parked).into_iter().for_each(Context::end);
 }
 
+/// The objects of a context may change in ways that are not recorded.
+pub fn lose_track(handle: usize) {
+    origin_of(handle).inspect(|origin| origin.group.is_incomplete.store(true, Relaxed));
+}
+
+pub fn is_empty() -> bool {
+    lock(&REGISTRY).is_empty()
+}
+
 pub fn is_taken_as(handle: usize, id: u32) -> bool {
     lock(&REGISTRY).get(&handle).is_some_and(|entry| entry.taken == Some(id))
 }

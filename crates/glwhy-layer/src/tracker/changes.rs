@@ -51,6 +51,11 @@ impl ChangeLog {
         Self { own: List::default(), inboxes: inboxes.clone(), has_news, total: 0 }
     }
 
+    /// Whether no other context of the share group is alive.
+    pub fn is_alone(&self) -> bool {
+        self.inboxes.count.load(Relaxed) == 1
+    }
+
     /// Whether another context has changed something.
     #[inline(always)]
     pub fn has_news(&self) -> bool {

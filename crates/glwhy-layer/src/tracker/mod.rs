@@ -100,7 +100,7 @@ impl Tracker {
 
     /// The context is destroyed and not current, so no GL call may be made.
     pub fn end(&mut self) {
-        self.group.objects.lock().remove_context(self.history.context);
+        self.group.remove_context(self.history.context, self.changes.is_alone());
         self.listener.retire();
     }
 

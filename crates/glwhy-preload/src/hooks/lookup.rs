@@ -1,7 +1,7 @@
 //! Hands out hooks and wrappers in place of the functions that a program looks up by name.
 
 use super::hook::Hook;
-use super::{egl, glx, osmesa};
+use super::{egl, glx, images, osmesa};
 use crate::guards::{self, WRAPPING, fail_point};
 use crate::{libraries, platform};
 use glwhy_gl::Func;
@@ -18,7 +18,7 @@ hooks! {
 }
 
 fn hook(name: &[u8]) -> Option<&'static Hook> {
-    let mut hooks = [HOOKS, egl::HOOKS, glx::HOOKS, osmesa::HOOKS].into_iter().flatten().copied();
+    let mut hooks = [HOOKS, egl::HOOKS, glx::HOOKS, images::HOOKS, osmesa::HOOKS].into_iter().flatten().copied();
     hooks.find(|hook| hook.name.as_bytes().strip_suffix(b"\0") == Some(name))
 }
 

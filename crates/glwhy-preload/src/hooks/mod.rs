@@ -7,6 +7,7 @@ mod attributes;
 mod calls;
 mod egl;
 mod glx;
+mod images;
 mod lookup;
 mod osmesa;
 

@@ -31,5 +31,6 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         buffer.allocated(),
         format!("glBufferStorage fixed its size at {} here", counted(buffer.size()?, "byte")),
     );
-    Some(diagnosis.help("update it with glBufferSubData, or make a new buffer for a new size"))
+    let diagnosis = diagnosis.help("update it with glBufferSubData, or make a new buffer for a new size");
+    Some(failure.why_set_up_again(ObjectKind::Buffer, buffer.name, &failure.call, diagnosis))
 }

@@ -67,9 +67,10 @@ fn explain(view: &View, buffer: Buffer, user: impl Fn() -> String) -> Option<Dia
     }
     let made = buffer.history().and_then(|object| object.made.as_ref());
     let never = view.history.is_complete.then(|| format!("glBufferData never allocated {buffer}"));
-    let stray = view.history.last(Family::BufferData).filter(|last| made.is_some_and(|made| last.is_after(made)));
-    let diagnosis = diagnosis.note_if(never).caused_by(made, "made here");
-    let diagnosis =
-        diagnosis.related(stray, "this call allocated another buffer").about(Subject::Call(Family::BufferData));
-    Some(diagnosis.help("call glBufferData while this buffer is bound"))
+    let diagnosis = diagnosis.note_if(never).caused_by(made, "made here").about(Subject::Call(Family::BufferData));
+    Some(view.why_empty(
+        ObjectKind::Buffer,
+        buffer.name,
+        diagnosis.help("call glBufferData while this buffer is bound"),
+    ))
 }

@@ -62,5 +62,20 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         .help(format!("call glBindBuffer({}, buffer) first", name(target)))
         .about(Subject::Call(Family::BindBuffer))
         .about(failure.empty_target_subject(target));
-    Some(failure.why_no_buffer(target, diagnosis))
+    let diagnosis = failure.why_no_buffer(target, diagnosis);
+    if !matches!(call.family(), Family::BufferData | Family::BufferStorage) {
+        let is_zero =
+            failure.history.set(Setting::Buffer(target)).is_some_and(|it| it.call().uint(Arg::Buffer) == Some(0));
+        return Some(if is_zero {
+            failure.fold_if_none_exists(ObjectKind::Buffer, target, diagnosis)
+        } else {
+            diagnosis
+        });
+    }
+    let diagnosis =
+        failure.why_none_is_bound(ObjectKind::Buffer, failure.history.set(Setting::Buffer(target)), diagnosis);
+    // The vertex array that is being set up goes without this buffer.
+    let array = Some(failure.vertex_array()).filter(|&name| name != 0);
+    let array = array.filter(|_| matches!(target, GL_ARRAY_BUFFER | GL_ELEMENT_ARRAY_BUFFER));
+    Some(array.into_iter().fold(diagnosis, |it, name| it.about(Subject::Setup(ObjectKind::VertexArray, name))))
 }

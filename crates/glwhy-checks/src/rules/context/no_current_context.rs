@@ -7,7 +7,8 @@ rule! {
     /// `glfwMakeContextCurrent` or its like until it is released or destroyed.
     ///
     /// A call that only asks, such as `glGetString`, is a note once a context has been made current: libraries use
-    /// those to find out whether there is one.
+    /// those to find out whether there is one. Deleting objects after the context is released or destroyed is one note
+    /// too, since they go with their context.
     ///
     /// ## Fix
     /// Move the call to after the context is made current, before it is destroyed, and onto the thread that has it.
@@ -49,4 +50,22 @@ pub fn diagnosis(call: &Call, situation: Situation) -> Diagnosis {
         ),
     };
     Diagnosis::new(format!("{call} has no effect: {cause}")).label("no current context").help(help)
+}
+
+/// Whether a call is one that destructors make: it deletes, unbinds, or asks whether an object exists.
+pub fn only_tidies(call: &Call) -> bool {
+    let is_bind = call.name().starts_with("glBind") || call.family() == Family::UseProgram;
+    let only_names_zero = call.objects().map(|(.., name)| name).max() == Some(0);
+    ["glDelete", "glDetach", "glIs"].iter().any(|verb| call.name().starts_with(verb)) || (is_bind && only_names_zero)
+}
+
+/// For such a call, made after the context is gone.
+pub fn tidying(call: &Call) -> Diagnosis {
+    let mut diagnosis = Diagnosis::new("the program deletes objects after its context was released or destroyed")
+        .note("these calls have no effect; the objects are freed with their context")
+        .label("no current context")
+        .help("to be tidy, delete them while the context is current, or not at all")
+        .severity(Severity::Note);
+    diagnosis.finding.function = Some(call.name().to_owned());
+    diagnosis
 }

@@ -30,7 +30,8 @@ rule! {
 fn cause(it: &Incomplete) -> Option<Diagnosis> {
     it.attached_if(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT).iter().find_map(|attached| {
         let (lack, help) = if attached.image.is_empty() { empty(attached) } else { missing_part(it, attached)? };
-        Some(blame(it.because(format!("{attached} {lack}")).help(help), attached))
+        let diagnosis = blame(it.because(format!("{attached} {lack}")).help(help), attached);
+        Some(it.view.why_empty(attached.attachment.kind, attached.attachment.name, diagnosis))
     })
 }
 

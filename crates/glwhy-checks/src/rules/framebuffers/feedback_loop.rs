@@ -1,13 +1,18 @@
 use super::outputs::{is_rasterised, live_draw_buffers};
 use crate::rules::prelude::*;
 use crate::rules::textures::samplers::judge;
-use crate::state::{Attached, Reading, Sampled, needs_mipmaps};
+use crate::state::{Attached, Reading, Sampled, needs_mipmaps, root_name};
+use glwhy_glsl::Scan;
 
 rule! {
     /// A draw samples the very image that it draws into, so its result is undefined.
     ///
     /// It may seem to work on one driver, and show blocks or flicker on another. It is no loop if the levels that can
     /// be sampled leave out the attached one, if that is not written, or if the program uses `glTextureBarrier`.
+    ///
+    /// GL 4.5 and `GL_ARB_texture_barrier` also allow one read of the fragment's own texel, and reads of texels that
+    /// the draw does not write. There, a shader that reads just one texel of its own choosing gets a note at most,
+    /// unless the draw is repeated with no barrier between.
     ///
     /// ## Fix
     /// Draw into a second texture, and exchange the two between passes.
@@ -24,6 +29,17 @@ rule! {
     ///  glDrawArrays(GL_TRIANGLES, 0, 3);
     /// ```
     /// > `picture` samples texture 1 while the draw writes to it, as GL_COLOR_ATTACHMENT0 of framebuffer 1
+    ///
+    /// ```diff core45
+    ///  render_target(64, 64);
+    ///  use_colour("uniform sampler2D picture;", "0.5 * texelFetch(picture, ivec2(gl_FragCoord.xy), 0)");
+    ///  triangle();
+    ///  for (int i = 0; i < 2; i++) {
+    /// +    glTextureBarrier();
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///  }
+    /// ```
+    /// > note: the same draw has just written these texels
     "feedback-loop": Error,
     OnDraw(|draw| judge(draw, Reading::Likely, check)),
 }
@@ -50,12 +66,84 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .related(sampled.bound_at(), format!("bound to unit {} here", sampled.unit))
             .related(draw.history.set(Setting::DrawFramebuffer), format!("{framebuffer} bound here"))
             .related(attached.attached_at, "attached here")
+            .about(Subject::Call(Family::BindTexture))
+            .about(Subject::Call(Family::BindFramebuffer))
             .help(match own.level {
-                0 => "draw into another texture than the one that is read",
+                0 => advice(draw, sampled),
                 _ => "set GL_TEXTURE_BASE_LEVEL and GL_TEXTURE_MAX_LEVEL to the level that is read",
             })
             .provisional();
-    Some(if may_be_disjoint(draw, &attached) { diagnosis.severity(Severity::Note) } else { diagnosis })
+    let has_barriers = draw.driver.has(Func::TextureBarrier) || draw.profile().has_extension("GL_NV_texture_barrier");
+    match has_barriers.then(|| texel_read_by(draw, sampled)).flatten() {
+        Some(Texel::Own) => is_repeat(draw).then(|| Diagnosis {
+            provisional: false,
+            ..diagnosis
+                .note("the same draw has just written these texels")
+                .help("call glTextureBarrier between the draws")
+        }),
+        Some(Texel::Chosen) => Some(diagnosis.severity(Severity::Note)),
+        None if may_be_disjoint(draw, &attached) => Some(diagnosis.severity(Severity::Note)),
+        None => Some(diagnosis),
+    }
+}
+
+/// The one texel that each fragment reads.
+#[derive(Clone, Copy)]
+enum Texel {
+    /// The one that it writes.
+    Own,
+    /// One that the shader works out, and that may lie outside the draw.
+    Chosen,
+}
+
+fn texel_read_by(draw: &Draw, sampled: &Sampled) -> Option<Texel> {
+    let uniform = sampled.uniform.as_ref()?;
+    let program = draw.program_named(uniform.program)?;
+    let of_reader = |scan: &Scan, sampler: &str| scan.variable(sampler).map(|_| sole_texel(scan, sampler));
+    let texels: Vec<_> = program.ask_shaders(root_name(&uniform.name), of_reader).flatten().collect();
+    if let [texel] = texels[..] { texel } else { None }
+}
+
+/// `None` for a shader that may read several texels, or that leaves the choice to an interpolated coordinate.
+fn sole_texel(scan: &Scan, sampler: &str) -> Option<Texel> {
+    let uses = scan.uses(sampler);
+    let is_read = |&at: &usize| uses.contains(&scan.tokens[at + 2]) && scan.tokens[at].text != "textureSize";
+    let [at] = (0..scan.tokens.len().saturating_sub(2)).filter(is_read).collect::<Vec<_>>()[..] else { return None };
+    let main = scan.body(scan.function("main")?)?;
+    let before = &main[..main.iter().position(|token| *token == scan.tokens[at])?];
+    if before.iter().any(|token| matches!(token.text, "for" | "while" | "do")) {
+        return None;
+    }
+    let statement = scan.tokens[at + 3..].iter().take_while(|token| token.text != ";");
+    let rest: String = statement.map(|token| token.text).collect();
+    match scan.tokens[at].text {
+        "texelFetch" if rest.starts_with(",ivec2(gl_FragCoord.xy),") || rest.starts_with(",ivec2(gl_FragCoord),") => {
+            Some(Texel::Own)
+        }
+        "texelFetch" | "texelFetchOffset" => Some(Texel::Chosen),
+        _ => rest.contains("gl_FragCoord").then_some(Texel::Chosen),
+    }
+}
+
+/// Whether the call before this one was the same draw, which therefore covered the same pixels.
+fn is_repeat(draw: &Draw) -> bool {
+    draw.history.last_draw().is_some_and(|last| {
+        let is_same = |at| last.call().int_at(at) == draw.call.int_at(at);
+        last.order + 1 == draw.history.order
+            && last.func == draw.call.function.func
+            && (0..last.words.len()).all(is_same)
+    })
+}
+
+/// Of the texture and the framebuffer, one that was bound for an earlier draw is the likelier leftover.
+fn advice(draw: &Draw, sampled: &Sampled) -> &'static str {
+    let is_fresh =
+        |bind: Option<&Past>| bind.is_some_and(|bind| draw.history.last_draw().is_none_or(|last| bind.is_after(last)));
+    match (is_fresh(sampled.bound_at()), is_fresh(draw.history.set(Setting::DrawFramebuffer))) {
+        (false, true) => "the texture is still bound from an earlier draw: bind the one that this draw should read",
+        (true, false) => "the framebuffer is still bound from an earlier draw: bind another, or 0 for the window",
+        _ => "draw into another texture than the one that is read",
+    }
 }
 
 fn is_reachable(sampled: &Sampled, level: u32) -> bool {

@@ -36,10 +36,16 @@ fn cause(it: &Incomplete) -> Option<Diagnosis> {
     let deleted = attached.and_then(|(_, kind, name)| it.view.object(kind, name)?.deleted.as_ref());
     let diagnosis = it.because("nothing is attached to it").help("attach a texture or a renderbuffer to it");
     Some(match attached {
-        Some((_, kind, 0)) => diagnosis.related(last, format!("this attaches {kind} 0, which detaches")),
+        Some((_, kind, 0)) => {
+            let diagnosis = diagnosis.related(last, format!("this attaches {kind} 0, which detaches"));
+            it.view.fold_if_none_exists(kind, 0, diagnosis)
+        }
         Some((_, kind, name)) => diagnosis
             .related(last, format!("{kind} {name} was attached here"))
             .related(deleted, "and deleted here, which detached it"),
-        None => diagnosis.related(it.view.history.set(Setting::DrawFramebuffer), "bound here"),
+        None => {
+            let diagnosis = diagnosis.related(it.view.history.set(Setting::DrawFramebuffer), "bound here");
+            it.view.why_empty(ObjectKind::Framebuffer, it.framebuffer.name, diagnosis)
+        }
     })
 }

@@ -49,23 +49,16 @@ fn framebuffer(failure: &Failure) -> Option<Diagnosis> {
             .related(made.filter(|_| unbound.is_none()), "a framebuffer is made here, which does not bind it")
             .about(Subject::Call(Family::BindFramebuffer))
             .help("call glBindFramebuffer with your framebuffer first");
-    Some(spoils_unbound(failure, ObjectKind::Framebuffer, made, diagnosis))
+    let diagnosis = failure.why_none_is_bound(ObjectKind::Framebuffer, unbound.filter(|_| target.is_some()), diagnosis);
+    // What was to be attached is now never drawn into.
+    Some(call.objects().fold(diagnosis, |it, (_, kind, name)| it.about(Subject::Setup(kind, name))))
 }
 
 fn renderbuffer(failure: &Failure) -> Option<Diagnosis> {
     failure.call.uint(Arg::Target).and(failure.uint(GL_RENDERBUFFER_BINDING)).filter(|&bound| bound == 0)?;
-    let made = failure.history.last_of(&[Family::GenRenderbuffers, Family::CreateRenderbuffers]);
     let diagnosis = Diagnosis::new(format!("{} finds no renderbuffer bound", failure.call.name()))
         .related(failure.history.set(Setting::Renderbuffer), "the last binding")
+        .about(Subject::Call(Family::BindRenderbuffer))
         .help("call glBindRenderbuffer with your renderbuffer first");
-    Some(spoils_unbound(failure, ObjectKind::Renderbuffer, made, diagnosis))
-}
-
-/// The call was meant for an object that `made` made, whose later troubles follow from this one.
-fn spoils_unbound(view: &View, kind: ObjectKind, made: Option<&Past>, diagnosis: Diagnosis) -> Diagnosis {
-    let order = made.map(|past| past.order);
-    let meant = view.objects.visible(view.history.context).filter(|(of, _, object)| {
-        *of == kind && order.is_some() && object.made.as_ref().map(|past| past.order) == order
-    });
-    meant.fold(diagnosis, |it, (_, name, _)| it.about(Subject::Setup(kind, name)).about(Subject::Storage(kind, name)))
+    Some(failure.why_none_is_bound(ObjectKind::Renderbuffer, failure.history.set(Setting::Renderbuffer), diagnosis))
 }

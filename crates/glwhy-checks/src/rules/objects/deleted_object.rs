@@ -31,18 +31,19 @@ rule! {
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let (named, Fault::Deleted(object)) = bad_name(failure)? else { return None };
-    let (deleted, function) = (object.deleted.as_ref()?, failure.call.name());
+    let (deleted, function) = (object.and_then(|it| it.deleted.as_ref()), failure.call.name());
     let title = failure.title(named.kind, named.name);
     let (already, help) = if function.starts_with("glDelete") {
         ("already ", "delete it once, and set the variable to 0 afterwards")
     } else {
         ("", "delete it only after its last use; if a destructor deleted it, look for a copy of its owner")
     };
+    let when = deleted.map_or_else(|| "long ago".to_owned(), |deleted| format!("by {}", deleted.func));
     Some(
         named
-            .diagnosis(format!("{function} is given {title}, which was {already}deleted by {}", deleted.func))
+            .diagnosis(format!("{function} is given {title}, which was {already}deleted {when}"))
             .related(deleted, "deleted here")
-            .related(&object.made, "made here")
+            .related(object.and_then(|it| it.made.as_ref()), "made here")
             .help(help),
     )
 }

@@ -1,5 +1,6 @@
 use super::names::{Fault, NAME_ERRORS, bad_name, maker};
 use crate::rules::prelude::*;
+use crate::state::Reading;
 
 rule! {
     /// A call that needs an object is given the name 0.
@@ -18,9 +19,45 @@ rule! {
     ///  glLinkProgram(drawing);
     /// ```
     /// > `program` is 0 in glLinkProgram, and 0 is never the name of a program
+    ///
+    /// ```diff core33
+    ///  GLuint textures[2] = {0}, colours[2] = {0xFF0000FF, 0xFF00FF00};
+    /// +glGenTextures(2, textures);
+    ///  for (int i = 0; i < 2; i++) {
+    ///      glBindTexture(GL_TEXTURE_2D, textures[i]);
+    ///      glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &colours[i]);
+    ///  }
+    ///  use_textured();
+    ///  triangle();
+    ///  glBindTexture(GL_TEXTURE_2D, textures[0]);
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > glBindTexture is given the name 0, so two uploads went to the default texture
     "name-is-zero": Error,
     OnFailure(&[], NAME_ERRORS, check),
     OnFailure(&[Family::Other], NAME_ERRORS, imported),
+    OnDraw(default_texture),
+}
+
+/// GL takes 0 for a texture, and all such are the same one.
+fn default_texture(draw: &Draw) -> Option<Diagnosis> {
+    let redone = draw.object(ObjectKind::Texture, 0)?.redone.as_deref().filter(|it| !it.is_after_draw)?;
+    let pixels = |past: &Past| past.call().pointer([Arg::Pixels, Arg::Data]).filter(|&pixels| pixels != 0);
+    pixels(&redone.earlier).and(pixels(&redone.later))?;
+    let sampled = draw.textures().iter().find(|it| {
+        it.texture.name == 0 && redone.part == Part::Image(it.texture.target, 0) && it.reading() >= Reading::Likely
+    })?;
+    // A name that is waiting for its image shows that a bind is missing, which is another mistake.
+    let misdirected = draw.set_up_twice(ObjectKind::Texture, 0).filter(|it| it.meant.is_none())?;
+    let bind = sampled.bound_at().filter(|bind| bind.call().object(ObjectKind::Texture) == Some(0))?;
+    let message = format!(
+        "{} is given the name 0, so two uploads went to the default texture, and {} reads only the later",
+        bind.func,
+        sampled.reader()
+    );
+    let diagnosis =
+        misdirected.blame(Diagnosis::new(message)).related(bind, "this is given 0").tried(Trial::of_sampler(sampled));
+    Some(diagnosis.help("call glGenTextures to set each variable before it is bound").severity(Severity::Warning))
 }
 
 /// The objects of `GL_EXT_memory_object` and `GL_EXT_semaphore`, which history does not follow.

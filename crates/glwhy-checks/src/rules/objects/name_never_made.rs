@@ -41,7 +41,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     };
     let mut diagnosis =
         named.diagnosis(format!("{} is given {given} as {}, but no {kind} has that name", call.name(), named.role));
-    if failure.history.is_complete && !failure.objects.has_forgotten {
+    if failure.history.is_complete {
         diagnosis = diagnosis.note(format!("it was never generated: no call such as {maker} has returned {given}"));
     }
     if let Some(constant) = EnumName::new(named.name, None).known().filter(|_| named.name >= GL_TEXTURE_1D) {

@@ -41,12 +41,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         _ => ("bound", "bind it once before this call".to_owned()),
     };
     let function = failure.call.name();
-    Some(
-        named
-            .diagnosis(format!("{function} is given {title}, which is not an object yet: it has never been {step}"))
-            .note(format!("{generator} only reserves a name; the {} is created when it is first {step}", named.kind))
-            .related(&object.made, "the name was reserved here")
-            .about(Subject::Setup(named.kind, named.name))
-            .help(help),
-    )
+    let diagnosis = named
+        .diagnosis(format!("{function} is given {title}, which is not an object yet: it has never been {step}"))
+        .note(format!("{generator} only reserves a name; the {} is created when it is first {step}", named.kind))
+        .related(&object.made, "the name was reserved here")
+        .about(Subject::Setup(named.kind, named.name))
+        .help(help);
+    Some(failure.why_empty(named.kind, named.name, diagnosis))
 }

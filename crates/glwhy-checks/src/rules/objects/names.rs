@@ -1,5 +1,6 @@
 //! Which name in a failed call stands for no object, and why.
 
+use crate::Foreign;
 use crate::history::Object;
 use crate::rules::prelude::*;
 use Family as F;
@@ -22,10 +23,11 @@ pub enum Fault<'a> {
     Zero,
     /// A shader where a program belongs, or the reverse.
     OtherKind(ObjectKind),
-    Deleted(&'a Object),
+    /// `None` if that was so long ago that only the fact is kept.
+    Deleted(Option<&'a Object>),
     /// It came from a `glGen*` and has not been bound.
     Reserved(&'a Object),
-    Elsewhere(Past),
+    Elsewhere(Foreign),
     NeverMade,
 }
 
@@ -172,8 +174,9 @@ fn fault<'a>(failure: &Failure<'a>, named: &Named) -> Option<Fault<'a>> {
     }
     let completes = completes_reserved(&failure.call, named);
     match record {
-        Some(object) if object.deleted.is_some() => Some(Fault::Deleted(object)),
+        Some(object) if object.deleted.is_some() => Some(Fault::Deleted(Some(object))),
         Some(object) if object.made.is_some() => (!completes).then_some(Fault::Reserved(object)),
+        _ if failure.objects.was_deleted_long_ago(failure.history.context, kind, name) => Some(Fault::Deleted(None)),
         // It may have been reserved by a call that was not seen.
         _ if completes && !failure.history.is_complete => None,
         _ => Some(failure.driver.made_elsewhere(kind, name).map_or(Fault::NeverMade, Fault::Elsewhere)),

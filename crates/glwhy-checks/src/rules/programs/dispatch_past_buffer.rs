@@ -7,6 +7,8 @@ rule! {
     /// bytes for each element, and under `std140` so does an array of `float`. Or the dispatch was given the number of
     /// items, where it takes the number of groups.
     ///
+    /// A robust context confines the writes to the buffer. There this is a note, unless padding explains the shortage.
+    ///
     /// ## Fix
     /// Size the buffer by the array's stride, and begin the shader with `if (index >= items.length()) return;`.
     ///
@@ -44,7 +46,12 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
                 .related(range.buffer.history().and_then(|it| it.allocated.as_ref()), "allocated here")
                 .about(Subject::Storage(ObjectKind::Buffer, range.buffer.name))
                 .help("size the buffer by the stride, dispatch items / local size groups, and test the index in the shader");
-            Some(block.blame(diagnosis))
+            let lacks_padding = packed < stride && packed * invocations == range.size();
+            Some(match (draw.is_robust(), lacks_padding) {
+                (false, _) => block.blame(diagnosis),
+                (true, true) => block.blame(diagnosis).severity(Severity::Warning),
+                (true, false) => diagnosis.note("the context is robust, so the surplus stays inside the buffer").severity(Severity::Note),
+            })
         })
     })
 }

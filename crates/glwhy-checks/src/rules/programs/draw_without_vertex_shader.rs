@@ -49,7 +49,8 @@ fn check(program: &Program, call: &Call) -> Option<Diagnosis> {
         program.stages_text()
     ))
     .related(view.history.set(Setting::Program), format!("{program} put in use here"))
-    .about(Subject::Object(ObjectKind::Program, program.name));
+    .about(Subject::Object(ObjectKind::Program, program.name))
+    .about(Subject::Setup(ObjectKind::Program, program.name));
     Some(if is_compute {
         diagnosis.help("call glUseProgram with the drawing program before the draw")
     } else {

@@ -78,14 +78,28 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let names: Vec<_> = program.variables(interface).iter().map(|it| format!("`{}`", it.name)).collect();
     let message =
         format!("{} is given GL_INVALID_INDEX: {program} has no active {noun} named `{}`", call.name(), lookup.name);
-    Some(
-        Diagnosis::new(message)
-            .note_if(why_not_found(&program, &lookup.name))
-            .note(if names.is_empty() { has } else { format!("{has}: {}", listed(names, "and")) })
-            .related(&lookup.past, "the lookup found nothing here")
-            .about(Subject::Topic("block bindings", program.name.into()))
-            .help("look the block up by the name before its braces, and skip the call if it is not found"),
-    )
+    let diagnosis = Diagnosis::new(message)
+        .note_if(why_not_found(&program, &lookup.name))
+        .note(if names.is_empty() { has } else { format!("{has}: {}", listed(names, "and")) })
+        .related(&lookup.past, "the lookup found nothing here")
+        .about(Subject::Topic("block bindings", program.name.into()))
+        .about(Subject::Setup(ObjectKind::Program, program.name))
+        .help("look the block up by the name before its braces, and skip the call if it is not found");
+    Some(unattached_shader_with(failure, &lookup.name).into_iter().fold(diagnosis, |diagnosis, (shader, made)| {
+        diagnosis
+            .note(format!("{shader} declares `{}`, but was never attached to a program", lookup.name))
+            .related(made, format!("{shader} was made here"))
+            .help(format!("call glAttachShader for {shader} before glLinkProgram"))
+    }))
+}
+
+/// A shader that declares a block, and that no program has.
+fn unattached_shader_with<'a>(view: &View<'a>, block: &str) -> Option<(String, &'a Past)> {
+    let shaders = view.objects.visible(view.history.context).filter_map(|(_, name, object)| {
+        let source = object.shader.as_ref().filter(|it| !it.was_attached)?.source.as_ref()?;
+        source.ask(block, |scan, block| scan.block(block).is_some()).then_some((name, object.made.as_ref()?))
+    });
+    shaders.min_by_key(|(name, _)| *name).map(|(name, made)| (view.title(ObjectKind::Shader, name), made))
 }
 
 fn why_not_found(program: &Program, name: &str) -> Option<String> {

@@ -42,12 +42,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         Some(reason) => (reason, "upload the whole base level first"),
         None => (unfit(failure, images[0])?, "change the texture, or do without mipmaps"),
     };
-    Some(
-        Diagnosis::new(format!("mipmaps cannot be generated for {texture}: {reason}"))
-            .related(texture.image_made_at(texture.first_face(), base), "its image was made here")
-            .about(Subject::Storage(ObjectKind::Texture, texture.name))
-            .help(help),
-    )
+    let diagnosis = Diagnosis::new(format!("mipmaps cannot be generated for {texture}: {reason}"))
+        .related(texture.image_made_at(texture.first_face(), base), "its image was made here")
+        .about(Subject::Storage(ObjectKind::Texture, texture.name))
+        .help(help);
+    Some(failure.why_empty(ObjectKind::Texture, texture.name, diagnosis))
 }
 
 fn unready(texture: &Texture, images: &[Image], base: u32) -> Option<String> {

@@ -26,13 +26,12 @@ rule! {
 fn check(failure: &Failure) -> Option<Diagnosis> {
     let texture = failure.texture_of(&failure.call).filter(|texture| texture.is_immutable())?;
     let image = texture.image(texture.first_face(), 0);
-    Some(
-        Diagnosis::new(format!(
-            "{texture} already has immutable storage, which {} cannot replace",
-            failure.call.name()
-        ))
-        .note_if(image.map(|image| format!("its storage is {image}")))
-        .related(texture.history().and_then(|it| it.allocated.as_ref()), "the storage was made here")
-        .help("change its pixels with glTexSubImage*; for another size or format, make a new texture"),
-    )
+    let diagnosis = Diagnosis::new(format!(
+        "{texture} already has immutable storage, which {} cannot replace",
+        failure.call.name()
+    ))
+    .note_if(image.map(|image| format!("its storage is {image}")))
+    .related(texture.history().and_then(|it| it.allocated.as_ref()), "the storage was made here")
+    .help("change its pixels with glTexSubImage*; for another size or format, make a new texture");
+    Some(failure.why_set_up_again(ObjectKind::Texture, texture.name, &failure.call, diagnosis))
 }

@@ -45,11 +45,16 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let switched = failure.history.set(Setting::ActiveUnit).filter(|it| unbound.is_none_or(|bind| it.is_after(bind)));
     let was_deleted = unbound.and_then(|bind| failure.object(ObjectKind::Texture, bind.call().uint(Arg::Texture)?));
     is_cause.then(|| {
-        Diagnosis::new(format!("{} finds no texture bound to {} on unit {unit}", call.name(), name(target)))
-            .related(unbound, "the last binding there")
-            .related(was_deleted.and_then(|object| object.deleted.as_ref()), "that texture was deleted here")
-            .related(switched, format!("unit {unit} was made active here"))
-            .about(Subject::Call(Family::BindTexture))
-            .help(format!("call glBindTexture({}, texture) first", name(target)))
+        let diagnosis =
+            Diagnosis::new(format!("{} finds no texture bound to {} on unit {unit}", call.name(), name(target)))
+                .related(unbound, "the last binding there")
+                .related(was_deleted.and_then(|object| object.deleted.as_ref()), "that texture was deleted here")
+                .related(switched, format!("unit {unit} was made active here"))
+                .about(Subject::Call(Family::BindTexture))
+                .help(format!("call glBindTexture({}, texture) first", name(target)));
+        match is_storage {
+            true => failure.why_none_is_bound(ObjectKind::Texture, unbound.filter(|_| switched.is_none()), diagnosis),
+            false => diagnosis,
+        }
     })
 }

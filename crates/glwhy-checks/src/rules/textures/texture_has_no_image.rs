@@ -38,15 +38,8 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         diagnosis.related(history.part(Part::Parameter(GL_TEXTURE_BASE_LEVEL)), "the base level was set here");
     let diagnosis = diagnosis.rooted_in(history.born.as_ref());
     let Some(made) = texture.image_made_at(texture.first_face(), level) else {
-        return Some(match misdirected_upload(draw, sampled) {
-            Some((other, upload)) => diagnosis
-                .note(format!(
-                    "an upload came after glGenTextures but before {texture} was bound, so it went to {other}"
-                ))
-                .related(upload, format!("this goes to {other}"))
-                .help("call glBindTexture between glGenTextures and the upload"),
-            None => diagnosis.related(history.born.as_ref(), "the texture was made here").help("upload an image to it"),
-        });
+        let diagnosis = diagnosis.related(history.born.as_ref(), "the texture was made here");
+        return Some(draw.why_empty(ObjectKind::Texture, texture.name, diagnosis.help("upload an image to it")));
     };
     let number = |name| made.call().int(name).unwrap_or(1);
     Some(match (number(Arg::Width), number(Arg::Height), made.call().int(Arg::Level)) {
@@ -59,17 +52,4 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
             .help(format!("pass {level} as `level`: it is the index of one mipmap, not their number")),
         _ => diagnosis.related(made, "allocated here").help("upload an image to the base level"),
     })
-}
-
-/// An upload to another texture that came between the making of this one's name and its first binding.
-fn misdirected_upload<'a>(draw: &Draw<'a>, sampled: &Sampled) -> Option<(String, &'a Past)> {
-    let own = sampled.texture.history()?;
-    let (made, born) = (own.made.as_ref()?, own.born.as_ref()?);
-    let others = draw.view.objects.visible(draw.history.context).filter(|(kind, ..)| *kind == ObjectKind::Texture);
-    let uploads = others.filter_map(|(_, name, object)| {
-        let is_older = name == 0 || object.born.as_ref().is_some_and(|its| made.is_after(its));
-        Some((name, object.allocated.as_ref().filter(|it| is_older && it.is_after(made) && born.is_after(it))?))
-    });
-    let (other, upload) = uploads.min_by_key(|(_, upload)| upload.order)?;
-    Some((if other == 0 { "the default texture".to_owned() } else { draw.title(ObjectKind::Texture, other) }, upload))
 }

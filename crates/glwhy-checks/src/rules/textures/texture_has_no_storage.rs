@@ -34,12 +34,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let born = texture.history().and_then(|it| it.born.as_ref()).filter(|_| made.is_none());
     let message =
         format!("{texture} has no storage at level {level}{of_face}, and {} does not allocate any", call.name());
-    Some(
-        Diagnosis::new(message)
-            .note_if((levels > 0).then(|| format!("it has {}, counted from 0", counted(levels, "level"))))
-            .related(made, "its storage was last set here")
-            .related(born, "the texture was made here")
-            .about(Subject::Storage(ObjectKind::Texture, texture.name))
-            .help("allocate the level first, with glTexImage* or glTexStorage*"),
-    )
+    let diagnosis = Diagnosis::new(message)
+        .note_if((levels > 0).then(|| format!("it has {}, counted from 0", counted(levels, "level"))))
+        .related(made, "its storage was last set here")
+        .related(born, "the texture was made here")
+        .about(Subject::Storage(ObjectKind::Texture, texture.name))
+        .help("allocate the level first, with glTexImage* or glTexStorage*");
+    Some(failure.why_empty(ObjectKind::Texture, texture.name, diagnosis))
 }

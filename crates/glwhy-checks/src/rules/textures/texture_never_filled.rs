@@ -1,6 +1,6 @@
 use super::samplers::{judge, until_supplied};
 use crate::rules::prelude::*;
-use crate::state::{Reading, Sampled};
+use crate::state::{Reading, Sampled, Texture};
 
 rule! {
     /// A draw samples a texture that has storage, but was never given pixels.
@@ -53,5 +53,32 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     .about(Subject::Setup(ObjectKind::Texture, texture.name))
     .about(Subject::Storage(ObjectKind::Texture, texture.name))
     .help(help);
-    Some(until_supplied(diagnosis.provisional(), sampled))
+    let diagnosis = with_missed_attachment(draw, texture, allocated, diagnosis);
+    Some(draw.unless_filled_elsewhere(until_supplied(diagnosis.provisional(), sampled)))
+}
+
+/// Points to a framebuffer that was set up along with the texture, and has no colour texture.
+fn with_missed_attachment(view: &View, texture: Texture, allocated: &Past, diagnosis: Diagnosis) -> Diagnosis {
+    const NEAR: u64 = 32;
+    let framebuffers = view.objects.visible(view.history.context).filter(|(kind, name, object)| {
+        let is_near = |past: &Past| past.context == allocated.context && past.order.abs_diff(allocated.order) <= NEAR;
+        let chose_buffers = object.last(Family::DrawBuffer).or(object.last(Family::DrawBuffers)).is_some();
+        *kind == ObjectKind::Framebuffer && *name != 0 && object.born.as_ref().is_some_and(is_near) && !chose_buffers
+    });
+    let bare = framebuffers.filter_map(|(kind, name, object)| {
+        let attached = object.part(Part::Attachment(GL_COLOR_ATTACHMENT0));
+        let is_bare = attached.is_none_or(|past| past.call().object(ObjectKind::Texture) == Some(0));
+        (is_bare && object.deleted.is_none()).then(|| (name, view.title(kind, name), object, attached))
+    });
+    match bare.min_by_key(|(name, ..)| *name) {
+        Some((_, framebuffer, _, Some(attached))) if texture.name == 0 => diagnosis
+            .note(format!("0 is the default texture, which cannot be attached, so {framebuffer} never drew into it"))
+            .related(attached, "this is given texture 0, which attaches nothing")
+            .help("call glGenTextures for that variable before it is bound"),
+        Some((_, framebuffer, object, _)) => diagnosis
+            .note(format!("it was never attached to {framebuffer}, which has no colour attachment"))
+            .related(&object.born, format!("{framebuffer} was first bound here"))
+            .help("if it is to be drawn into, attach it with glFramebufferTexture2D; otherwise upload its pixels"),
+        None => diagnosis,
+    }
 }

@@ -69,6 +69,10 @@ fn check(program: &Program) -> Option<Diagnosis> {
             .note(format!("{buffer} is bound only to the general target {}, which shaders do not read", name(target)))
             .related(view.history.set(Setting::Buffer(target)), "bound here, with no binding point");
     }
+    let bind = view.history.set(Setting::IndexedBuffer(target, point));
+    if bind.is_some_and(|bind| bind.call().uint(Arg::Buffer) == Some(0)) {
+        diagnosis = view.fold_if_none_exists(ObjectKind::Buffer, target, diagnosis);
+    }
     // A program that binds no buffer of this kind at all has not merely left out one that it does not need.
     let binds_none =
         !view.history.settings.keys().any(|it| matches!(it, Setting::IndexedBuffer(of, _) if of == target));

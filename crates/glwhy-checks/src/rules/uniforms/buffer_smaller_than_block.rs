@@ -6,7 +6,8 @@ rule! {
     ///
     /// The result is undefined. The usual cause is a C struct without the padding that `std140` asks for: a `vec3` or
     /// `vec4` starts at a multiple of 16 bytes, and each element of an array and each column of a matrix takes 16. If
-    /// only the end of an array is missing, which the shader may not read, this is a note.
+    /// only the end of an array is missing, which the shader may not read, this is a note. So it is in a robust
+    /// context, which defines such reads, unless the buffer has just the size of the data without its padding.
     ///
     /// ## Fix
     /// Pad the struct to match, or use only `vec4` and `mat4`. `GL_UNIFORM_BLOCK_DATA_SIZE` tells the block's size.
@@ -39,7 +40,8 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
         return None;
     }
     let is_packed = size == members.iter().map(Member::packed_size).sum::<u64>();
-    let is_plain = is_packed || cut.is_none_or(|member| is_needed(&block, member, size));
+    let is_robust = block.program.view().is_robust();
+    let is_plain = is_packed || (!is_robust && cut.is_none_or(|member| is_needed(&block, member, size)));
     let named = cut.map(|it| it.name.trim_end_matches("[0]")).filter(|name| !name.is_empty());
     let diagnosis = Diagnosis::new(format!(
         "{block} needs {} bytes, but its range of {} has only {size}",
@@ -52,6 +54,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     .related(range.buffer.history().and_then(|it| it.allocated.as_ref()), "allocated here")
     .about(Subject::Storage(ObjectKind::Buffer, range.buffer.name))
     .help("make the data match the block's layout, padding included, and bind all of it");
+    let diagnosis = if is_robust { diagnosis.severity(Severity::Warning).tried(Trial::writes()) } else { diagnosis };
     Some(block.blame(diagnosis).provisional_or_note(is_plain))
 }
 

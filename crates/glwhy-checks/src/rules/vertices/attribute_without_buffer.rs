@@ -85,5 +85,6 @@ fn explain(view: &View, attribute: &Attribute) -> Diagnosis {
             .help(format!("bind its buffer and call {pointer} for it, or leave the array disabled")),
         None => start("").help(format!("bind its buffer and call {pointer} for it")),
     };
-    diagnosis.related(view.switched_by(attribute), "enabled here")
+    let diagnosis = diagnosis.related(view.switched_by(attribute), "enabled here");
+    view.why_empty(ObjectKind::VertexArray, view.vertex_array(), view.fold_under_array_set_up(diagnosis))
 }

@@ -48,8 +48,7 @@ pub(super) fn explain_size(diagnosis: Diagnosis, buffer: Buffer, size: u64, need
 /// Reading past a buffer is undefined, unless the context was made robust.
 pub(super) fn overrun(draw: &Draw, message: String) -> Diagnosis {
     let diagnosis = Diagnosis::new(message).about(draw.input_subject());
-    let is_robust = draw.profile().flags & GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT != 0;
-    if is_robust { diagnosis.severity(Severity::Warning) } else { diagnosis }
+    if draw.is_robust() { diagnosis.severity(Severity::Warning).tried(Trial::writes()) } else { diagnosis }
 }
 
 #[cfg(test)]

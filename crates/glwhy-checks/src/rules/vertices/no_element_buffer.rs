@@ -60,6 +60,14 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 }
 
 fn explain(view: &View, call: &Call) -> Diagnosis {
+    view.why_empty(
+        ObjectKind::VertexArray,
+        view.vertex_array(),
+        view.fold_under_array_set_up(trace_binding(view, call)),
+    )
+}
+
+fn trace_binding(view: &View, call: &Call) -> Diagnosis {
     let array = array_title(view);
     let diagnosis = Diagnosis::new(format!("{} has no indices to read: {array} has no element buffer", call.name()))
         .about(view.empty_target_subject(GL_ELEMENT_ARRAY_BUFFER))
@@ -68,9 +76,14 @@ fn explain(view: &View, call: &Call) -> Diagnosis {
         let Some(bind) = view.history.set(Setting::Buffer(GL_ELEMENT_ARRAY_BUFFER)) else {
             return view.why_no_buffer(GL_ELEMENT_ARRAY_BUFFER, diagnosis);
         };
-        return diagnosis
+        let diagnosis = diagnosis
             .note("the GL_ELEMENT_ARRAY_BUFFER binding is stored in the vertex array that is bound at the time")
             .related(bind, format!("GL_ELEMENT_ARRAY_BUFFER was set here, while {array} was not bound"));
+        return view.vertex_array_left_bound().into_iter().fold(diagnosis, |diagnosis, bind| {
+            diagnosis
+                .related(bind, format!("{array} is still bound from here"))
+                .help("bind this mesh's own vertex array before the draw, or give this one an element buffer")
+        });
     };
     match own.call().uint(Arg::Buffer).and_then(|name| view.buffer(name)) {
         Some(buffer) => {

@@ -50,8 +50,15 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             .about(Subject::Call(BindVertexArray))
             .about(Subject::Topic("vertex array", 0))
             .help("bind the vertex array with glBindVertexArray first");
-    let Some(bind) = failure.history.set(Setting::VertexArray) else {
-        return Some(match failure.history.last_of(&[GenVertexArrays, CreateVertexArrays]) {
+    let bind = failure.history.set(Setting::VertexArray);
+    let diagnosis = trace_binding(failure, bind, diagnosis)?;
+    let is_set_up = !ARRAY_DRAWS.contains(&call.family());
+    Some(if is_set_up { failure.why_none_is_bound(ObjectKind::VertexArray, bind, diagnosis) } else { diagnosis })
+}
+
+fn trace_binding(failure: &Failure, bind: Option<&Past>, diagnosis: Diagnosis) -> Option<Diagnosis> {
+    let Some(bind) = bind else {
+        return Some(match failure.history.last_of(&[Family::GenVertexArrays, Family::CreateVertexArrays]) {
             Some(made) => diagnosis.related(made, "a vertex array was made here, but not bound"),
             None => {
                 diagnosis.note_if(failure.history.is_complete.then_some("this context never made a vertex array")).help(

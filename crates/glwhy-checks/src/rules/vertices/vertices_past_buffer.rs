@@ -1,3 +1,4 @@
+use super::calls::array_title;
 use super::layout::{describe, explain_size, overrun};
 use crate::rules::prelude::*;
 use crate::state::Fetch;
@@ -50,6 +51,12 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         Some((note, help)) => diagnosis.note(note).help(help),
         None => diagnosis,
     };
+    let diagnosis = draw.vertex_array_left_bound().into_iter().fold(diagnosis, |diagnosis, bind| {
+        let own = diagnosis.finding.help.clone().unwrap_or_default();
+        diagnosis
+            .related(bind, format!("{} is still bound from here", array_title(draw)))
+            .help(format!("if this draw is of another mesh, bind its vertex array first; otherwise {own}"))
+    });
     let needed = end.saturating_mul(attribute.stride);
     Some(explain_size(diagnosis, buffer, fetch.size, needed, attribute.component_bytes()))
 }

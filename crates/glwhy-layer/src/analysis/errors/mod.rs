@@ -10,10 +10,11 @@ use crate::tracker::{Complaint, Tracker, record};
 use glwhy_checks::history::History;
 use glwhy_checks::rules::context::context_lost;
 use glwhy_checks::rules::general::gl_error;
+use glwhy_checks::state::misdirected_to;
 use glwhy_checks::{Call, Check, Diagnosis, Failure, Subject};
 use glwhy_gl::consts::*;
 use glwhy_gl::error::ErrorCode;
-use glwhy_gl::{Arg, Kind, Param};
+use glwhy_gl::{Arg, Family, Kind, ObjectKind, Param};
 use glwhy_report::events::{ObservationId, SiteId};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
@@ -95,6 +96,7 @@ impl Errors {
 fn explain(tracker: &mut Tracker, reporter: &mut Reporter, refusal: &Refusal) -> Option<ObservationId> {
     let &Refusal { call, site, code, complaint } = refusal;
     let acted_on = record::acted_on(tracker, &call);
+    let still_bound = still_bound(tracker, &call);
     tracker.view(|view| {
         // The driver can be asked only after glEnd, so history is put back as it was at the call.
         let history =
@@ -114,6 +116,9 @@ fn explain(tracker: &mut Tracker, reporter: &mut Reporter, refusal: &Refusal) ->
         add_error(&mut diagnosis, code, &complaint.messages);
         let id = reporter.report(view, name_of(rule), diagnosis, Origin { acted_on, ..Origin::of(&call, site) })?;
         reporter.causes.set(view.history, Subject::Call(call.family()), id);
+        if let Some((kind, name)) = still_bound {
+            reporter.causes.set(view.history, misdirected_to(kind, name), id);
+        }
         if let Some((kind, name)) = acted_on {
             reporter.causes.set(view.history, Subject::Setup(kind, name), id);
             if record::allocates(call.family()) {
@@ -122,6 +127,15 @@ fn explain(tracker: &mut Tracker, reporter: &mut Reporter, refusal: &Refusal) ->
         }
         Some(id)
     })
+}
+
+/// For a bind that has failed, the object that the next calls act on in place of the one that was meant.
+fn still_bound(tracker: &mut Tracker, call: &Call) -> Option<(ObjectKind, u32)> {
+    use Family::*;
+    let is_bind =
+        matches!(call.family(), BindBuffer | BindTexture | BindVertexArray | BindFramebuffer | BindRenderbuffer);
+    let (_, kind, _) = call.objects().next().filter(|_| is_bind)?;
+    Some((kind, record::bound_to(tracker, kind, call.uint(Arg::Target).unwrap_or(0))?))
 }
 
 fn add_error(diagnosis: &mut Diagnosis, code: u32, messages: &[DriverMessage]) {

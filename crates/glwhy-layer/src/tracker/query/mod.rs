@@ -4,9 +4,9 @@ mod scope;
 mod variables;
 
 use super::share_group::ShareGroup;
-use crate::base::memory;
+use crate::base::{memory, other_apis};
 use glwhy_checks::history::History;
-use glwhy_checks::{Answer, Driver, Interface, Past, Scope, Variable};
+use glwhy_checks::{Answer, Driver, Foreign, Interface, Scope, Variable};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func, Gl, Kind, ObjectKind, Profile};
 use std::cell::RefCell;
@@ -52,6 +52,21 @@ impl<'a> Query<'a> {
         let result = work();
         // SAFETY: the context is current, outside glBegin.
         (unsafe { self.gl.drain_errors() }.count() == 0).then_some(result)
+    }
+
+    /// Without a barrier, a read may not see what a shader has written. `None` if one is needed and cannot be made.
+    fn await_shader_writes(&self, buffer: u32) -> Option<()> {
+        let is_writable = || {
+            let objects = self.group.objects.lock();
+            let known = objects.get(self.history.context, ObjectKind::Buffer, buffer).and_then(|it| it.buffer.as_ref());
+            known.is_none_or(|known| known.writable_since().is_some())
+        };
+        if !self.gl.has(Func::MemoryBarrier) || (self.history.is_complete && !is_writable()) {
+            return Some(());
+        }
+        self.history.open_list.is_none().then_some(())?;
+        // SAFETY: the context is current, and has this function.
+        self.checked(Func::MemoryBarrier, || unsafe { self.gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT) })
     }
 
     /// # Safety
@@ -210,6 +225,7 @@ impl Driver for Query<'_> {
             Some(())
         };
         if length > 0 {
+            self.await_shader_writes(buffer)?;
             self.within(Scope::Buffer(buffer), read)?;
         }
         Some(bytes)
@@ -223,7 +239,11 @@ impl Driver for Query<'_> {
         crate::base::host::host().filter(|_| self.can_ask)?.platform.window_size().map(Into::into)
     }
 
-    fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Past> {
+    fn made_elsewhere(&self, kind: ObjectKind, name: u32) -> Option<Foreign> {
         self.group.made_elsewhere(self.history.context, kind, name)
+    }
+
+    fn other_api(&self) -> Option<&'static str> {
+        other_apis::loaded()
     }
 }

@@ -1,12 +1,11 @@
 //! Calls that act on one object: they give it storage or contents, or set a part of it.
 
 use super::bindings::{bound, bound_to};
-use super::{Recorder, Stamp, buffers, clears};
+use super::{Recorder, Stamp, buffers, clears, redone};
 use crate::tracker::Tracker;
 use crate::tracker::query::can_read_buffers;
 use glwhy_checks::Call;
 use glwhy_checks::history::{Mapping, Object, Part, Setting};
-use glwhy_checks::state::{buffer_binding_name, texture_binding_name};
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Arg, Family, Function, Kind, ObjectKind};
@@ -147,12 +146,6 @@ fn kind_of(family: Family) -> Option<ObjectKind> {
 pub(super) fn recorder(function: &'static Function) -> Option<Recorder> {
     match function.family {
         Family::CopyImageSubData => Some(Recorder::Custom(copy_image)),
-        Family::Other => {
-            let only_reads = ["glGet", "glIs"].iter().any(|prefix| function.name.starts_with(prefix));
-            let is_about_objects = ["Tex", "Buffer", "Image", "VDPAU"].iter().any(|part| function.name.contains(part));
-            let has_objects = function.params.iter().any(|param| param.object.is_some() || param.arg == Arg::Target);
-            (!only_reads && is_about_objects && has_objects).then_some(Recorder::Custom(extension))
-        }
         Family::Uniform => Action::of(function).map(Recorder::Uniform),
         _ => Action::of(function).map(Recorder::Action),
     }
@@ -170,7 +163,7 @@ pub fn read_mapping(tracker: &mut Tracker, call: &Call) -> Option<()> {
     let Mapping { address, bytes, .. } =
         tracker.group.objects.lock().get(context, kind, name)?.buffer.as_ref()?.mapping()?;
     // Through the kernel, since a mapping for writing need not be readable.
-    let data = crate::base::memory::read(address, bytes.end.checked_sub(bytes.start)? as usize);
+    let data = crate::base::memory::read_ordinary(address, bytes.end.checked_sub(bytes.start)? as usize);
     tracker.group.objects.lock().entry(context, kind, name).buffer.as_mut()?.end_mapping(data.as_deref());
     Some(())
 }
@@ -290,6 +283,9 @@ impl Action {
         if matches!(family, Family::LinkProgram | Family::ProgramBinary) {
             object.reset_uniforms();
         }
+        if let Some(part) = redone::part_set_up(family, key, target) {
+            redone::record(object, part, stamp, &tracker.history);
+        }
         stamp.put(&mut object.parts, Part::Call(family));
         parts(stamp, key, target, |part| stamp.put(&mut object.parts, part));
         drop(objects);
@@ -305,7 +301,7 @@ fn is_other_client_unit(tracker: &Tracker) -> bool {
 }
 
 #[inline(always)]
-fn current_program(tracker: &mut Tracker) -> Option<u32> {
+pub(super) fn current_program(tracker: &mut Tracker) -> Option<u32> {
     match bound(tracker).program {
         0 => active_in_pipeline(tracker),
         name => Some(name),
@@ -370,7 +366,7 @@ fn involve_others(tracker: &mut Tracker, stamp: &Stamp, acted_on: (ObjectKind, u
                 Family::BindVertexBuffer => buffer.used_as(|uses| uses.vertices = true),
                 Family::VertexArrayElementBuffer => buffer.used_as(|uses| uses.indices = true),
                 _ if only_reads => {}
-                _ => _ = buffer.open_to_unseen_writes(),
+                _ => _ = buffer.open_to_gpu_writes(stamp.order),
             }
         }
         if !only_reads && object.filled.is_none() {
@@ -394,32 +390,4 @@ fn copy_image(tracker: &mut Tracker, stamp: &Stamp) {
     stamp.put(&mut object.parts, Part::Filled(stamp.uint(8)));
     drop(objects);
     tracker.note_change(kind, stamp.uint(6));
-}
-
-/// A vendor's function that the layer knows nothing of may have done anything to the objects that it touches.
-fn extension(tracker: &mut Tracker, stamp: &Stamp) {
-    tracker.bindings.forget();
-    let target = stamp.call.uint(Arg::Target).filter(|&target| texture_binding_name(target).is_some());
-    let texture = target
-        .and_then(|target| bound_to(tracker, ObjectKind::Texture, target))
-        .map(|name| (ObjectKind::Texture, name));
-    let buffer = stamp.call.uint(Arg::Target).filter(|&target| buffer_binding_name(target).is_some());
-    let buffer = buffer.and_then(|it| Some((ObjectKind::Buffer, bound_to(tracker, ObjectKind::Buffer, it)?)));
-    for (kind, name) in stamp.call.objects().map(|(_, kind, name)| (kind, name)).chain(texture).chain(buffer) {
-        let mut objects = tracker.group.objects.lock();
-        let object = objects.entry(stamp.context, kind, name);
-        object.last_used = stamp.frame;
-        if kind == ObjectKind::Texture && object.target == 0 {
-            object.target = target.map_or(0, glwhy_checks::state::texture_target_of);
-        }
-        if matches!(kind, ObjectKind::Texture | ObjectKind::Buffer) {
-            stamp.write(&mut object.filled);
-            object.allocated.get_or_insert_with(|| stamp.past());
-        }
-        if kind == ObjectKind::Buffer {
-            object.buffer.get_or_insert_default().open_to_unseen_writes();
-        }
-        drop(objects);
-        tracker.note_change(kind, name);
-    }
 }

@@ -229,7 +229,10 @@ fn mark_used(tracker: &mut Tracker, stamp: &Stamp, (kind, name): (ObjectKind, u3
         (object.filled, has_changed) = (Some(stamp.past()), true);
     }
     if may_write && kind == ObjectKind::Buffer {
-        has_changed |= object.buffer.get_or_insert_default().open_to_unseen_writes();
+        let buffer = object.buffer.get_or_insert_default();
+        // Shaders reach a storage buffer only through a binding point.
+        let is_reached = target != GL_SHADER_STORAGE_BUFFER || stamp.call.family() != Family::BindBuffer;
+        has_changed |= if is_reached { buffer.open_to_gpu_writes(stamp.order) } else { buffer.open_to_unseen_writes() };
     }
     let is_lasting = object.made.as_ref().is_none_or(|made| stamp.frame > made.frame + Object::SHORT_LIFE);
     drop(objects);

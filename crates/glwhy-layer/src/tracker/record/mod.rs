@@ -6,9 +6,11 @@ mod bindings;
 mod buffers;
 mod clears;
 mod draw_writes;
+mod extensions;
 mod lifetimes;
 mod names;
 mod recent;
+mod redone;
 mod repeats;
 mod vertex_arrays;
 
@@ -50,8 +52,10 @@ impl Recorder {
         if function.func == glwhy_gl::Func::LabelObjectEXT {
             return Some(Self::Custom(names::label));
         }
-        let custom =
-            || bindings::recorder(function.family).or_else(|| names::recorder(function.family)).map(Self::Custom);
+        let custom = || {
+            let of_family = bindings::recorder(function.family).or_else(|| names::recorder(function.family));
+            of_family.or_else(|| extensions::recorder(function)).map(Self::Custom)
+        };
         lifetimes::recorder(function).or_else(custom).or_else(|| actions::recorder(function))
     }
 }
