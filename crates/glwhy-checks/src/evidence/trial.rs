@@ -217,6 +217,13 @@ impl Trial {
         })
     }
 
+    /// There is harm if a draw that is all black is no longer so with the changes.
+    pub fn if_blackened(self) -> Self {
+        self.at_stake(|it| {
+            if it.as_is.is_black() && it.changed.pixels > 0 && !it.changed.is_black() { it.as_is.pixels } else { 0 }
+        })
+    }
+
     /// Replaces the measure of harm, which counts pixels.
     pub fn at_stake(self, stake: impl Fn(&Comparison) -> u64 + Send + Sync + 'static) -> Self {
         Self { stake: Arc::new(stake), ..self }

@@ -211,6 +211,11 @@ impl<'a> Program<'a> {
         self.ask_shaders(word, question).any(|answer| answer)
     }
 
+    /// Whether any of its shaders has one of these keywords or built-in names in its code.
+    pub fn uses_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.any_shader(word, |scan, word| scan.is_used(word)))
+    }
+
     /// Quotes the first place where a stage's shader has a word.
     pub fn quote_word(&self, diagnosis: Diagnosis, stage: ShaderStage, word: &str, message: &str) -> Diagnosis {
         let Some(shader) = self.shader(stage) else { return diagnosis };

@@ -23,7 +23,7 @@ impl Draw<'_> {
     pub fn reached_memory(&self) -> Vec<Reached> {
         let mut all = Vec::new();
         self.find_in_programs(|program| {
-            let is_coherent = || program.shaders().iter().any(|it| it.source.text().contains("coherent"));
+            let is_coherent = || program.uses_any(&["coherent"]);
             for block in program.blocks().filter(|it| it.target != GL_UNIFORM_BUFFER && !it.is_element()) {
                 let is_counter = block.target == GL_ATOMIC_COUNTER_BUFFER;
                 all.extend(block.range().map(|range| Reached {

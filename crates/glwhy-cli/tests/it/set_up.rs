@@ -13,9 +13,8 @@ fn assert_blamed(api: &str, changes: &[(&str, &str)], words: &str, guilty: &str)
     }
     let program = Program::from_source("main.c", &source, &[&format!("-DAPI={api}"), "-lEGL", "-lOpenGL"]);
     let run = program.watch(&[]);
-    // A mesh that is drawn twice hides itself, and a draw without indices crashes.
-    let is_effect = |rule: &str| matches!(rule, "equal-depth-fails-test" | "crash-in-gl-call");
-    let faults: Vec<_> = run.faults().into_iter().filter(|it| !is_effect(&it.rule)).collect();
+    // A draw without indices crashes.
+    let faults: Vec<_> = run.faults().into_iter().filter(|it| it.rule != "crash-in-gl-call").collect();
     let [finding] = faults[..] else { panic!("expected one finding:\n{}", run.stderr) };
     assert!(format!("{} {}", finding.message, finding.help.as_ref().unwrap()).contains(words), "{}", run.stderr);
     let first = finding.related.first().and_then(|it| it.line).or(finding.location.as_ref().map(|it| it.line));

@@ -132,6 +132,10 @@ impl<'a> ProgramCopy<'a> {
             let name =
                 if element == 0 { uniform.variable.name.clone() } else { format!("{}[{element}]", uniform.name()) };
             let Some(to) = self.location(&name) else { break };
+            if uniform.glsl_type.opaque.is_some() {
+                // A bindless handle is no unit, and cannot be read back as one.
+                uniform.program.unit(uniform.location_of(element)?)?;
+            }
             // SAFETY: `Undo`'s promise; both locations are of this type, and the copy is in use.
             unsafe {
                 let (gl, from) = (self.undo.gl, uniform.location_of(element)?);

@@ -44,6 +44,7 @@ fn check(success: &Success) -> Option<Diagnosis> {
     let ends = [("source", blit.source, blit.from), ("destination", blit.target, blit.to)];
     let of_rectangles = || ends.iter().find_map(|(role, framebuffer, corners)| misplaced(role, framebuffer, *corners));
     let diagnosis = onto_itself(success, &blit).or_else(|| missing_buffers(&blit)).or_else(of_rectangles)?;
+    let diagnosis = success.fold_if_none_exists(ObjectKind::Framebuffer, 0, diagnosis);
     Some(diagnosis.about(Subject::Topic("blit", 0)).provisional())
 }
 

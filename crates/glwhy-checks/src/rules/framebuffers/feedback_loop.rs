@@ -44,6 +44,13 @@ rule! {
     OnDraw(|draw| judge(draw, Reading::Likely, check)),
 }
 
+/// The functions that read a level of their own choosing.
+#[rustfmt::skip]
+const LEVEL_READS: &[&str] = &[
+    "texelFetch", "texelFetchOffset", "texelFetch2D", "textureLod", "textureLodOffset", "textureProjLod",
+    "texture2DLod", "texture2DLodEXT", "texture3DLod", "textureCubeLod", "textureCubeLodEXT",
+];
+
 fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let (framebuffer, texture) = (draw.framebuffer(), sampled.texture);
     // Layers and faces can be kept apart by the coordinates, which are not known here.
@@ -157,11 +164,7 @@ fn may_be_disjoint(draw: &Draw, attached: &Attached) -> bool {
     let is_part = |[_, _, width, height]: [i32; 4]| {
         (width as u32) < attached.image.width || (height as u32) < attached.image.height
     };
-    let names_level = || {
-        draw.program().is_some_and(|it| {
-            it.shaders().iter().any(|it| it.source.text().contains("Lod") || it.source.text().contains("texelFetch"))
-        })
-    };
+    let names_level = || draw.program().is_some_and(|it| it.uses_any(LEVEL_READS));
     draw.ints(GL_VIEWPORT).is_some_and(is_part)
         || (draw.is_enabled(GL_SCISSOR_TEST) && draw.ints(GL_SCISSOR_BOX).is_some_and(is_part))
         || (attached.attachment.level > 0 && draw.profile().gl(4, 5) && names_level())

@@ -38,8 +38,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         return None;
     }
     // Where clear fragments are thrown away, or shapes lie in depth, ties are how a second pass spares the first.
-    let discards = draw.is_on(GL_ALPHA_TEST)
-        || draw.program().is_some_and(|it| it.any_shader("discard", |scan, word| scan.is_used(word)));
+    let discards = draw.is_on(GL_ALPHA_TEST) || draw.program().is_some_and(|it| it.uses_any(&["discard"]));
     if discards || !draw.is_flat() {
         return None;
     }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use super::repeats::{ANOTHER_OBJECT, repeats};
 
 rule! {
     /// The window is blank, because every fragment fails the depth test.
@@ -40,6 +41,11 @@ fn check(probed: &Probed) -> Option<Explanation> {
             format!("the depth buffer is cleared to {value}, and no depth passes {test} against that"),
             "clear depth to 1 for GL_LESS, or to 0 for GL_GREATER, with glClearDepth",
             Grounds::State,
+        ),
+        (_, Some(writer)) if repeats(probed, writer) => (
+            "it puts the same vertices in the same place as the one before it".to_owned(),
+            ANOTHER_OBJECT,
+            Grounds::Geometry,
         ),
         (_, Some(_)) => (
             format!("under {test} it is hidden by what was drawn before it"),

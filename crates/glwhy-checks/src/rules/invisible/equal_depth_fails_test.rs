@@ -1,4 +1,6 @@
 use super::prelude::*;
+use super::repeats::{ANOTHER_OBJECT, repeats};
+use crate::state::misdirected_to;
 
 rule! {
     /// A draw lies at exactly the depth that is already there, and `GL_LESS` rejects equal depths.
@@ -32,6 +34,20 @@ rule! {
     ///  }
     /// ```
     /// > this draw has the same depth as what was drawn before it, and fails the depth test GL_LESS
+    ///
+    /// ```diff core33
+    ///  GLuint made = use(TRANSFORMED, TINTED);
+    ///  triangle();
+    ///  glEnable(GL_DEPTH_TEST);
+    ///  EACH_FRAME for (int object = 0; object < 2; object++) {
+    ///      float place[16] = {[0] = 0.5f, [5] = 0.5f, [12] = object - 0.5f, [15] = 1};
+    /// -    if (object == 0) set_matrix(made, "transform", place);
+    /// +    set_matrix(made, "transform", place);
+    ///      glUniform4f(glGetUniformLocation(made, "tint"), 1, object, 0, 1);
+    ///      glDrawArrays(GL_TRIANGLES, 0, 3);
+    ///  }
+    /// ```
+    /// > this draw puts the same vertices at the same depth as the one before it
     "equal-depth-fails-test": Warning,
     OnProbe(check),
 }
@@ -43,6 +59,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let if_equal = tests.if_equal_passed.filter(|&passed| passed > 0)?;
     let (lenient, far) = if function == GL_LESS { (GL_LEQUAL, 1.0) } else { (GL_GEQUAL, 0.0) };
     let (function, lenient) = (name(function), name(lenient));
+    let mut help = format!("call glDepthFunc({lenient}) before this draw, or turn the depth test off for it");
     let diagnosis = if window_depth(probed).is_some_and(|depths| depths.iter().all(|it| (it - far).abs() < 1e-6)) {
         let message = "this draw lies on the far plane, so its depth equals the cleared depth";
         let diagnosis = Diagnosis::new(format!("{message} and fails the depth test {function}"));
@@ -55,9 +72,17 @@ fn check(probed: &Probed) -> Option<Explanation> {
         let is_lost =
             |output: &&Output| output.differing.is_none_or(|it| it as f64 / output.pixels as f64 > hidden + 0.05);
         evidence.output.as_ref().filter(is_lost).filter(|_| is_whole && evidence.survives_blending != Some(false))?;
-        let message = "this draw has the same depth as what was drawn before it";
-        Diagnosis::new(format!("{message}, and fails the depth test {function}"))
-            .related(evidence.depth_writer.as_ref()?, "depth last written by this draw")
+        let writer = evidence.depth_writer.as_ref()?;
+        let fails = format!("and fails the depth test {function}");
+        let diagnosis = if repeats(probed, writer) {
+            help = format!("{ANOTHER_OBJECT}; if it is a second pass, call glDepthFunc({lenient})");
+            Diagnosis::new(format!("this draw puts the same vertices at the same depth as the one before it, {fails}"))
+                .note("no vertices were bound, and no uniform that places them was set, between the two")
+        } else {
+            Diagnosis::new(format!("this draw has the same depth as what was drawn before it, {fails}"))
+        };
+        let buffers = probed.fetches().iter().map(|fetch| misdirected_to(ObjectKind::Buffer, fetch.buffer.name));
+        buffers.fold(diagnosis.related(writer, "depth last written by this draw"), Diagnosis::about)
     };
     let passed = if tests.is_counted { if_equal.to_string() } else { "some".to_owned() };
     blame_depth(
@@ -67,6 +92,6 @@ fn check(probed: &Probed) -> Option<Explanation> {
     .related(probed.history.last(Family::DepthFunc), "depth function chosen here")
     .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
     .label(format!("0 samples; {passed} with {lenient}"))
-    .help(format!("call glDepthFunc({lenient}) before this draw, or turn the depth test off for it"))
+    .help(help)
     .on(Grounds::Specific)
 }

@@ -196,7 +196,8 @@ pub fn blame_textures(probed: &Probed, mut diagnosis: Diagnosis) -> Diagnosis {
                 .note(format!("{reader} reads {texture} on unit {unit}"))
                 .related(texture.history().and_then(|it| it.filled.as_ref()), format!("{texture} filled here"))
                 .about(Subject::Storage(ObjectKind::Texture, name))
-                .about(Subject::Setup(ObjectKind::Texture, name)),
+                .about(Subject::Setup(ObjectKind::Texture, name))
+                .about(Subject::Call(Family::BindTexture)),
         };
     }
     diagnosis

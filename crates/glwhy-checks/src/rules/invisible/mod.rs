@@ -4,6 +4,7 @@
 //! ends.
 
 mod inputs;
+mod repeats;
 
 rules! {
     depth_not_cleared,

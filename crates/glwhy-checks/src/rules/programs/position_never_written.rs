@@ -44,9 +44,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         return None;
     };
     let has_other_output = program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS).is_some_and(|count| count != 0)
-        || shaders
-            .iter()
-            .any(|it| ["buffer", "image", "atomic", "#include"].iter().any(|word| it.source.text().contains(word)));
+        || draw.has_side_effects()
+        || shaders.iter().any(|it| it.source.scan().directive("include").is_some());
     if has_other_output || draw.is_enabled(GL_RASTERIZER_DISCARD) || !program.is_linked()? {
         return None;
     }

@@ -35,7 +35,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         );
     };
     // Outputs that the shader itself marks for capture are not counted by GL.
-    let marks_its_own = program.shaders().iter().any(|shader| shader.source.text().contains("xfb_"));
+    let marks_its_own = program.uses_any(&["xfb_offset", "xfb_buffer", "xfb_stride"]);
     if program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS)? != 0 && !named_late(&program) || marks_its_own {
         return None;
     }

@@ -7,7 +7,8 @@ rule! {
     /// A shader samples a unit that has no texture, and reads black.
     ///
     /// The texture was never bound there, was unbound after its set-up, or was deleted, which unbinds it. Where the
-    /// shader may skip the read, or has other textures and may take black for a missing one, this is only a note.
+    /// shader may skip the read, or has other textures and may take black for a missing one, this is only a note,
+    /// unless the whole draw comes out black or a texture is left over.
     ///
     /// ## Fix
     /// Bind the texture to the sampler's unit before the draw, and keep it alive for as long as it is drawn with.
@@ -31,9 +32,25 @@ rule! {
     ///  glDrawArrays(GL_TRIANGLES, 0, 3);
     /// ```
     /// > `picture` reads black: texture 1 was deleted, which left unit 0 with no texture
+    ///
+    /// ```diff core33
+    ///  GLuint made = use_colour("uniform sampler2D a, b;", "mix(texture(a, uv), texture(b, uv), 0.3)");
+    ///  glUniform1i(glGetUniformLocation(made, "b"), 1);
+    ///  texture_2d(4, 4);
+    /// +glActiveTexture(GL_TEXTURE1);
+    ///  texture_2d(4, 4);
+    ///  triangle();
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > `b` reads black: unit 1 has no texture bound to GL_TEXTURE_2D
     "sampler-has-no-texture": Warning,
-    OnDraw(|draw| judge(draw, Reading::Likely, deleted).or_else(|| judge(draw, Reading::Always, empty))),
-    OnDispatch(|draw| judge(draw, Reading::Likely, deleted).or_else(|| judge(draw, Reading::Always, empty))),
+    OnDraw(check),
+    OnDispatch(check),
+}
+
+fn check(draw: &Draw) -> Option<Diagnosis> {
+    let with_cause = |draw: &Draw, sampled: &Sampled| deleted(draw, sampled).or_else(|| left_out(draw, sampled));
+    judge(draw, Reading::Likely, with_cause).or_else(|| judge(draw, Reading::Always, empty))
 }
 
 /// The rules that know where the texture went.
@@ -62,6 +79,24 @@ fn deleted(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     )
 }
 
+/// For a program that has one texture for each sampler of this draw, of which one is on no unit.
+fn left_out(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
+    let diagnosis = (sampled.bound_at().is_none() && draw.history.is_complete).then(|| empty(draw, sampled))??;
+    let objects = draw.objects.visible(draw.history.context);
+    let live = objects.filter(|(kind, name, it)| *kind == ObjectKind::Texture && *name != 0 && it.deleted.is_none());
+    let all: Vec<_> = live.take(draw.textures().len() + 1).collect();
+    let is_read = |name| draw.textures().iter().any(|it| it.texture.name == name);
+    let [(_, name, object)] = all.iter().filter(|it| !is_read(it.1)).collect::<Vec<_>>()[..] else { return None };
+    let title = draw.title(ObjectKind::Texture, *name);
+    let is_meant = all.len() == draw.textures().len() && object.target == sampled.texture.target;
+    let filled = object.filled.as_ref().filter(|it| is_meant && it.call().family() != Family::FramebufferTexture)?;
+    Some(
+        diagnosis
+            .note(format!("no sampler of this draw reads {title}"))
+            .related(filled, format!("{title} was filled here")),
+    )
+}
+
 fn empty(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     sampled.uniform.as_ref().filter(|_| is_unexplained(draw, sampled))?;
     let (reader, unit, target) = (sampled.reader(), sampled.unit, name(sampled.texture.target));
@@ -80,5 +115,6 @@ fn empty(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
         .help(format!(
             "call glActiveTexture(GL_TEXTURE0 + {unit}) and glBindTexture({target}, texture) before the draw"
         ));
+    let diagnosis = draw.fold_if_none_exists(ObjectKind::Texture, 0, diagnosis);
     Some(if may_be_optional { diagnosis.severity(Severity::Note) } else { diagnosis })
 }

@@ -1,6 +1,6 @@
 //! What the rules on the textures that a draw samples share.
 
-use crate::evidence::{Comparison, Proof};
+use crate::evidence::Proof;
 use crate::history::Object;
 use crate::rules::prelude::*;
 use crate::state::{Incomplete, Reading, Sampled, Texture, root_name};
@@ -37,9 +37,8 @@ pub fn judge(draw: &Draw, least: Reading, cause: Cause) -> Option<Diagnosis> {
             unsure.get_or_insert_with(|| quoted(draw, sampled, diagnosis.tried(trial)));
         } else if sampled.uniform.is_some() && finds_nothing(sampled) && draw.framebuffer().is_window() {
             // A material may do without a map, but not if that leaves all of it black.
-            let is_blackened = |it: &Comparison| it.as_is.is_black() && !it.changed.is_black();
-            let trial = trial.at_stake(move |it| if is_blackened(it) { it.as_is.pixels } else { 0 });
-            let diagnosis = Diagnosis { severity: None, ..diagnosis }.tried(trial.untried(Untried::Note));
+            let diagnosis =
+                Diagnosis { severity: None, ..diagnosis }.tried(trial.if_blackened().untried(Untried::Note));
             unsure.get_or_insert_with(|| quoted(draw, sampled, diagnosis));
         } else {
             note.get_or_insert_with(|| diagnosis.severity(Severity::Note).distinct("perhaps unused"));

@@ -28,7 +28,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let is_empty = |unit| view.indexed(GL_IMAGE_BINDING_NAME, unit) == Some(0);
     let (image, unit) = program.images().find(|(image, unit)| is_empty(*unit) && !image.access().is_none())?;
     let Opaque::Image { target } = image.glsl_type.opaque? else { return None };
-    if program.shaders().iter().any(|shader| shader.source.text().contains("bindless")) {
+    if program.uses_any(&["bindless_image"]) {
         return None;
     }
     let unused = (0..view.uint(GL_MAX_IMAGE_UNITS)?).filter(|&other| program.images().all(|it| it.1 != other));

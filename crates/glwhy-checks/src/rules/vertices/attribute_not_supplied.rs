@@ -56,9 +56,16 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .related(last, "this call described an attribute while another vertex array was bound")
             .related(bind, format!("{array} was bound here"));
     }
+    if let Some(bind) = draw.vertex_array_left_bound() {
+        let own = format!("describe and enable attribute {index}");
+        diagnosis = diagnosis
+            .related(bind, format!("{array} is still bound from here"))
+            .help(format!("if this draw is of another mesh, bind its vertex array first; otherwise {own}"));
+    }
     let diagnosis = quote_input(diagnosis, draw, attribute, &format!("has location {index}"));
     Some(match mistake {
-        Some(_) => diagnosis
+        Some(_) => draw
+            .fold_under_array_set_up(diagnosis)
             .about(draw.input_subject())
             .about(Subject::Call(Family::VertexAttribPointer))
             .tried(Trial::of_attribute(attribute)),
