@@ -5,9 +5,15 @@ use crate::stored;
 use crate::suppression::Suppression;
 use anyhow::{Context, anyhow, ensure};
 use clap::ValueEnum;
+use glwhy_report::text::printable;
 use serde::Deserialize;
+use std::fs;
+use std::io::Write;
 use std::num::NonZeroU64;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
 
 const FILE_NAME: &str = "glwhy.toml";
 const VERSION: i64 = 1;
@@ -16,10 +22,14 @@ const LARGEST_MIB: u64 = 1;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
     version: Option<i64>,
     pub strategy: Option<Strategy>,
     pub probe: Option<Probe>,
     pub frames: Option<NonZeroU64>,
+    pub seconds: Option<Seconds>,
     pub format: Option<Format>,
     pub notes: bool,
     pub fail_on: Option<FailOn>,
@@ -28,6 +38,28 @@ pub struct Config {
     pub warn: Vec<Rule>,
     pub deny: Vec<Rule>,
     pub suppress: Vec<Suppression>,
+}
+
+/// A time above 0.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub Duration);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+        time.map(Self).ok_or("give a number of seconds above 0, such as 5 or 0.5")
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum, Deserialize)]
@@ -84,22 +116,40 @@ pub struct ConfigChoice {
 
 impl ConfigChoice {
     pub fn load(&self) -> anyhow::Result<Config> {
-        let Some(path) = self.config.clone().or_else(nearest).filter(|_| !self.no_config) else {
+        let Some(path) = self.config.clone().or_else(|| if self.no_config { None } else { nearest() }) else {
             return Ok(Config::default());
         };
         let text = stored::text(&path, LARGEST_MIB);
         let mut config =
             text.and_then(|text| parse(&text)).with_context(|| format!("cannot use {}", path.display()))?;
         config.baseline = config.baseline.map(|baseline| path.parent().unwrap_or(Path::new("")).join(baseline));
-        Ok(config)
+        Ok(Config { path: Some(path), ..config })
     }
 }
 
+/// A file above the working folder is easily overlooked, and in a shared folder such as `/tmp` anyone may have put it.
 fn nearest() -> Option<PathBuf> {
     if Path::new(FILE_NAME).is_file() {
         return Some(FILE_NAME.into());
     }
-    std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())
+    // Nothing more can be done if standard error is closed.
+    let say = |remark: String| drop(writeln!(std::io::stderr(), "glwhy: {}", printable(&remark)));
+    let working_folder = std::env::current_dir().ok()?;
+    for path in working_folder.ancestors().map(|folder| folder.join(FILE_NAME)).filter(|path| path.is_file()) {
+        if is_own(&path) {
+            say(format!("using the settings in {}", path.display()));
+            return Some(path);
+        }
+        say(format!("ignoring {}, which another user owns; to use it, name it with --config", path.display()));
+    }
+    None
+}
+
+/// Both the name and, if that is a link, what it leads to.
+fn is_own(path: &Path) -> bool {
+    // SAFETY: `geteuid` has no preconditions.
+    let user = unsafe { libc::geteuid() };
+    [fs::symlink_metadata(path), fs::metadata(path)].iter().all(|file| file.as_ref().is_ok_and(|file| file.uid() == user))
 }
 
 fn parse(text: &str) -> anyhow::Result<Config> {

@@ -20,5 +20,6 @@ fn main() -> ExitCode {
     if launch::witness::is_this_process() {
         return launch::witness::serve();
     }
+    launch::signals::ignore_file_size_limit();
     commands::run(std::env::args_os().collect()).unwrap_or_else(|error| failure::explain(&error))
 }

@@ -3,34 +3,63 @@
 //! It is not in `glwhy-report` because `serde_json` there would change type inference in every crate of rules.
 
 use glwhy_report::text::{call_line, follow_on_line, notes, other_lines};
-use glwhy_report::{Finding, Frame, Location, Report, RuleInfo};
+use glwhy_report::{Finding, Frame, Location, Report, RuleInfo, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+use std::io::{self, Write};
+use std::path::Path;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub fn log(report: &Report, rules: &[&RuleInfo]) -> String {
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'a str,
+    version: &'a str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    #[serde(flatten)]
+    description: Value,
+    results: Results<'a>,
+}
+
+/// Makes one result at a time: as a `Value`, each takes thirty times the memory of its finding's text.
+struct Results<'a> {
+    report: &'a Report,
+    rules: &'a [&'a RuleInfo],
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { report, rules } = self;
+        let has_baseline = report.findings.iter().any(|finding| finding.known);
+        let program = report.command.first().map_or("", String::as_str);
+        let result = |finding| without_nulls(result(finding, rules, has_baseline, program));
+        serializer.collect_seq(report.findings.iter().map(result))
+    }
+}
+
+pub fn write(writer: &mut dyn Write, report: &Report, rules: &[&RuleInfo]) -> io::Result<()> {
     let is_used = |rule: &&&RuleInfo| report.findings.iter().any(|finding| finding.rule == rule.name);
     let rules: Vec<_> = rules.iter().filter(is_used).copied().collect();
-    let has_baseline = report.findings.iter().any(|finding| finding.known);
     let notices = report.cuts.iter().map(|cut| format!("left out: {cut}")).chain(report.remarks.iter().cloned());
-    let mut log = json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {"name": "glwhy", "version": report.glwhy, "rules": list(&rules, |info| rule(info))}},
-            "invocations": [{
-                "commandLine": report.command.join(" "),
-                "executionSuccessful": report.calls > 0,
-                "exitCode": report.exit.as_ref().map(|exit| exit.status),
-                "toolExecutionNotifications": list(notices, |text| json!({"level": "warning", "message": message(&text)})),
-            }],
-            "columnKind": "unicodeCodePoints",
-            "results": list(&report.findings, |finding| result(finding, &rules, has_baseline)),
+    let description = without_nulls(json!({
+        "tool": {"driver": {"name": "glwhy", "version": report.glwhy, "rules": list(&rules, |info| rule(info))}},
+        "invocations": [{
+            "commandLine": report.command.join(" "),
+            "executionSuccessful": report.calls > 0 && report.losses.iter().all(|loss| loss.severity == Severity::Note),
+            "exitCode": report.exit.as_ref().map(|exit| exit.status),
+            "toolExecutionNotifications": list(notices, |text| json!({"level": "warning", "message": message(&text)})),
         }],
-    });
-    remove_nulls(&mut log);
-    crate::json::pretty(&log)
+        "columnKind": "unicodeCodePoints",
+    }));
+    let runs = [Run { description, results: Results { report, rules: &rules } }];
+    let log = Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs };
+    crate::json::write_pretty(writer, &log)
 }
 
 fn rule(rule: &RuleInfo) -> Value {
@@ -43,20 +72,35 @@ fn rule(rule: &RuleInfo) -> Value {
     })
 }
 
-fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool) -> Value {
-    let physical = finding.location.as_ref().map(located);
+fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool, program: &str) -> Value {
+    let physical = finding.location.as_ref().filter(|at| at.line > 0).map_or_else(|| stand_in(finding, program), located);
     let logical = finding.symbol.as_ref().map(|symbol| json!([{"name": symbol}]));
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rules.iter().position(|rule| rule.name == finding.rule),
         "level": finding.severity,
         "message": message(&description(finding)),
-        "locations": finding.place().map(|_| json!([{"physicalLocation": physical, "logicalLocations": logical}])),
+        "locations": [{"physicalLocation": physical, "logicalLocations": logical}],
         "relatedLocations": related(finding),
         "stacks": stacks(finding),
         "occurrenceCount": finding.count.max(1),
         "baselineState": has_baseline.then_some(if finding.known { "unchanged" } else { "new" }),
     })
+}
+
+/// A place for a finding that has no line, since GitHub refuses a whole log for one result without a file.
+fn stand_in(finding: &Finding, program: &str) -> Value {
+    let own_frames = || finding.stack.iter().filter(|frame| frame.user);
+    let in_shader = finding.shader.iter().filter_map(|quoted| Some((quoted.file.as_ref()?, quoted.line)));
+    let in_caller = own_frames().filter_map(|frame| frame.file.as_ref().zip(frame.line));
+    let in_cause = finding.related.iter().filter_map(|related| related.file.as_ref().zip(related.line));
+    if let Some((file, line)) = in_shader.chain(in_caller).chain(in_cause).next() {
+        return physical(file, line.max(1), None, None);
+    }
+    let module = own_frames().chain(&finding.stack).find_map(|frame| frame.module.as_deref());
+    let binary = Path::new(module.unwrap_or(program).trim_start_matches("./"));
+    let inside = std::env::current_dir().ok().and_then(|folder| binary.strip_prefix(folder).ok());
+    physical(inside.unwrap_or(binary).to_str().filter(|name| !name.is_empty()).unwrap_or("unknown"), 1, None, None)
 }
 
 fn description(finding: &Finding) -> String {
@@ -139,6 +183,11 @@ fn list<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Value) 
 }
 
 /// SARIF leaves out what is absent.
+fn without_nulls(mut value: Value) -> Value {
+    remove_nulls(&mut value);
+    value
+}
+
 fn remove_nulls(value: &mut Value) {
     match value {
         Value::Object(members) => {

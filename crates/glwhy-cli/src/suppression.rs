@@ -36,6 +36,10 @@ impl TryFrom<Conditions> for Suppression {
 }
 
 impl Suppression {
+    pub fn group(&self) -> Option<&str> {
+        self.0.group.as_deref()
+    }
+
     pub fn covers(&self, finding: &Finding) -> bool {
         let Conditions { rule, file, function, library, group, .. } = &self.0;
         rule.is_none_or(|Rule(rule)| rule.name == finding.rule)

@@ -5,9 +5,9 @@ use crate::places::{Place, Places};
 use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
-use crate::{fold, mistakes};
+use crate::{fold, mistakes, third_party};
 use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
-use glwhy_report::{Finding, Related, Report, Severity};
+use glwhy_report::{Finding, Loss, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
@@ -31,6 +31,9 @@ pub struct Collector<R> {
     retracted: HashMap<Key, Finding>,
     contexts: Vec<ContextInfo>,
     cuts: Vec<String>,
+    losses: Vec<Loss>,
+    /// The counts that came as events, for want of a place in the layer's counters.
+    counts: HashMap<SightingId, u64>,
     /// The cuts that a process may still revise, by topic.
     unexamined: BTreeMap<(ProcessKey, String), String>,
     /// Counts down, to stay clear of the layer's ids.
@@ -50,14 +53,16 @@ impl<R: Resolver> Collector<R> {
             retracted: HashMap::new(),
             contexts: Vec::new(),
             cuts: Vec::new(),
+            losses: Vec::new(),
+            counts: HashMap::new(),
             unexamined: BTreeMap::new(),
             next_own_id: u32::MAX,
             is_apart: Box::new(|_| false),
         }
     }
 
-    /// Folds the sightings that meet a test only with each other. One line may be reached by callers that the user
-    /// has suppressed, and by others.
+    /// Takes the test of whether the user has suppressed a finding. Those that meet it are folded only with each other,
+    /// since one line may be reached by suppressed callers and by others.
     #[must_use]
     pub fn keeping_apart(self, test: impl Fn(&Finding) -> bool + Send + 'static) -> Self {
         Self { is_apart: Box::new(test), ..self }
@@ -67,12 +72,18 @@ impl<R: Resolver> Collector<R> {
     /// one line waits for [`Self::release_held`], as only the whole run shows whether the line itself is at fault.
     pub fn accept(&mut self, process: ProcessKey, event: Event) -> Option<Finding> {
         match event {
-            Event::Module { path, start, end, bias } => {
-                self.places.add_module(process, Module { path, addresses: start..end, bias });
+            Event::Started(time) => self.places.set_start(process, time),
+            Event::Module { path, start, end, bias, build } => {
+                self.places.add_module(process, Module { path, addresses: start..end, bias, build });
             }
+            Event::Unloaded { start } => self.places.remove_module(process, start),
             Event::Site { id, addresses, script } => self.places.add_site(process, id, addresses, script),
             Event::Context(context) => push_new(&mut self.contexts, context),
             Event::Cut(what) => push_new(&mut self.cuts, what),
+            Event::Lost(what) => push_new(&mut self.losses, Loss::of_anything(what)),
+            Event::Dropped(what, observation) => self.record_drop(process, what, *observation),
+            Event::Counted(id) => *self.counts.entry((process, id)).or_default() += 1,
+            Event::CountCleared(id) => drop(self.counts.remove(&(process, id))),
             Event::Unexamined { topic, text: Some(text) } => drop(self.unexamined.insert((process, topic), text)),
             Event::Unexamined { topic, text: None } => drop(self.unexamined.remove(&(process, topic))),
             Event::Hold(_, observation) | Event::Report(_, observation) if !self.is_wanted(process, &observation) => {}
@@ -118,7 +129,7 @@ impl<R: Resolver> Collector<R> {
         self.promote_held();
         self.sightings.sort();
         let mut news = Vec::new();
-        for (ids, finding) in fold::fold(&self.sightings, &mut self.places, &|(process, id)| count(process, id)) {
+        for (ids, finding) in self.fold(count) {
             if raise(&mut self.handed_out, ids, finding.severity) {
                 news.push(finding);
             }
@@ -128,20 +139,35 @@ impl<R: Resolver> Collector<R> {
 
     /// Every finding so far that is not held, in order of first sight. `count` reads the layer's counters.
     pub fn findings(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Vec<Finding> {
-        let folded = fold::fold(&self.sightings, &mut self.places, &|(process, id)| count(process, id));
-        folded.into_iter().map(|(_, finding)| finding).collect()
+        self.fold(count).into_iter().map(|(_, finding)| finding).collect()
     }
 
-    /// The findings, contexts, cuts and retractions so far. The caller knows the rest.
+    fn fold(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Vec<(Vec<SightingId>, Finding)> {
+        let count = |id: SightingId| self.counts.get(&id).copied().unwrap_or_else(|| count(id.0, id.1));
+        fold::fold(&self.sightings, &mut self.places, &count)
+    }
+
+    /// The findings, contexts, cuts, losses and retractions so far. The caller knows the rest.
     pub fn report(&mut self, count: impl Fn(ProcessKey, ObservationId) -> u64) -> Report {
         let mut cuts = self.cuts.clone();
         self.unexamined.values().for_each(|text| push_new(&mut cuts, text.clone()));
-        Report {
+        let mut report = Report {
             findings: self.findings(count),
             contexts: self.contexts.clone(),
             cuts,
             remarks: self.retractions(),
             ..Report::new()
+        };
+        self.losses.iter().for_each(|loss| report.lose(loss.clone()));
+        report
+    }
+
+    /// Nothing is lost where the findings would have been left out anyway.
+    fn record_drop(&mut self, process: ProcessKey, what: String, observation: Observation) {
+        let sighting = self.resolve((process, ObservationId(0)), observation);
+        if !sighting.is_apart && !third_party::is_others_note(&sighting) {
+            let Finding { rule, severity, .. } = sighting.finding;
+            push_new(&mut self.losses, Loss { what, rule: Some(rule), severity });
         }
     }
 
@@ -177,12 +203,17 @@ impl<R: Resolver> Collector<R> {
     fn promote_held(&mut self) {
         for ((process, id), observation) in std::mem::take(&mut self.held) {
             let sighting = self.resolve((process, ObservationId(id)), *observation);
-            raise(&mut self.covered, mistakes::common_ground(&sighting), sighting.finding.severity);
-            self.sightings.insert(sighting);
+            if !third_party::is_others_note(&sighting) {
+                raise(&mut self.covered, mistakes::common_ground(&sighting), sighting.finding.severity);
+                self.sightings.insert(sighting);
+            }
         }
     }
 
     fn record(&mut self, sighting: Sighting) -> Option<Finding> {
+        if third_party::is_others_note(&sighting) {
+            return None;
+        }
         let awaits_root = sighting.root.is_some_and(|(process, root)| self.held.contains_key(&(process, root.0)));
         let index = self.sightings.insert(sighting);
         let sighting = &self.sightings.all()[index];

@@ -1,10 +1,10 @@
 //! Makes one finding of all sightings of one mistake.
 
 use crate::mistakes::{self, Mistake, Variant};
-use crate::places::Places;
+use crate::places::{Place, Places};
 use crate::resolve::Resolver;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
-use glwhy_report::{Finding, FollowOn, Frame, Occurrence, Related, Severity, Signature, file_name, short_list};
+use glwhy_report::{Finding, FollowOn, Occurrence, Related, Severity, Signature, file_name, short_list};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -77,28 +77,28 @@ fn finding(mistake: &Mistake, all: &[Sighting], places: &mut Places<impl Resolve
 fn add_callers(entries: &mut [Related], sighting: &Sighting, places: &mut Places<impl Resolver>) {
     let own_stack: Vec<_> = sighting.place.stack.iter().map(Key::of_frame).collect();
     for (entry, place) in entries.iter_mut().zip(&sighting.related) {
-        let Some(frame) = places.telling_caller(place).map(|index| &place.stack[index]) else { continue };
-        let Some(caller) = places.location_of(frame) else { continue };
+        let Some(index) = places.telling_caller(place) else { continue };
+        let Some(caller) = places.location_of(place, index) else { continue };
         if sighting.related.iter().any(|other| {
             (&other.location, &other.symbol) == (&place.location, &place.symbol) && other.stack != place.stack
         }) {
             // One line of a `setMat4` cannot stand for several places, so each gets the line of its caller.
             (entry.file, entry.line, entry.column, entry.text, entry.symbol) =
                 (Some(caller.file), Some(caller.line), caller.column, caller.text, None);
-        } else if !own_stack.contains(&Key::of_frame(frame)) {
+        } else if !own_stack.contains(&Key::of_frame(&place.stack[index])) {
             entry.caller = Some(caller);
         }
     }
 }
 
 fn signature(sighting: &Sighting, variant: &Variant, places: &mut Places<impl Resolver>) -> Signature {
-    let code = |frame: &Frame| {
+    let code = |(cause, index): (&Place, usize)| {
+        let frame = &cause.stack[index];
         let file = frame.file.as_deref().map(file_name);
-        let line = places.location_of(frame).and_then(|location| location.text);
-        let line = line.map(|text| text.split_whitespace().collect());
-        format!("{}:{}", file.unwrap_or_default(), line.or_else(|| frame.function.clone()).unwrap_or_default())
+        let line = places.code_of(frame).or_else(|| frame.function.clone());
+        format!("{}:{}", file.unwrap_or_default(), line.unwrap_or_default())
     };
-    let frames = variant.frames.iter().filter_map(|&index| Some(&sighting.cause.as_ref()?.stack[index]));
+    let frames = variant.frames.iter().filter_map(|&index| Some((sighting.cause.as_ref()?, index)));
     Signature {
         names: sighting.distinction.names.clone(),
         cause: frames.take(variant.depth.max(LEAST_FRAMES_KEPT)).map(code).collect(),

@@ -16,6 +16,7 @@ mod shader_files;
 mod sighting;
 mod source;
 mod stacks;
+mod third_party;
 
 pub use collector::{Collector, ProcessKey};
 pub use death::Death;

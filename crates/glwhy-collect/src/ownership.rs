@@ -82,17 +82,21 @@ const LIBRARY_FOLDERS: &[&str] = &[
     "/vcpkg_installed/",
     "/.conan2/",
     "/_deps/",
-    // Python's bindings, wherever they are installed. Users name their own folders `OpenGL` too.
+    "/pyglet/graphics/",
+];
+/// Python's bindings, wherever they are installed. Users name their own folders `OpenGL` too.
+const BINDINGS: &[&str] = &[
     "/OpenGL/GL/",
     "/OpenGL/GLES2/",
     "/OpenGL/GLES3/",
     "/OpenGL/arrays/",
+    "/OpenGL/error.py",
     "/OpenGL/latebind.py",
+    "/OpenGL/lazywrapper.py",
     "/OpenGL/platform/",
     "/OpenGL/wrapper.py",
     "/moderngl/__init__.py",
     "/pyglet/gl/",
-    "/pyglet/graphics/",
 ];
 /// At the start of such a path. Python names the modules that are built into it `<frozen NAME>`.
 const SYSTEM_FOLDERS: &[&str] = &[
@@ -128,6 +132,20 @@ pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
     }
 }
 
+/// Whether a library's frame only does what its caller asks of GL.
+pub fn is_binding(frame: &Frame) -> bool {
+    let file = frame.file.as_deref().unwrap_or_default().replace('\\', "/");
+    BINDINGS.iter().chain(&["/moderngl/", "/glow-"]).any(|part| file.contains(part))
+}
+
+/// Whether a file lies where projects keep copies of others' code. Only folders inside the working folder count, and the
+/// path of a file in there is relative: the project itself may lie in a folder of any name.
+pub fn is_vendored(file: &str) -> bool {
+    const FOLDERS: [&str; 7] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendor", "extern", "external"];
+    let is_inside = std::path::Path::new(file).is_relative();
+    is_inside && file.rsplit(['/', '\\']).skip(1).any(|part| FOLDERS.iter().any(|name| part.eq_ignore_ascii_case(name)))
+}
+
 fn is_plumbing_function(function: &str, file: &str) -> bool {
     // `core::` is Rust's only where no source says otherwise: C++ engines use that namespace too.
     let is_ambiguous = ["core::", "alloc::"].iter().any(|start| function.starts_with(start)) && !file.is_empty();
@@ -155,12 +173,18 @@ fn is_generated_rust(file: &str) -> bool {
 }
 
 fn is_in_library(path: &str) -> bool {
-    LIBRARY_FOLDERS.iter().any(|part| path.contains(part)) || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
+    LIBRARY_FOLDERS.iter().chain(BINDINGS).any(|part| path.contains(part)) || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_folder_inside_the_project_holds_vendored_code() {
+        assert!(is_vendored("third_party/imgui/backend.cpp") && is_vendored("libs/Vendor/nanovg.c"));
+        assert!(!is_vendored("/media/external/game/main.c") && !is_vendored("src/vendor"));
+    }
 
     #[test]
     fn tells_whose_code_a_frame_is() {

@@ -10,6 +10,7 @@ use glwhy_report::{Frame, Location};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 /// The most call instructions that are resolved to learn whether a function was inlined more than once.
 const MOST_INLINED_COPIES_SOUGHT: usize = 2000;
@@ -25,6 +26,10 @@ pub struct Place {
     steps: Steps,
     /// For each frame, its index in `steps`. Inlined functions share one.
     depths: Vec<usize>,
+    /// For each frame, when its code was made from the source, where that is known.
+    built: Vec<Option<SystemTime>>,
+    /// Whether a library made the call of its own accord, even if the user's code is among the callers.
+    pub is_librarys: bool,
     /// The index of the frame that `location` or `symbol` stands for.
     own: usize,
 }
@@ -46,21 +51,34 @@ struct Site {
 pub struct Places<R> {
     resolver: R,
     sources: Sources,
+    starts: HashMap<ProcessKey, SystemTime>,
     modules: HashMap<ProcessKey, Vec<Arc<Module>>>,
     sites: HashMap<(ProcessKey, SiteId), Site>,
     stacks: HashMap<ProcessKey, Stacks>,
     /// The innermost frame at the addresses that were searched for inlined copies.
     innermost: HashMap<(ProcessKey, u64), Option<Frame>>,
+    /// When the code was built at each address that lies in no known module.
+    built: HashMap<(ProcessKey, u64), Option<SystemTime>>,
 }
 
 impl<R: Resolver> Places<R> {
     pub fn new(resolver: R) -> Self {
-        let (modules, sites, stacks, innermost) = Default::default();
-        Self { resolver, sources: Sources::new(), modules, sites, stacks, innermost }
+        let (starts, modules, sites, stacks, innermost, built) = Default::default();
+        Self { resolver, sources: Sources::new(), starts, modules, sites, stacks, innermost, built }
+    }
+
+    pub fn set_start(&mut self, process: ProcessKey, time: SystemTime) {
+        self.starts.insert(process, time);
     }
 
     pub fn add_module(&mut self, process: ProcessKey, module: Module) {
+        self.resolver.prepare(&module);
         self.modules.entry(process).or_default().push(Arc::new(module));
+    }
+
+    pub fn remove_module(&mut self, process: ProcessKey, start: u64) {
+        self.modules.entry(process).or_default().retain(|module| module.addresses.start != start);
+        self.innermost.retain(|&(owner, _), _| owner != process);
     }
 
     pub fn add_site(&mut self, process: ProcessKey, id: SiteId, addresses: Vec<u64>, script: Vec<Frame>) {
@@ -76,13 +94,21 @@ impl<R: Resolver> Places<R> {
     pub fn resolve(&mut self, process: ProcessKey, id: SiteId, called: Option<&str>) -> Place {
         let mut place = self.stack(process, id);
         let owners: Vec<_> = place.stack.iter().map(|frame| ownership::of(frame, called)).collect();
+        let passes_on = |index: usize| match owners[index] {
+            Owner::User => false,
+            Owner::Library => ownership::is_binding(&place.stack[index]),
+            Owner::Plumbing => true,
+        };
+        let maker = (place.own..place.stack.len()).find(|&index| !passes_on(index));
         for (frame, owner) in place.stack.iter_mut().zip(&owners) {
             frame.user = *owner == Owner::User;
             frame.file = frame.file.as_deref().map(|file| self.sources.shorten(file));
         }
+        let is_vendored = |index: usize| place.stack[index].file.as_deref().is_some_and(ownership::is_vendored);
+        place.is_librarys = maker.is_some_and(|index| owners[index] == Owner::Library || is_vendored(index));
         let rank = |&index: &usize| (owners[index], place.stack[index].line.is_none());
         let Some(own) = (place.own..place.stack.len()).min_by_key(rank) else { return Place::default() };
-        let location = self.location_of(&place.stack[own]);
+        let location = self.location_of(&place, own);
         let symbol = location.is_none().then(|| place.stack[own].to_string());
         Place { location, symbol, own, ..place }
     }
@@ -107,14 +133,19 @@ impl<R: Resolver> Places<R> {
         self.stacks.get(&place.process).zip(place.depths.get(place.own)).map_or(0, count)
     }
 
-    pub fn location_of(&mut self, frame: &Frame) -> Option<Location> {
+    /// The line of one of the place's frames.
+    pub fn location_of(&mut self, place: &Place, index: usize) -> Option<Location> {
+        let frame = &place.stack[index];
         let (file, line) = frame.file.clone().zip(frame.line)?;
-        Some(Location {
-            text: self.sources.line(&file, line),
-            column: frame.column.filter(|&column| column > 0),
-            file,
-            line,
-        })
+        let text = self.sources.line_as_built(&file, line, place.built[index]);
+        let unquoted = text.is_none().then(|| self.sources.line(&file, line)).flatten();
+        let digest = unquoted.as_deref().map(Location::digest_of);
+        Some(Location { text, digest, column: frame.column.filter(|&column| column > 0), file, line })
+    }
+
+    /// What the frame's line holds now, without white space. It is for recognising the line, and is not shown.
+    pub fn code_of(&mut self, frame: &Frame) -> Option<String> {
+        Some(self.sources.line(frame.file.as_ref()?, frame.line?)?.split_whitespace().collect())
     }
 
     /// Whether another address of the same module stands for the same line. Addresses alone cannot show that.
@@ -135,7 +166,7 @@ impl<R: Resolver> Places<R> {
     /// A place with only its frames. A script's take the place of the interpreter's, and `own` is the first of those.
     fn stack(&mut self, process: ProcessKey, id: SiteId) -> Place {
         let Some(site) = self.sites.get(&(process, id)) else { return Place::default() };
-        let (mut stack, mut depths) = (Vec::new(), Vec::new());
+        let (mut stack, mut depths, mut built) = (Vec::new(), Vec::new(), Vec::new());
         for (depth, (address, module)) in site.addresses.iter().enumerate() {
             let module = module.clone().or_else(|| holder(self.modules.get(&process)?, *address));
             let place = Frame {
@@ -157,11 +188,16 @@ impl<R: Resolver> Places<R> {
                 ..frame
             }));
             depths.resize(stack.len(), depth);
+            let mut ask = || self.resolver.built(*address, module.as_deref());
+            // Without a module to tell it by, the resolver has to search.
+            let time = if module.is_some() { ask() } else { *self.built.entry((process, *address)).or_insert_with(ask) };
+            built.resize(stack.len(), time);
         }
         let own = if site.script.is_empty() { 0 } else { stack.len() };
         stack.extend(site.script.iter().cloned());
         depths.extend(0..site.script.len());
-        Place { stack, process, steps: site.steps.clone(), depths, own, ..Place::default() }
+        built.resize(stack.len(), self.starts.get(&process).copied());
+        Place { stack, process, steps: site.steps.clone(), depths, built, own, ..Place::default() }
     }
 }
 

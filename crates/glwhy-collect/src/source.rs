@@ -3,18 +3,33 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 const LARGEST_FILE: u64 = 64 << 20;
 const LONGEST_LINE: usize = 1000;
 
 pub struct Sources {
     working_folder: Option<PathBuf>,
-    lines: HashMap<String, Vec<String>>,
+    /// What each file has held, the latest last. A program may be edited, built and loaded again while it runs.
+    versions: HashMap<String, Vec<Version>>,
+}
+
+struct Version {
+    lines: Vec<String>,
+    modified: SystemTime,
+    /// When the file was last found to hold this.
+    last_seen: SystemTime,
+}
+
+impl Version {
+    fn line(&self, number: u32) -> Option<String> {
+        Some(self.lines.get((number as usize).checked_sub(1)?)?.chars().take(LONGEST_LINE).collect())
+    }
 }
 
 impl Sources {
     pub fn new() -> Self {
-        Self { working_folder: std::env::current_dir().ok(), lines: HashMap::new() }
+        Self { working_folder: std::env::current_dir().ok(), versions: HashMap::new() }
     }
 
     /// Relative to the working folder, if the file is inside it.
@@ -28,10 +43,34 @@ impl Sources {
         inside.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_string_lossy().into_owned()
     }
 
+    /// The line as the file was last seen to have it.
     pub fn line(&mut self, file: &str, line: u32) -> Option<String> {
+        self.refresh(file).last()?.line(line)
+    }
+
+    /// The line as the file had it when the code was built. `None` if that is not known: a later line may be any other.
+    pub fn line_as_built(&mut self, file: &str, line: u32, built: Option<SystemTime>) -> Option<String> {
+        let versions = self.refresh(file);
+        let Some(built) = built else { return versions.last()?.line(line) };
+        let (latest, earlier) = versions.split_last()?;
+        let spanning = earlier.iter().find(|version| (version.modified..=version.last_seen).contains(&built));
+        spanning.or((latest.modified <= built).then_some(latest))?.line(line)
+    }
+
+    fn refresh(&mut self, file: &str) -> &[Version] {
         let path = self.working_folder.clone().unwrap_or_default().join(file);
-        let lines = self.lines.entry(file.to_owned()).or_insert_with(|| read_lines(&path).unwrap_or_default());
-        Some(lines.get((line as usize).checked_sub(1)?)?.chars().take(LONGEST_LINE).collect())
+        let (versions, now) = (self.versions.entry(file.to_owned()).or_default(), SystemTime::now());
+        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+        match (modified(&path), versions.last_mut()) {
+            (Some(time), Some(latest)) if time == latest.modified => latest.last_seen = now,
+            (Some(_), _) => {
+                let lines = read_lines(&path).unwrap_or_default();
+                // The time is taken after the text, so that an edit in between cannot pass for the older text.
+                versions.extend(modified(&path).map(|modified| Version { lines, modified, last_seen: now }));
+            }
+            (None, _) => {}
+        }
+        versions
     }
 }
 

@@ -18,7 +18,7 @@ impl Resolver for Lines {
 }
 
 fn module(path: &str, bias: u64) -> Event {
-    Event::Module { path: path.into(), start: bias, end: bias + 0x1000, bias }
+    Event::Module { path: path.into(), start: bias, end: bias + 0x1000, bias, build: Default::default() }
 }
 
 fn site(id: u32, addresses: &[u64]) -> Event {
@@ -239,4 +239,38 @@ fn the_last_word_of_each_process_on_a_topic_counts() {
         collector.accept(process, Event::Unexamined { topic: topic.into(), text: text.map(Into::into) });
     }
     assert_eq!(collector.report(ten_times).cuts, ["20 draws", "7 draws"]);
+}
+
+/// Site 20 is a call that a system library makes when line 1 calls it.
+fn with_toolkit() -> Collector<Lines> {
+    let mut collector = collector();
+    collector.accept(ONE, module("/usr/lib/libtoolkit.so", 0x90000));
+    collector.accept(ONE, site(20, &[0x90000 + 2000, 0x10001]));
+    collector
+}
+
+#[test]
+fn a_note_is_left_out_if_only_a_library_has_a_hand_in_it() {
+    let mut collector = with_toolkit();
+    let with_users_cause = Observation { related: vec![("set here".into(), SiteId(2))], ..seen("shared", Severity::Note, 20) };
+    assert!(collector.accept(ONE, report(0, seen("toolkits", Severity::Note, 20))).is_none());
+    collector.accept(ONE, hold(1, seen("held", Severity::Note, 20)));
+    collector.accept(ONE, report(2, with_users_cause));
+    collector.accept(ONE, report(3, seen("users", Severity::Note, 3)));
+    collector.accept(ONE, report(4, seen("why-draw", Severity::Note, 20)));
+    collector.accept(ONE, report(5, seen("grave", Severity::Warning, 20)));
+    collector.release_held(ten_times);
+    let rules: Vec<_> = collector.findings(ten_times).into_iter().map(|finding| finding.rule).collect();
+    assert_eq!(rules, ["shared", "users", "why-draw", "grave"]);
+}
+
+#[test]
+fn what_the_layer_drops_is_a_loss_unless_it_would_have_been_left_out() {
+    let mut collector = with_toolkit().keeping_apart(|finding| finding.place().as_deref() == Some("main.c:2"));
+    for observation in [error("kept", 1), error("suppressed", 2), seen("toolkits", Severity::Note, 20)] {
+        collector.accept(ONE, Event::Dropped("too many".into(), observation.into()));
+    }
+    let report = collector.report(ten_times);
+    let rules: Vec<_> = report.losses.iter().map(|loss| loss.rule.as_deref()).collect();
+    assert_eq!((rules, report.cuts), (vec![Some("kept")], vec!["too many".to_owned()]));
 }

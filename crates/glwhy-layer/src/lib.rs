@@ -20,6 +20,7 @@ pub use analysis::blank_frame::Drawable;
 pub use base::guard::PanicGuard;
 pub use base::host::{Host, Interpreter, Platform};
 pub use base::reentry::unobserved;
+pub use base::sites::forget_code;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use base::static_tls::assume as assume_static_tls;
 pub use dispatch::contexts::{self, drawable_is_current};

@@ -6,12 +6,15 @@
 #[macro_use]
 mod libraries;
 
+mod dlclose;
 mod dlsym;
 mod exports;
 mod guards;
 mod heap;
 mod hooks;
+mod journal;
+mod modules;
+mod outbox;
 mod platform;
 mod python;
-mod run_files;
 mod window_system;

@@ -1,22 +1,33 @@
 //! Makes this library the layer's host.
 
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
-use crate::run_files::RunFiles;
+use crate::outbox::{self, Outbox};
 use crate::window_system::{self, egl, glx, osmesa, x_errors};
 use crate::{heap, libraries};
+use glwhy_channel::Region;
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
-use glwhy_report::counters::MAX_OBSERVATIONS;
-use glwhy_report::events::Event;
-use glwhy_report::settings::{RUN_FOLDER_VARIABLE, SETTINGS_FILE, Settings};
-use std::path::PathBuf;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use glwhy_report::counters::Counters;
+use glwhy_report::events::{Event, ObservationId, SeenReceiver};
+use glwhy_report::settings::Settings;
+use std::collections::HashSet;
+use std::ffi::c_void;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
 struct Run {
     settings: Settings,
-    files: RunFiles,
+    region: &'static Region,
+    counters: &'static Counters,
+    outbox: Mutex<Outbox>,
+    /// The observations that `--break` has stopped at.
+    stopped: Mutex<HashSet<ObservationId>>,
+}
+
+impl Run {
+    fn send(&self, event: Event) {
+        fork::lock(&self.outbox).send(event);
+    }
 }
 
 static RUN: OnceLock<Option<Run>> = OnceLock::new();
@@ -32,8 +43,8 @@ pub fn start() {
         let run = START_UP.run(open_run)??;
         if START_UP.run(|| install(&run)).is_none() {
             // Without a host, the guard had nowhere to report.
-            let cut = Event::Cut("a process that glwhy failed to start in, which is its own bug".into());
-            guards::attempt("start-up", || run.files.append(&cut));
+            let loss = Event::Lost("a process that glwhy failed to start in, which is its own bug".into());
+            guards::attempt("start-up", || run.send(loss));
             return None;
         }
         Some(run)
@@ -41,11 +52,12 @@ pub fn start() {
 }
 
 fn open_run() -> Option<Run> {
-    let folder = PathBuf::from(std::env::var_os(RUN_FOLDER_VARIABLE)?);
+    let region = outbox::find_region()?;
     // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
     std::panic::set_hook(Box::new(|_| ()));
-    let settings = serde_json::from_slice(&std::fs::read(folder.join(SETTINGS_FILE)).ok()?).ok()?;
-    Some(Run { settings, files: RunFiles::create(folder).ok()? })
+    let settings = serde_json::from_slice(&region.settings()).ok()?;
+    let outbox = Outbox::open(region)?;
+    Some(Run { settings, region, counters: outbox.counters(), outbox: outbox.into(), stopped: Mutex::default() })
 }
 
 fn install(run: &Run) {
@@ -56,7 +68,7 @@ fn install(run: &Run) {
     unsafe { glwhy_layer::assume_static_tls() };
     glwhy_layer::install(|| Host {
         platform: Box::new(Preloaded),
-        counters: run.files.counters(),
+        counters: run.counters,
         settings: run.settings.clone(),
         sees_every_call: true,
         interpreter: crate::python::interpreter(),
@@ -65,12 +77,23 @@ fn install(run: &Run) {
 
 extern "C" fn before_fork() {
     guards::attempt("preparing a fork", || {
-        let mut held = fork::hold_all();
-        held.extend(run().map(|run| fork::hold(&run.files.modules)));
-        held.extend([fork::hold(&x_errors::ONE_AT_A_TIME), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+        let held = hold_all();
         fail_point("fork");
         fork::keep(held);
     });
+}
+
+/// A thread that waits for the command keeps its locks for longer than one try lasts.
+fn hold_all() -> Vec<fork::Held> {
+    loop {
+        let stalls = glwhy_channel::stalls();
+        let mut held = fork::hold_all();
+        held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
+        held.extend([fork::hold(&x_errors::ONE_AT_A_TIME), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+        if held.iter().all(Option::is_some) || glwhy_channel::stalls() == stalls {
+            return held;
+        }
+    }
 }
 
 extern "C" fn after_fork() {
@@ -79,7 +102,26 @@ extern "C" fn after_fork() {
 
 extern "C" fn in_forked_child() {
     after_fork();
-    guards::attempt("following a fork", || run().map(|run| run.files.part_from_parent()));
+    guards::attempt("following a fork", || Some(fork::wait_for(&run()?.outbox)?.leave_parent()));
+}
+
+/// Call it after each `dlclose`.
+pub fn forget_unloaded_code() {
+    let Some(run) = run() else { return };
+    guards::attempt("following unloaded libraries", || {
+        let gone = fork::lock(&run.outbox).remove_unloaded();
+        gone.into_iter().for_each(glwhy_layer::forget_code);
+    });
+}
+
+/// For the `glwhy` library in a watched program: see [`glwhy_report::events::SEEN_FUNCTION`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn glwhy_preload_seen(receive: SeenReceiver, receiver: *mut c_void) {
+    guards::attempt("answering the library", || {
+        let seen = run().map(|run| fork::lock(&run.outbox).seen()).unwrap_or_default();
+        // SAFETY: the library gives a function that reads this many bytes, with the argument that it expects.
+        serde_json::to_vec(&seen).map(|json| unsafe { receive(receiver, json.as_ptr(), json.len()) })
+    });
 }
 
 pub fn settings() -> Option<&'static Settings> {
@@ -87,7 +129,9 @@ pub fn settings() -> Option<&'static Settings> {
 }
 
 pub fn has_shown_enough_frames() -> bool {
-    run().is_some_and(|run| run.settings.frames.is_some_and(|limit| run.files.counters().frames.load(Relaxed) >= limit))
+    run().is_some_and(|run| {
+        run.region.is_time_up() || run.settings.frames.is_some_and(|limit| run.counters.frames.load(Relaxed) >= limit)
+    })
 }
 
 struct Preloaded;
@@ -95,17 +139,31 @@ struct Preloaded;
 impl Platform for Preloaded {
     fn send(&self, event: Event) {
         let Some(run) = run() else { return };
-        run.files.append(&event);
-        if !is_break_due(&run.settings, &event) {
+        let is_due = is_break_due(run, &event);
+        run.send(event);
+        if !is_due {
             return;
         }
         if is_being_debugged() {
             // SAFETY: the debugger takes the signal.
             unsafe { libc::raise(libc::SIGTRAP) };
         } else {
-            run.files.append(&Event::Cut(
+            run.send(Event::Cut(
                 "the stop for --break, which needs a debugger: glwhy --break error gdb --args PROGRAM".into(),
             ));
+        }
+    }
+
+    fn take_notice(&self) {
+        let Some(run) = run() else { return };
+        fork::lock(&run.outbox).announce();
+        // A program that has frames ends with the one that it is drawing.
+        if run.region.is_time_up() && run.counters.frames.load(Relaxed) == 0 {
+            // SAFETY: no exit handler runs, since the program's threads and objects are in the middle of their work.
+            unsafe {
+                libc::fflush(std::ptr::null_mut());
+                libc::_exit(0);
+            }
         }
     }
 
@@ -128,8 +186,7 @@ impl Platform for Preloaded {
 
 /// A rule that is asked for by name stops at first sight, while the guilty call is running, though a later frame may
 /// overturn the finding.
-fn is_break_due(settings: &Settings, event: &Event) -> bool {
-    static STOPPED: [AtomicBool; MAX_OBSERVATIONS] = [const { AtomicBool::new(false) }; _];
+fn is_break_due(Run { settings, stopped, .. }: &Run, event: &Event) -> bool {
     let (Event::Report(id, observation) | Event::Hold(id, observation)) = event else { return false };
     let finding = &observation.finding;
     let is_error = matches!(event, Event::Report(..))
@@ -138,7 +195,7 @@ fn is_break_due(settings: &Settings, event: &Event) -> bool {
     let is_asked_for = |wanted: &String| *wanted == finding.rule || (wanted == "error" && is_error);
     observation.root.is_none()
         && settings.break_on.iter().any(is_asked_for)
-        && STOPPED.get(id.0 as usize).is_some_and(|stopped| !stopped.swap(true, Relaxed))
+        && fork::lock(stopped).insert(*id)
 }
 
 /// Without a debugger, SIGTRAP would end the program.

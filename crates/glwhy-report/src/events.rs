@@ -1,17 +1,20 @@
 //! What the layer tells its collector.
 //!
 //! The layer knows call stacks only as addresses; the collector turns them into source lines. Under the command, each
-//! process appends its events to `NAME.events` as lines of JSON, beside its [`Counters`](crate::counters::Counters) in
-//! `NAME.counters`. Both ends come from one build, so this is not a stored format.
+//! process sends its events as lines of JSON, and keeps its [`Counters`](crate::counters::Counters) in shared memory.
+//! Both ends come from one build, so this is not a stored format.
 
 use crate::{Finding, Frame};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_void};
+use std::time::SystemTime;
 
 /// A call stack that an earlier [`Event::Site`] of the same process described. 0 is "unknown".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SiteId(pub u32);
 
-/// An observation's index in its process's [`Counters::counts`](crate::counters::Counters::counts).
+/// An observation's number in its process, and its index in [`Counters::counts`](crate::counters::Counters::counts).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ObservationId(pub u32);
 
@@ -54,8 +57,12 @@ pub struct Cause {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
+    /// When the process's program was loaded. A script that changed later may not be the one that runs.
+    Started(SystemTime),
     /// Code at addresses `start..end` belongs to the file at `path`, whose own addresses are lower by `bias`.
-    Module { path: String, start: u64, end: u64, bias: u64 },
+    Module { path: String, start: u64, end: u64, bias: u64, build: Build },
+    /// The module that began at this address is gone.
+    Unloaded { start: u64 },
     /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
     Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
     /// A context became current for the first time.
@@ -66,10 +73,41 @@ pub enum Event {
     Hold(ObservationId, Box<Observation>),
     /// Takes back a held or a reported observation.
     Withdraw(ObservationId),
+    /// One more sighting of an observation that has no place in the counters.
+    Counted(ObservationId),
+    /// The count of such an observation is 0 again.
+    CountCleared(ObservationId),
+    /// Observations like this one, at its site, are left out because they passed the limit that the text tells of.
+    Dropped(String, Box<Observation>),
+    /// Findings of any kind may be missing, for the reason given.
+    Lost(String),
     /// Something was left out because it passed a limit.
     Cut(String),
     /// A cut that changes as the run goes on. It replaces the process's last one on `topic`; no `text` withdraws that.
     Unexamined { topic: String, text: Option<String> },
+}
+
+/// Tells the file that a module was loaded from apart from a later build at the same path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Build {
+    /// The linker's build id. Empty if there is none.
+    pub id: Vec<u8>,
+    /// When the file was last written, as of the first GL call that came through the module.
+    pub modified: Option<SystemTime>,
+}
+
+/// The command's preload library exports this function, `fn(SeenReceiver, *mut c_void)`, for the `glwhy` library. It
+/// calls the receiver with its second argument, and the address and length of a [`Seen`] in JSON.
+pub const SEEN_FUNCTION: &CStr = c"glwhy_preload_seen";
+
+pub type SeenReceiver = unsafe extern "C" fn(*mut c_void, *const u8, usize);
+
+/// What the command's layer has seen of a process.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Seen {
+    pub events: Vec<Event>,
+    /// By observation.
+    pub counts: BTreeMap<u32, u64>,
 }
 
 /// A context as it was granted.

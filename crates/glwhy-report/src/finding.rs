@@ -85,6 +85,11 @@ impl Finding {
         self.location.as_ref().map(Location::to_string).or_else(|| self.symbol.clone())
     }
 
+    /// Whether it answers `--why-draw` or tells of a bug in glwhy, and so is no remark on the program's code.
+    pub fn is_from_glwhy_itself(&self) -> bool {
+        ["why-draw", "internal-error"].contains(&self.rule.as_str())
+    }
+
     /// The highest severity of the finding and of what follows from it.
     pub fn gravest(&self) -> Severity {
         self.follow_ons.iter().map(|follow_on| follow_on.severity).fold(self.severity, Severity::max)
@@ -100,9 +105,18 @@ pub struct Location {
     pub column: Option<u32>,
     /// The line itself, so that a saved report reads the same once the file has changed.
     pub text: Option<String>,
+    /// Stands in for `text` where the file has changed since the build, so that its line may not be the one that ran.
+    pub digest: Option<String>,
 }
 
 impl Location {
+    /// FNV-1a of a line without its white space. Baselines hold these, so it must not change.
+    pub fn digest_of(text: &str) -> String {
+        let bytes = text.split_whitespace().flat_map(str::bytes);
+        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        format!("{hash:016x}")
+    }
+
     /// The index of the first frame that is on this line.
     pub fn index_in(&self, stack: &[Frame]) -> Option<usize> {
         stack.iter().position(|frame| frame.file.as_ref() == Some(&self.file) && frame.line == Some(self.line))

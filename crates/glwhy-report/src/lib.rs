@@ -18,6 +18,6 @@ pub mod text;
 pub use finding::{
     Finding, FollowOn, Frame, Location, Occurrence, Picture, Related, Severity, ShaderLine, Signature, Stage, Verdict,
 };
-pub use report::{Exit, REPORT_VERSION, Report};
+pub use report::{Exit, Loss, REPORT_VERSION, Report};
 pub use rule::RuleInfo;
 pub use shorten::{file_name, short_list};

@@ -1,7 +1,7 @@
 //! A whole run, as the JSON report stores it.
 
-use crate::Finding;
 use crate::events::ContextInfo;
+use crate::{Finding, Severity};
 use serde::{Deserialize, Serialize};
 
 /// Rises only when a field is removed or changes its meaning.
@@ -26,6 +26,8 @@ pub struct Report {
     pub suppressed: u64,
     /// What was left out or not examined because it passed a limit.
     pub cuts: Vec<String>,
+    /// The cuts that may have cost findings.
+    pub losses: Vec<Loss>,
     /// Facts about the run as a whole, such as why no GL call was seen.
     pub remarks: Vec<String>,
 }
@@ -39,7 +41,33 @@ pub struct Exit {
     pub signal: Option<String>,
 }
 
+/// Findings that were made, or may have been, and are not in the report.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Loss {
+    /// As it stands in the cuts.
+    pub what: String,
+    /// The rule of the lost findings, where that is known.
+    pub rule: Option<String>,
+    /// The gravest that they can be.
+    pub severity: Severity,
+}
+
+impl Loss {
+    pub fn of_anything(what: String) -> Self {
+        Self { what, rule: None, severity: Severity::Error }
+    }
+}
+
 impl Report {
+    /// Records a loss, which is a cut too.
+    pub fn lose(&mut self, loss: Loss) {
+        if !self.cuts.contains(&loss.what) {
+            self.cuts.push(loss.what.clone());
+        }
+        self.losses.push(loss);
+    }
+
     pub fn new() -> Self {
         Self { version: REPORT_VERSION, glwhy: env!("CARGO_PKG_VERSION").into(), ..Self::default() }
     }

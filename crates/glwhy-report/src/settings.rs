@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Names the folder where each watched process writes its events and counters.
+/// Names the command's private folder, and shows that a process runs under the command.
 pub const RUN_FOLDER_VARIABLE: &str = "GLWHY_RUN_FOLDER";
-/// The file in that folder that holds the [`Settings`] as JSON.
-pub const SETTINGS_FILE: &str = "settings.json";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
@@ -17,8 +15,12 @@ pub struct Settings {
     pub frames: Option<u64>,
     /// Raise SIGTRAP at findings of these rules. `error` stands for every error.
     pub break_on: Vec<String>,
-    /// The rules that `error` leaves out.
+    /// The rules whose findings the user leaves out.
     pub allowed: Vec<String>,
+    /// The rules whose findings the user counts as warnings or errors, even if they are notes.
+    pub raised: Vec<String>,
+    /// The patterns of the debug groups in which the user suppresses findings.
+    pub suppressed_groups: Vec<String>,
     pub why_draw: Option<DrawRequest>,
 }
 

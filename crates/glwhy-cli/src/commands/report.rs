@@ -6,6 +6,7 @@ use crate::outputs::OutputFiles;
 use crate::policy::{Policy, PolicyOptions};
 use crate::stored;
 use anyhow::Context;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -37,14 +38,20 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let policy = Policy::new(&arguments.policy, &config)?;
     let path = &arguments.report;
     let mut report = stored::report(path).with_context(|| format!("cannot read {}", path.display()))?;
+    report.findings.iter_mut().for_each(|finding| policy.move_to_unsuppressed_line(finding));
     policy.apply(&mut report);
 
-    let files = arguments.files.open()?;
+    let inputs = arguments.policy.inputs(&config).into_iter().chain([("the report to be read", path.clone())]);
+    let files = arguments.files.open(inputs)?;
     if files.is_empty() {
         let mut console = Console::on_standard_output(arguments.display.or(&config));
         report.findings.iter().for_each(|finding| console.show(finding));
         console.close(&report);
     }
     files.write(&report)?;
+    if let Some(doubt) = policy.doubt(&report) {
+        // Nothing more can be done if standard error is closed.
+        let _ = writeln!(std::io::stderr(), "glwhy: {doubt}");
+    }
     Ok(u8::from(policy.fails(&report)).into())
 }

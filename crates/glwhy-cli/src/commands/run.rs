@@ -1,21 +1,24 @@
 //! `glwhy run`.
 
-use crate::config::{Config, ConfigChoice, Probe, Strategy};
+use crate::config::{Config, ConfigChoice, Probe, Seconds, Strategy};
 use crate::console::{Console, Display};
-use crate::outputs::OutputFiles;
+use crate::launch::{self, signals};
+use crate::outputs::{Input, OutputFiles};
 use crate::policy::{Policy, PolicyOptions};
 use crate::rules::Rule;
-use crate::watch;
+use crate::watch::{self, Job};
 use clap::ValueHint;
 use glwhy_report::Report;
 use glwhy_report::settings::{self, DrawRequest, Settings};
 use std::ffi::OsString;
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
   glwhy run --frames 100 --fail-on error -- ./game    Gate a program that never ends
+  glwhy run --seconds 5 --fail-on error -- ./editor   The same, if it draws only on demand
   glwhy run --baseline known.json -- ./tests          Fail only on new findings
   glwhy run --html report.html -- ./game              A page with pictures
   glwhy run --why-draw main.c:97 -- ./game            Follow one draw through the pipeline
@@ -34,6 +37,9 @@ pub struct Arguments {
     /// End the program with success once it has shown this many frames
     #[arg(long, value_name = "N")]
     frames: Option<NonZeroU64>,
+    /// End the program with success once it has run for this long
+    #[arg(long, value_name = "N")]
+    seconds: Option<Seconds>,
     /// Say what happens to the draw at this line, or to those in this debug group
     #[arg(long, value_name = "FILE:LINE|GROUP", value_parser = draw_request)]
     why_draw: Option<DrawRequest>,
@@ -62,19 +68,28 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let config = arguments.config.load()?;
     let policy = Policy::new(&arguments.policy, &config)?;
-    let files = arguments.files.open()?;
+    let inputs = arguments.policy.inputs(&config).into_iter().chain(arguments.program_files());
+    let mut files = arguments.files.open(inputs)?;
     let mut console = Console::on_standard_error(arguments.display.or(&config));
 
-    let mut report =
-        watch::run(&arguments.command, &arguments.settings(&config, &policy), &mut console, policy.clone())?;
+    let job = Job {
+        command: &arguments.command,
+        settings: arguments.settings(&config, &policy),
+        time_limit: arguments.seconds.or(config.seconds).map(|Seconds(time)| time),
+    };
+    let mut report = watch::run(&job, &mut console, policy.clone())?;
     report.remarks.extend(arguments.unmet_request(&report));
     policy.apply(&mut report);
 
-    // The files first: the terminal may be slow to take the rest.
+    // The files first. Readers may be slow to take the rest, and Ctrl-C ends the wait for them.
+    let streams = files.take_streams();
     let written = files.write(&report);
+    signals::unblock();
+    let written = written.and(streams.write(&report));
     if let Err(error) = &written {
         console.say(&format!("{error:#}"));
     }
+    report.remarks.extend(policy.doubt(&report).map(str::to_owned));
     console.close(&report);
     Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
         _ if written.is_err() => crate::failure::OWN_FAILURE,
@@ -84,6 +99,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
+    /// The real program may be an argument, as in `python3 game.py`.
+    fn program_files(&self) -> impl Iterator<Item = Input> {
+        let program = launch::locate(&self.command[0]).map(|path| ("the program", path));
+        let arguments = self.command[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        program.into_iter().chain(arguments.map(|path| ("named in the program's command line", path)))
+    }
+
     fn settings(&self, config: &Config, policy: &Policy) -> Settings {
         Settings {
             strategy: match self.strategy.or(config.strategy) {
@@ -101,6 +123,8 @@ impl Arguments {
             frames: self.frames.or(config.frames).map(NonZeroU64::get),
             break_on: self.break_on.clone(),
             allowed: policy.allowed(),
+            raised: policy.raised(),
+            suppressed_groups: policy.suppressed_groups(),
             why_draw: self.why_draw.clone(),
         }
     }

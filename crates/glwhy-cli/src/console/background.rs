@@ -1,20 +1,19 @@
 //! Writes to standard error from a thread, so that a reader who has stopped reading cannot stall the run.
 
+use super::Patient;
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
-use std::time::Duration;
+use std::os::fd::AsFd;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
 
-/// How long a flush waits for the reader to take the next piece.
-const PATIENCE: Duration = Duration::from_secs(3);
 /// A pipe takes this much in one piece, never mixed with the program's own output.
 const PIECE: usize = libc::PIPE_BUF;
 
 #[derive(Default)]
 pub struct BackgroundWriter {
     /// Started at the first write, which is after any fork.
-    thread: Option<(Sender<Vec<u8>>, Receiver<()>)>,
-    unconfirmed: usize,
+    thread: Option<(Sender<Vec<u8>>, JoinHandle<()>)>,
 }
 
 impl Write for BackgroundWriter {
@@ -25,41 +24,21 @@ impl Write for BackgroundWriter {
         };
         let piece = &bytes[..bytes.len().min(PIECE)];
         pieces.send(piece.to_vec()).map_err(|_| ErrorKind::BrokenPipe)?;
-        self.unconfirmed += 1;
         Ok(piece.len())
     }
 
+    /// Waits for as long as the reader takes: a pager may pause for any time.
     fn flush(&mut self) -> io::Result<()> {
-        let Some((_, confirmations)) = &self.thread else { return Ok(()) };
-        while self.unconfirmed > 0 {
-            confirmations.recv_timeout(PATIENCE).map_err(|_| ErrorKind::TimedOut)?;
-            self.unconfirmed -= 1;
-        }
-        Ok(())
+        let Some((pieces, thread)) = self.thread.take() else { return Ok(()) };
+        drop(pieces);
+        thread.join().map_err(|_| ErrorKind::Other.into())
     }
 }
 
-fn start() -> io::Result<(Sender<Vec<u8>>, Receiver<()>)> {
+fn start() -> io::Result<(Sender<Vec<u8>>, JoinHandle<()>)> {
     let (pieces, incoming) = mpsc::channel::<Vec<u8>>();
-    let (confirm, confirmations) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        for piece in incoming {
-            write_patiently(&piece);
-            let _ = confirm.send(());
-        }
-    })?;
-    Ok((pieces, confirmations))
-}
-
-/// The program shares the descriptor and may have made it non-blocking.
-fn write_patiently(mut bytes: &[u8]) {
-    while !bytes.is_empty() {
-        // SAFETY: the pointer and length are the slice's. `std::io::stderr` would hold its lock while blocked.
-        let written = unsafe { libc::write(libc::STDERR_FILENO, bytes.as_ptr().cast(), bytes.len()) };
-        match (usize::try_from(written), io::Error::last_os_error().kind()) {
-            (Ok(written @ 1..), _) => bytes = &bytes[written..],
-            (Err(_), ErrorKind::WouldBlock | ErrorKind::Interrupted) => thread::sleep(Duration::from_millis(5)),
-            _ => return,
-        }
-    }
+    // `std::io::stderr` would hold its lock while blocked.
+    let standard_error = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let write = move || incoming.into_iter().for_each(|piece| drop(Patient(&standard_error).write_all(&piece)));
+    Ok((pieces, thread::Builder::new().spawn(write)?))
 }

@@ -1,6 +1,9 @@
 //! What the user reads in the terminal.
 
 mod background;
+mod patient;
+
+pub use patient::Patient;
 
 use crate::config::{Config, Format};
 use background::BackgroundWriter;

@@ -17,7 +17,7 @@ pub fn is_attached() -> bool {
 /// Runs the program in this process. Returns its id in a copy of this process, which carries on as glwhy.
 pub fn exec_and_watch_from_copy(mut command: Command) -> anyhow::Result<i32> {
     let program = std::process::id() as i32;
-    // SAFETY: glwhy has one thread until it first prints. The second fork keeps the copy from being the program's child.
+    // SAFETY: glwhy has one thread until the program has started. The second fork keeps the copy from being the program's child.
     unsafe {
         match libc::fork() {
             -1 => return Err(io::Error::last_os_error().into()),

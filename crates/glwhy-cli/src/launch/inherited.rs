@@ -9,7 +9,7 @@ use std::{io, mem, ptr};
 struct Inherited {
     mask: libc::sigset_t,
     /// The signals whose handling glwhy or Rust changes. Only "ignore" and "default" survive an exec.
-    dispositions: [(c_int, libc::sighandler_t); 2],
+    dispositions: [(c_int, libc::sighandler_t); 3],
     is_closed: [bool; 3],
 }
 
@@ -24,7 +24,7 @@ extern "C" fn record() {
     INHERITED.get_or_init(|| unsafe {
         let mut mask = mem::zeroed();
         libc::sigprocmask(libc::SIG_BLOCK, ptr::null(), &mut mask);
-        let dispositions = [libc::SIGPIPE, libc::SIGCHLD].map(|signal| {
+        let dispositions = [libc::SIGPIPE, libc::SIGCHLD, libc::SIGXFSZ].map(|signal| {
             let mut action: libc::sigaction = mem::zeroed();
             libc::sigaction(signal, ptr::null(), &mut action);
             (signal, action.sa_sigaction)

@@ -7,7 +7,6 @@ pub mod signals;
 pub mod witness;
 
 use crate::failure::{self, Failure};
-use glwhy_report::settings::RUN_FOLDER_VARIABLE;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
@@ -17,11 +16,10 @@ use std::process::Command;
 use std::{env, fs};
 
 /// The command that runs the program under the layer.
-pub fn prepare(words: &[OsString], run_folder: &Path) -> anyhow::Result<Command> {
+pub fn prepare(words: &[OsString]) -> anyhow::Result<Command> {
     let mut command = Command::new(&words[0]);
     command
         .args(&words[1..])
-        .env(RUN_FOLDER_VARIABLE, run_folder)
         .env("LD_PRELOAD", preload_list(&library::unpack()?, &env::var_os("LD_PRELOAD").unwrap_or_default()))
         // AddressSanitizer refuses to start unless it is the first library.
         .env("ASAN_OPTIONS", joined("verify_asan_link_order=0".as_ref(), env::var_os("ASAN_OPTIONS")));

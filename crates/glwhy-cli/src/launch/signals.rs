@@ -7,7 +7,7 @@ use std::{mem, ptr};
 /// The signals that someone sends to glwhy and means for the program.
 pub const PASSED_ON: [c_int; 7] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGUSR1, libc::SIGUSR2, libc::SIGALRM];
-/// A child has ended, or the run folder has changed.
+/// A child has ended, or a process has sent events.
 const WAKE_UPS: [c_int; 2] = [libc::SIGCHLD, libc::SIGIO];
 
 /// Holds the signals back from now on, for [`wait`] to take.
@@ -17,6 +17,19 @@ pub fn block() {
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         libc::sigprocmask(libc::SIG_BLOCK, &set_of(PASSED_ON.into_iter().chain(WAKE_UPS)), ptr::null_mut());
     }
+}
+
+/// Lets a signal end glwhy again, now that there is no program to pass it to. Those that are pending were meant for that.
+pub fn unblock() {
+    while take(PASSED_ON, Duration::ZERO).is_some() {}
+    // SAFETY: the set is initialised.
+    unsafe { libc::pthread_sigmask(libc::SIG_UNBLOCK, &set_of(PASSED_ON), ptr::null_mut()) };
+}
+
+/// Makes a write past `ulimit -f` fail with an error that can be told, and not end glwhy.
+pub fn ignore_file_size_limit() {
+    // SAFETY: no handler is installed.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
 #[derive(Clone, Copy)]

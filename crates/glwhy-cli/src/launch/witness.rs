@@ -23,6 +23,10 @@ impl Witness {
         command.arg0(NAME).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Self)
     }
 
+    pub fn id(&self) -> i32 {
+        self.0.id() as i32
+    }
+
     pub fn saw(&mut self, signal: i32) -> bool {
         let (Some(question), Some(answer)) = (&mut self.0.stdin, &mut self.0.stdout) else { return false };
         let mut seen = [0];

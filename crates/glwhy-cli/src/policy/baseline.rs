@@ -18,13 +18,37 @@ struct Fingerprint {
     is_note: bool,
     gl_function: Option<String>,
     file_name: Option<String>,
-    /// The guilty line, and for a compiler's message the line of the shader, without white space.
-    code: String,
+    /// For a compiler's message, the line of the shader without white space.
+    shader_code: String,
+}
+
+/// The guilty line.
+#[derive(Clone, Default)]
+struct Code {
+    /// Of its text. `None` where the source file was not at hand.
+    digest: Option<String>,
+    number: Option<u32>,
+}
+
+impl Code {
+    fn of(at: &Location) -> Self {
+        Self { digest: at.text.as_deref().map(Location::digest_of).or_else(|| at.digest.clone()), number: Some(at.line) }
+    }
+
+    /// Whether both runs had the source, or neither.
+    fn is_comparable(&self, other: &Self) -> bool {
+        self.digest.is_some() == other.digest.is_some()
+    }
+
+    fn fits(&self, other: &Self) -> bool {
+        if self.is_comparable(other) { self.digest == other.digest } else { self.number == other.number }
+    }
 }
 
 /// One of the lines at which a finding shows.
 struct Line {
     fingerprint: Fingerprint,
+    code: Code,
     /// `None` where the stack was not stored.
     enclosing_function: Option<Option<String>>,
     place: Place,
@@ -35,6 +59,7 @@ type Place = (Option<Location>, Option<String>);
 
 #[derive(Clone)]
 struct Excuse {
+    code: Code,
     enclosing_function: Option<Option<String>>,
     signature: Signature,
     /// Whether it covers every mistake that fits it at one line, and not just one.
@@ -49,8 +74,8 @@ impl Baseline {
             let signature = shared_part(&finding.signatures);
             // A finding without signatures stood for all that its rule found at its line, except in an info log.
             let is_broad = finding.signatures.len() > 1 || (finding.signatures.is_empty() && !is_from_log(finding));
-            for Line { fingerprint, enclosing_function, .. } in lines(finding) {
-                let excuse = Excuse { enclosing_function, signature: signature.clone(), is_broad, used_at: None };
+            for Line { fingerprint, code, enclosing_function, .. } in lines(finding) {
+                let excuse = Excuse { code, enclosing_function, signature: signature.clone(), is_broad, used_at: None };
                 excuses.entry(fingerprint).or_default().push(excuse);
             }
         }
@@ -76,16 +101,17 @@ impl Baseline {
 
 impl Excuse {
     fn covers(&self, line: &Line, signature: &Signature) -> bool {
-        self.used_at.as_ref().is_none_or(|place| self.is_broad && *place == line.place)
+        self.code.fits(&line.code)
+            && self.used_at.as_ref().is_none_or(|place| self.is_broad && *place == line.place)
             && self.enclosing_function.as_ref().zip(line.enclosing_function.as_ref()).is_none_or(|(a, b)| a == b)
-            && are_alike(&self.signature, signature)
+            && are_alike(&self.signature, signature, self.code.is_comparable(&line.code))
     }
 }
 
 /// What only one of them tells is no difference: another version of glwhy may word a message with more names or fewer.
-fn are_alike(one: &Signature, other: &Signature) -> bool {
+fn are_alike(one: &Signature, other: &Signature, are_causes_comparable: bool) -> bool {
     let holds_names_of = |a: &Signature, b: &Signature| b.names.iter().all(|name| a.names.contains(name));
-    let depth = one.depth.max(other.depth).max(LEAST_FRAMES_COMPARED);
+    let depth = if are_causes_comparable { one.depth.max(other.depth).max(LEAST_FRAMES_COMPARED) } else { 0 };
     (holds_names_of(one, other) || holds_names_of(other, one))
         && one.cause.iter().zip(&other.cause).take(depth).all(|(a, b)| a == b)
 }
@@ -109,7 +135,6 @@ fn lines(finding: &Finding) -> Vec<Line> {
     let shader_line = finding.shader.first().filter(|_| is_from_log(finding)).map(|at| &*at.text);
     let line = |gl_function: &Option<String>, location: &Option<Location>, symbol: &Option<String>, stack: &[Frame]| {
         let at = location.as_ref();
-        let code = at.and_then(|at| at.text.as_deref()).into_iter().chain(shader_line);
         let own_frame = at.and_then(|at| at.index_in(stack)).or_else(|| stack.iter().position(|frame| frame.user));
         Line {
             fingerprint: Fingerprint {
@@ -117,8 +142,9 @@ fn lines(finding: &Finding) -> Vec<Line> {
                 is_note: finding.severity == Severity::Note,
                 gl_function: gl_function.clone(),
                 file_name: at.map(|at| file_name(&at.file).to_owned()),
-                code: code.flat_map(str::split_whitespace).collect(),
+                shader_code: shader_line.into_iter().flat_map(str::split_whitespace).collect(),
             },
+            code: at.map(Code::of).unwrap_or_default(),
             enclosing_function: (!stack.is_empty()).then(|| own_frame.and_then(|index| stack[index].function.clone())),
             place: (location.clone(), symbol.clone()),
         }

@@ -3,19 +3,20 @@
 mod baseline;
 
 use crate::config::{Config, FailOn};
+use crate::outputs::Input;
 use crate::rules::Rule;
 use crate::stored;
 use crate::suppression::Suppression;
 use anyhow::{Context, ensure};
 use baseline::Baseline;
-use glwhy_report::{Finding, Report, Severity};
+use glwhy_report::{Finding, Loss, Report, Severity};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What counts")]
 pub struct PolicyOptions {
-    /// Turn an exit status of 0 into 1 if there is a finding this grave
+    /// Turn an exit status of 0 into 1 if there is a finding this grave, or the run could not be checked
     #[arg(long, value_enum, value_name = "SEVERITY")]
     fail_on: Option<FailOn>,
     /// Let the findings of this earlier report pass; implies --fail-on warning
@@ -30,6 +31,15 @@ pub struct PolicyOptions {
     /// Report a rule's findings as errors
     #[arg(long, short = 'D', value_name = "RULE", value_delimiter = ',')]
     deny: Vec<Rule>,
+}
+
+impl PolicyOptions {
+    /// The files that say how a run is judged. A report that replaced one would change the next verdict.
+    pub fn inputs(&self, config: &Config) -> Vec<Input> {
+        let baseline = self.baseline.as_ref().or(config.baseline.as_ref());
+        let files = [("the baseline", baseline), ("the settings file", config.path.as_ref())];
+        files.into_iter().filter_map(|(role, path)| Some((role, path?.clone()))).collect()
+    }
 }
 
 /// A rule's severity, or `None` for a rule that is allowed.
@@ -62,7 +72,29 @@ impl Policy {
     }
 
     pub fn allowed(&self) -> Vec<String> {
-        self.levels.iter().filter(|(_, level)| level.is_none()).map(|(rule, _)| (*rule).to_owned()).collect()
+        self.rules_where(|level| level.is_none())
+    }
+
+    pub fn raised(&self) -> Vec<String> {
+        self.rules_where(|level| level.is_some())
+    }
+
+    fn rules_where(&self, test: fn(Option<Severity>) -> bool) -> Vec<String> {
+        self.levels.iter().filter(|(_, level)| test(**level)).map(|(rule, _)| (*rule).to_owned()).collect()
+    }
+
+    pub fn suppressed_groups(&self) -> Vec<String> {
+        self.suppressions.iter().filter_map(Suppression::group).map(str::to_owned).collect()
+    }
+
+    /// For a saved finding, whose lines were not judged one by one: if its own is suppressed, one that is not takes
+    /// its place.
+    pub fn move_to_unsuppressed_line(&self, finding: &mut Finding) {
+        while self.suppresses(finding) && !finding.also_at.is_empty() {
+            let other = finding.also_at.remove(0);
+            (finding.function, finding.location, finding.symbol) = (other.function, other.location, other.symbol);
+            (finding.stack, finding.call) = (other.stack, None);
+        }
     }
 
     pub fn suppresses(&self, finding: &Finding) -> bool {
@@ -89,13 +121,28 @@ impl Policy {
 
     pub fn apply(&self, report: &mut Report) {
         let (mut pass, before) = (self.clone(), report.findings.len());
-        report.findings = report.findings.drain(..).filter_map(|finding| pass.judge(finding)).collect();
+        report.findings = std::mem::take(&mut report.findings).into_iter().filter_map(|it| pass.judge(it)).collect();
         report.suppressed = report.suppressed.saturating_add((before - report.findings.len()) as u64);
     }
 
     pub fn fails(&self, report: &Report) -> bool {
         let gravest = report.findings.iter().filter(|finding| !finding.known).map(Finding::gravest).max();
-        self.fail_on.is_some() && gravest >= self.fail_on
+        (self.fail_on.is_some() && gravest >= self.fail_on) || self.doubt(report).is_some()
+    }
+
+    /// Why the gate cannot pass this run, whatever its findings are.
+    pub fn doubt(&self, report: &Report) -> Option<&'static str> {
+        let fail_on = self.fail_on?;
+        let could_fail = |loss: &Loss| match &loss.rule {
+            Some(rule) => self.levels.get(rule.as_str()).copied().unwrap_or(Some(loss.severity)) >= Some(fail_on),
+            None => true,
+        };
+        // `glwhy shader` writes reports too, with no command and no calls.
+        if report.calls == 0 && !report.command.is_empty() {
+            Some("the run fails, since --fail-on and --baseline pass only what was checked")
+        } else {
+            report.losses.iter().any(could_fail).then_some("the run fails, since what was left out could have failed it")
+        }
     }
 }
 

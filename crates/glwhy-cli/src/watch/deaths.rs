@@ -7,28 +7,28 @@ use glwhy_gl::registry::FUNCTIONS;
 use glwhy_report::events::SiteId;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Records a finding for each crash. Returns remarks on processes whose way of ending is not known.
 pub fn record(
     processes: &[Process],
     program: Option<ExitStatus>,
+    is_time_up: bool,
     collector: &mut Collector<FileResolver>,
 ) -> Vec<String> {
     // A shell passes on the death of its last command as 128 + n. `timeout` says 124.
     let passed_on = program.and_then(|status| status.code()).map(|code| code - 128).filter(|&signal| signal > 0);
-    let was_stopped = program.is_some_and(|status| status.signal().is_some() || status.code() == Some(124));
+    let was_stopped = is_time_up || program.is_some_and(|status| status.signal().is_some() || status.code() == Some(124));
     let mut remarks = Vec::new();
-    for (index, process) in processes.iter().enumerate().filter(|(_, process)| !process.is_running()) {
+    for (index, process) in processes.iter().enumerate().filter(|(_, process)| process.has_ended) {
         for (function, site) in calls_in_flight(process) {
-            let signal = process.status().map_or(passed_on, |status| status.signal());
+            let signal = process.status.map_or(passed_on, |status| status.signal());
             if let Some(signal) = signal.filter(|&signal| signals::is_crash(signal)) {
-                let frame = process.counters().frames.load(Relaxed) + 1;
+                let frame = process.totals.frames + 1;
                 collector
                     .record_death(ProcessKey(index), &Death { function, site, signal: &signals::name(signal), frame });
-            } else if process.status().is_none() && signal.is_none() && !was_stopped {
+            } else if process.status.is_none() && signal.is_none() && !was_stopped {
                 let place = collector.place(ProcessKey(index), site, function).map(|place| format!(" at {place}"));
-                let (id, place) = (process.id(), place.unwrap_or_default());
+                let (id, place) = (process.own_id.0, place.unwrap_or_default());
                 remarks.push(format!(
                     "process {id} ended inside {function}{place}; run it directly to learn if it crashed"
                 ));
@@ -39,8 +39,5 @@ pub fn record(
 }
 
 fn calls_in_flight(process: &Process) -> impl Iterator<Item = (&'static str, SiteId)> {
-    process.counters().threads.iter().filter_map(|thread| {
-        let function = FUNCTIONS.get(thread.function_in_flight.load(Relaxed).checked_sub(1)? as usize)?;
-        Some((function.name, SiteId(thread.site_in_flight.load(Relaxed))))
-    })
+    process.totals.in_flight.iter().filter_map(|&(function, site)| Some((FUNCTIONS.get(function)?.name, site)))
 }

@@ -1,5 +1,6 @@
 //! The program's process and the orphans that it leaves to glwhy.
 
+use super::procfs::{self, Entry};
 use crate::launch::signals::{self, Signal};
 use crate::launch::{self, debugger, witness::Witness};
 use std::os::unix::process::ExitStatusExt;
@@ -10,6 +11,8 @@ pub struct Family {
     /// Under a debugger the program is not glwhy's child, and the debugger decides which signals it gets.
     is_debugged: bool,
     witness: Option<Witness>,
+    /// The children that this process had before it became glwhy, such as the `tee` of `2> >(tee log)`.
+    strangers: Vec<i32>,
     pub is_program_running: bool,
     pub status: Option<ExitStatus>,
     /// Whether glwhy had any child left when it last looked.
@@ -20,6 +23,7 @@ pub struct Family {
 impl Family {
     pub fn start(command: Command) -> anyhow::Result<Self> {
         let is_debugged = debugger::is_attached();
+        let strangers = earlier_children();
         let program = if is_debugged { debugger::exec_and_watch_from_copy(command)? } else { launch::spawn(command)? };
         // Second, so that it never vouches for a signal that came before the program existed.
         let witness = if is_debugged { None } else { Witness::start().ok() };
@@ -27,6 +31,7 @@ impl Family {
             program,
             is_debugged,
             witness,
+            strangers,
             is_program_running: true,
             status: None,
             has_members: true,
@@ -72,7 +77,29 @@ impl Family {
         }
     }
 
+    /// The program and all that it has started, as far as they still run.
+    pub fn members(&self) -> Vec<Entry> {
+        let spared: Vec<_> = self.strangers.iter().copied().chain(self.witness.as_ref().map(Witness::id)).collect();
+        procfs::descendants(if self.is_debugged { self.program } else { std::process::id() as i32 }, &spared)
+    }
+
+    pub fn signal_all(&self, signal: i32) {
+        let others = self.members().into_iter().map(|member| member.id).filter(|&id| id != self.program);
+        for id in self.is_program_running.then_some(self.program).into_iter().chain(others) {
+            // SAFETY: the call takes no pointer, and the process is one that glwhy has started.
+            unsafe { libc::kill(id, signal) };
+        }
+    }
+
     pub fn dismiss_witness(&mut self) {
         self.witness = None;
     }
+}
+
+fn earlier_children() -> Vec<i32> {
+    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    // SAFETY: the details are plain data, and the call reaps nothing.
+    let has_any = unsafe { libc::waitid(libc::P_ALL, 0, &mut std::mem::zeroed(), flags) == 0 };
+    let children = if has_any { procfs::descendants(std::process::id() as i32, &[]) } else { Vec::new() };
+    children.into_iter().map(|child| child.id).collect()
 }

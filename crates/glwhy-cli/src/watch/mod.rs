@@ -1,109 +1,136 @@
 //! Runs the program and gathers what its processes report.
 
+mod channel;
+mod deadline;
 mod deaths;
 mod family;
-mod folder;
 mod process;
+mod procfs;
+mod survivors;
 mod unseen;
 
 use crate::console::Console;
 use crate::launch::{self, signals};
 use crate::policy::Policy;
+use channel::Channel;
+use deadline::Deadline;
 use family::Family;
-use folder::RunFolder;
 use glwhy_collect::{Collector, FileResolver, ProcessKey};
 use glwhy_report::events::Event;
 use glwhy_report::settings::Settings;
-use glwhy_report::text::counted;
-use glwhy_report::{Exit, Finding, Report};
-use process::Process;
+use glwhy_report::{Exit, Finding, Loss, Report};
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitStatus;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+use survivors::Verdict;
 
-/// The longest sleep. Ends and events normally wake glwhy sooner.
+/// The longest sleep, and the longest stretch of work between two looks at the program. News normally ends a sleep sooner.
 const TICK: Duration = Duration::from_millis(50);
-/// How long a launcher's child has for its first GL call once the launcher has ended.
-const LAUNCH_TIME: Duration = Duration::from_secs(2);
+/// A shorter wait for a process that the program left running is not worth a line.
+const UNTOLD_WAIT: Duration = Duration::from_millis(200);
+
+/// What to run, and for how long at most.
+pub struct Job<'a> {
+    pub command: &'a [OsString],
+    pub settings: Settings,
+    pub time_limit: Option<Duration>,
+}
 
 struct Watch<'a> {
-    folder: RunFolder,
+    channel: Channel,
+    family: Family,
+    deadline: Deadline,
+    /// The events that the collector has yet to take.
+    backlog: VecDeque<(ProcessKey, Event)>,
     collector: Collector<FileResolver>,
     console: &'a mut Console,
     policy: Policy,
 }
 
 /// Runs the program to its end. Each finding goes through the policy to the console; the report holds them unjudged.
-pub fn run(command: &[OsString], settings: &Settings, console: &mut Console, policy: Policy) -> anyhow::Result<Report> {
+pub fn run(job: &Job, console: &mut Console, policy: Policy) -> anyhow::Result<Report> {
     signals::block();
-    let folder = RunFolder::create(settings)?;
-    let mut family = Family::start(launch::prepare(command, folder.path())?)?;
+    let channel = Channel::create(&job.settings)?;
+    let mut command = launch::prepare(job.command)?;
+    channel.introduce(&mut command);
+    let family = Family::start(command)?;
+    channel.start_reading();
     let sorter = policy.clone();
     let collector = Collector::new(FileResolver::default()).keeping_apart(move |finding| sorter.suppresses(finding));
-    let mut watch = Watch { folder, collector, console, policy };
-    watch.folder.signal_changes();
-    watch.follow_program(&mut family);
-    watch.follow_survivors(&mut family);
-    Ok(watch.finish(command, family.status))
+    let deadline = Deadline::after(job.time_limit);
+    let mut watch = Watch { channel, family, deadline, backlog: VecDeque::new(), collector, console, policy };
+    watch.follow_program();
+    let left = watch.follow_survivors();
+    let mut report = watch.finish(job.command);
+    report.cuts.extend(left.iter().map(|process| format!("any later GL call of {process}, which is still running")));
+    Ok(report)
 }
 
 impl Watch<'_> {
-    fn follow_program(&mut self, family: &mut Family) {
-        while self.catch_up(family) {
-            if let Some(signal) = signals::wait(TICK) {
-                family.pass_on(signal);
+    fn follow_program(&mut self) {
+        while self.catch_up() {
+            if let Some(signal) = self.wait() {
+                self.family.pass_on(signal);
             }
         }
-        family.dismiss_witness();
+        self.family.dismiss_witness();
     }
 
-    /// A launcher may end and leave the real program running. A daemon that uses no GL is not waited for.
-    fn follow_survivors(&mut self, family: &mut Family) {
+    /// A launcher may end and leave the real program running. Returns the processes that were given up on.
+    fn follow_survivors(&mut self) -> Vec<String> {
         let (started, mut has_told) = (Instant::now(), false);
+        let mut last_use = started;
         loop {
-            self.catch_up(family);
-            // A forked child has files from its birth, whether or not it goes on to use GL.
-            let has_called = |process: &&Process| process.counters().calls() > 0;
-            let mut running = self.folder.processes.iter().filter(|process| process.is_running());
-            let survivor = running.clone().find(has_called).map(Process::id);
-            let is_expected =
-                running.next().is_some() || !self.folder.processes.iter().any(|process| has_called(&process));
-            let may_yet_start = is_expected && started.elapsed() < LAUNCH_TIME;
-            if !family.has_members || family.was_told_to_stop || (survivor.is_none() && !may_yet_start) {
-                return;
+            self.catch_up();
+            if !self.family.has_members || self.family.was_told_to_stop {
+                return Vec::new();
             }
-            if let Some(id) = survivor.filter(|_| !has_told) {
-                self.console
-                    .say(&format!("waiting for process {id}, which the program left running; Ctrl-C stops waiting"));
-                has_told = true;
+            let inbox = self.channel.inbox();
+            if inbox.running().any(|process| process.has_called_gl()) {
+                last_use = Instant::now();
             }
-            family.was_told_to_stop = signals::wait(TICK).is_some();
+            let verdict = survivors::judge(&self.family, &inbox, last_use.elapsed());
+            drop(inbox);
+            match verdict {
+                Verdict::Leave(processes) => return processes,
+                Verdict::Wait(process) if self.deadline.is_long_past() => return vec![process],
+                Verdict::Wait(process) if !has_told && started.elapsed() > UNTOLD_WAIT && !self.deadline.is_past() => {
+                    self.console.say(&format!("waiting for {process}, which the program left running; Ctrl-C stops waiting"));
+                    has_told = true;
+                }
+                Verdict::Wait(_) => {}
+            }
+            self.family.was_told_to_stop = self.wait().is_some();
         }
+    }
+
+    fn wait(&self) -> Option<signals::Signal> {
+        signals::wait(if self.backlog.is_empty() { TICK } else { Duration::ZERO })
     }
 
     /// Takes in what has happened, and returns whether the program is still running.
-    fn catch_up(&mut self, family: &mut Family) -> bool {
-        let ended = family.reap();
-        let events = self.folder.new_events();
-        self.take_in(events);
-        for (id, status) in ended {
-            self.folder.record_end(id, status);
-        }
-        family.is_program_running
+    fn catch_up(&mut self) -> bool {
+        let ended = self.family.reap();
+        self.backlog.extend(self.channel.new_events());
+        ended.into_iter().for_each(|(id, status)| self.channel.inbox().record_end(id, status));
+        self.deadline.enforce(&self.family, &self.channel);
+        let started = Instant::now();
+        while started.elapsed() < TICK && self.take_in_next() {}
+        self.family.is_program_running
     }
 
-    fn take_in(&mut self, events: Vec<(ProcessKey, Event)>) {
-        for (process, event) in events {
-            // A panic over odd debug info must not end glwhy, which would take the program with it.
-            let handle = AssertUnwindSafe(|| self.collector.accept(process, event).map(|finding| self.show(finding)));
-            if catch_unwind(handle).is_err() {
-                self.collector
-                    .accept(process, Event::Cut("findings that glwhy failed on, which is its own bug".into()));
-            }
+    /// Returns whether there was an event.
+    fn take_in_next(&mut self) -> bool {
+        let Some((process, event)) = self.backlog.pop_front() else { return false };
+        // A panic over odd debug info must not end glwhy, which would take the program with it.
+        let handle = AssertUnwindSafe(|| self.collector.accept(process, event).map(|finding| self.show(finding)));
+        if catch_unwind(handle).is_err() {
+            self.collector.accept(process, Event::Lost("findings that glwhy failed on, which is its own bug".into()));
         }
+        true
     }
 
     fn show(&mut self, finding: Finding) {
@@ -112,31 +139,41 @@ impl Watch<'_> {
         }
     }
 
-    fn finish(mut self, command: &[OsString], status: Option<ExitStatus>) -> Report {
-        let events = self.folder.last_events();
-        self.take_in(events);
-        let remarks = deaths::record(&self.folder.processes, status, &mut self.collector);
-        for finding in self.collector.release_held(|process, id| self.folder.count(process, id)) {
+    fn finish(mut self, command: &[OsString]) -> Report {
+        self.backlog.extend(self.channel.close());
+        while self.take_in_next() {}
+        let losses = self.channel.losses();
+        let processes = std::mem::take(&mut self.channel.inbox().processes);
+        let count = |process: ProcessKey, id| processes[process.0].totals.count(id);
+        let remarks = deaths::record(&processes, self.family.status, self.deadline.is_past(), &mut self.collector);
+        for finding in self.collector.release_held(count) {
             self.show(finding);
         }
-        let processes = &self.folder.processes;
+        // A program that glwhy has ended has succeeded, unless it crashed on its way out.
+        let is_ended_by_glwhy = |status: &ExitStatus| self.deadline.has_ended_program && !has_crashed(*status);
+        let status = self.family.status.map(|status| if is_ended_by_glwhy(&status) { ExitStatus::default() } else { status });
         let mut report = Report {
             command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             exit: status.map(exit),
-            calls: processes.iter().map(|process| process.counters().calls()).sum(),
-            frames: processes.iter().map(|process| process.counters().frames.load(Relaxed)).sum(),
-            ..self.collector.report(|process, id| self.folder.count(process, id))
+            calls: processes.iter().map(|process| process.totals.calls).sum(),
+            frames: processes.iter().map(|process| process.totals.frames).sum(),
+            ..self.collector.report(count)
         };
         report.remarks.extend(remarks);
-        let damaged = processes.iter().map(|process| process.damaged_lines).sum();
-        if damaged > 0 {
-            report.cuts.push(format!("{} from the program that could not be read", counted(damaged, "message")));
+        losses.into_iter().for_each(|what| report.lose(Loss::of_anything(what)));
+        if report.calls == 0 && self.deadline.is_past() {
+            report.remarks.push("--seconds ended the run before glwhy had seen a GL call".into());
         }
         if report.calls == 0 {
             report.remarks.push(unseen::reason(&command[0], status.is_some_and(|status| !status.success())));
         }
         report
     }
+}
+
+/// A shell passes on the death of its last command as 128 + n.
+fn has_crashed(status: ExitStatus) -> bool {
+    status.signal().or(status.code().map(|code| code - 128)).is_some_and(signals::is_crash)
 }
 
 fn exit(status: ExitStatus) -> Exit {

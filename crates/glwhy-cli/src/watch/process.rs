@@ -1,98 +1,143 @@
-//! One process that has made a GL call, as its two files in the run folder show it.
+//! A process that has shown a sign of GL, as its slot in the shared memory shows it.
 
+use super::procfs;
 use crate::launch::signals;
+use glwhy_channel::Member;
 use glwhy_report::counters::Counters;
-use glwhy_report::events::Event;
-use memmap2::MmapRaw;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom};
+use glwhy_report::events::{ObservationId, SiteId};
+use std::collections::HashMap;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub struct Process {
-    counters: MmapRaw,
-    events: PathBuf,
-    read_up_to: u64,
-    /// Lines that were not events, which only a program that writes to descriptors it does not own can cause.
-    pub damaged_lines: u64,
-    life: Life,
+    /// Its id as it knows it, and the namespace in which that holds.
+    pub own_id: (i32, u64),
+    /// The ids that it may have here: one, unless it is in a sandbox. `None` if there is no telling.
+    ids: Option<Vec<i32>>,
+    pub executable: Option<PathBuf>,
+    slot: Option<Member>,
+    /// Through it, Linux 6.15 and later tell how a process ended, whoever its parent is.
+    handle: Option<OwnedFd>,
+    has_run_another_program: bool,
+    partial_line: Vec<u8>,
+    /// Filled in when the process ends, or is no longer followed.
+    pub totals: Totals,
+    pub has_ended: bool,
+    /// How the process ended, if it has and that is known.
+    pub status: Option<ExitStatus>,
 }
 
-enum Life {
-    /// With a handle through which Linux 6.15 and later tell how a process ended, whoever its parent is.
-    Running(Option<OwnedFd>),
-    Ended(Option<ExitStatus>),
+#[derive(Default)]
+pub struct Totals {
+    pub calls: u64,
+    pub frames: u64,
+    /// The registry index and the site of each call that the driver was running.
+    pub in_flight: Vec<(usize, SiteId)>,
+    counts: HashMap<u32, u64>,
+    unsent: u32,
+}
+
+impl Totals {
+    fn of(slot: &Member) -> Self {
+        let counters: &Counters = slot.counters();
+        let in_flight = counters.threads.iter().filter_map(|thread| {
+            let function = thread.function_in_flight.load(Relaxed).checked_sub(1)?;
+            Some((function as usize, SiteId(thread.site_in_flight.load(Relaxed))))
+        });
+        let counts = (0..).zip(counters.counts.iter().map(|count| count.load(Relaxed)));
+        Self {
+            calls: counters.calls(),
+            frames: counters.frames.load(Relaxed),
+            in_flight: in_flight.collect(),
+            counts: counts.filter(|&(_, count)| count > 0).collect(),
+            unsent: slot.unsent(),
+        }
+    }
+
+    pub fn count(&self, observation: ObservationId) -> u64 {
+        self.counts.get(&observation.0).copied().unwrap_or(0)
+    }
 }
 
 impl Process {
-    /// `None` until the process has finished setting up its counters.
-    pub fn open(counters_file: &Path) -> Option<Self> {
-        let counters = memmap2::MmapOptions::new().map_raw_read_only(&File::open(counters_file).ok()?).ok()?;
-        if counters.len() < size_of::<Counters>() {
-            return None;
+    pub fn new(slot: Member) -> Self {
+        let own_id = (slot.counters().process_id.load(Relaxed) as i32, slot.pid_namespace());
+        let ids = procfs::ids_here(own_id.0, own_id.1);
+        let id = only(&ids);
+        Self {
+            own_id,
+            ids,
+            executable: id.and_then(procfs::executable),
+            slot: Some(slot),
+            handle: id.and_then(handle),
+            has_run_another_program: false,
+            partial_line: Vec::new(),
+            totals: Totals::default(),
+            has_ended: false,
+            status: None,
         }
-        let events = counters_file.with_extension("events");
-        let mut process = Self { counters, events, read_up_to: 0, damaged_lines: 0, life: Life::Running(None) };
-        let id = Some(process.id()).filter(|&id| id > 0)?;
-        // SAFETY: `pidfd_open` takes no pointer, and a descriptor that it returns is ours alone.
-        let handle = unsafe {
-            let descriptor = libc::syscall(libc::SYS_pidfd_open, id, 0);
-            (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as i32))
-        };
-        process.life = Life::Running(handle);
-        Some(process)
     }
 
-    pub fn counters(&self) -> &Counters {
-        // SAFETY: the map is page-aligned and long enough. `Counters` is all atomics, so any bytes are valid and the
-        // other process may change them. It is only ever loaded from here.
-        unsafe { &*self.counters.as_ptr().cast() }
-    }
-
-    pub fn id(&self) -> i32 {
-        self.counters().process_id.load(Relaxed) as i32
+    pub fn id(&self) -> Option<i32> {
+        only(&self.ids)
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.life, Life::Running(_))
+        self.slot.is_some()
     }
 
-    /// How the process ended, if it has and that is known.
-    pub fn status(&self) -> Option<ExitStatus> {
-        if let Life::Ended(status) = self.life { status } else { None }
+    pub fn has_called_gl(&self) -> bool {
+        self.slot.as_ref().map_or(self.totals.calls, |slot| slot.counters().calls()) > 0
     }
 
-    pub fn set_ended(&mut self, status: Option<ExitStatus>) {
-        self.life = Life::Ended(status);
+    /// A later process with the same id shows that this one has called exec, or has ended.
+    pub fn yield_to(&mut self, later: &Self) {
+        self.has_run_another_program |= self.own_id == later.own_id && self.own_id.1 != 0;
     }
 
-    /// Notices the end of a process that some other parent has reaped.
-    pub fn check_life(&mut self) {
-        let Life::Running(handle) = &self.life else { return };
-        if !signals::exists(self.id()) {
-            self.life = Life::Ended(handle.as_ref().and_then(exit_status));
+    pub fn raise_notice(&self) {
+        self.slot.as_ref().inspect(|slot| _ = slot.counters().notices.fetch_add(1, Relaxed));
+    }
+
+    /// The lines that have been written whole since the last call. Frees the slot once there can be no more.
+    pub fn read(&mut self) -> Option<Vec<u8>> {
+        // In this order, so that nothing is written between the last read and the end.
+        let is_gone = self.ids.as_ref().is_some_and(|ids| !ids.iter().any(|&id| signals::exists(id)));
+        let known = self.partial_line.len();
+        self.slot.as_ref()?.read(&mut self.partial_line);
+        if is_gone || self.has_run_another_program {
+            self.has_ended = !self.has_run_another_program;
+            self.status = self.status.or(self.handle.as_ref().filter(|_| self.has_ended).and_then(exit_status));
+            self.stop_following()?.release();
         }
+        let end = known + self.partial_line[known..].iter().rposition(|&byte| byte == b'\n')? + 1;
+        let rest = self.partial_line.split_off(end);
+        Some(std::mem::replace(&mut self.partial_line, rest))
     }
 
-    /// The events that have been written whole since the last call.
-    pub fn new_events(&mut self) -> Vec<Event> {
-        let Ok(mut file) = File::open(&self.events) else { return Vec::new() };
-        let (mut events, mut line) = (Vec::new(), Vec::new());
-        if file.seek(SeekFrom::Start(self.read_up_to)).is_ok() {
-            let mut reader = BufReader::new(file);
-            while reader.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
-                self.read_up_to += line.len() as u64;
-                match serde_json::from_slice(&line) {
-                    Ok(event) => events.push(event),
-                    Err(_) => self.damaged_lines += 1,
-                }
-                line.clear();
-            }
-        }
-        events
+    pub fn stop_following(&mut self) -> Option<Member> {
+        self.handle = None;
+        self.slot.take().inspect(|slot| self.totals = Totals::of(slot))
+    }
+
+    /// Once it is no longer followed.
+    pub fn lost_messages(&self) -> u64 {
+        u64::from(self.totals.unsent) + u64::from(!self.partial_line.is_empty())
+    }
+}
+
+fn only(ids: &Option<Vec<i32>>) -> Option<i32> {
+    if let Some(&[id]) = ids.as_deref() { Some(id) } else { None }
+}
+
+fn handle(id: i32) -> Option<OwnedFd> {
+    // SAFETY: `pidfd_open` takes no pointer, and a descriptor that it returns is ours alone.
+    unsafe {
+        let descriptor = libc::syscall(libc::SYS_pidfd_open, id, 0);
+        (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as i32))
     }
 }
 

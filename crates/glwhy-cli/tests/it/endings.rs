@@ -3,7 +3,7 @@
 use crate::support::{Program, Run};
 use glwhy_report::{Finding, Report};
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, PipeReader, Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -160,11 +160,7 @@ fn a_useless_standard_error_stops_nothing() {
     let program = endings().args(&["_exit"]);
     let (reader, broken) = std::io::pipe().unwrap();
     drop(reader);
-    let (_never_read, mut blocked) = std::io::pipe().unwrap();
-    // SAFETY: the descriptor is open, and the request takes no argument.
-    let capacity = unsafe { libc::fcntl(blocked.as_raw_fd(), libc::F_GETPIPE_SZ) };
-    blocked.write_all(&vec![0; capacity as usize]).unwrap();
-    for stderr in [Stdio::from(broken), blocked.into(), File::create("/dev/full").unwrap().into()] {
+    for stderr in [Stdio::from(broken), File::create("/dev/full").unwrap().into()] {
         assert_eq!(program.watch_command(&[]).stderr(stderr).status().unwrap().code(), Some(7));
         assert_eq!(mistake(&program.report()).count, 100);
         std::fs::remove_file(program.path("report.json")).unwrap();
@@ -174,12 +170,36 @@ fn a_useless_standard_error_stops_nothing() {
     assert_eq!(mistake(&program.report()).count, 100);
 }
 
+/// Starts glwhy with a standard error that is full, and waits until it has written the report.
+fn start_behind_a_pager(program: &Program) -> (Child, PipeReader) {
+    let (pager, mut full) = std::io::pipe().unwrap();
+    // SAFETY: the descriptor is open, and the request takes no argument.
+    let capacity = unsafe { libc::fcntl(full.as_raw_fd(), libc::F_GETPIPE_SZ) };
+    full.write_all(&vec![b' '; capacity as usize]).unwrap();
+    let glwhy = program.watch_command(&[]).stderr(full).spawn().unwrap();
+    assert!((0..6000).map(|_| std::thread::sleep(Duration::from_millis(10))).any(|()| program.path("report.json").exists()));
+    (glwhy, pager)
+}
+
 #[test]
-fn the_report_says_what_was_cut() {
-    let calls = "glEnable(0x1234);\n".repeat(glwhy_report::counters::MAX_OBSERVATIONS + 10);
-    let source = format!("#include \"example.h\"\nint main(void) {{ start(CORE_33);\n{calls} }}");
-    let run = Program::from_source("many.c", &source, &["-lEGL", "-lOpenGL"]).watch(&["--format", "short"]);
-    assert!(run.stderr.contains(&format!("glwhy: left out: {}", run.report.cuts[0])));
+fn a_pager_that_pauses_holds_up_no_report_and_gets_everything() {
+    let (mut glwhy, pager) = start_behind_a_pager(&endings().args(&["_exit"]));
+    std::thread::sleep(Duration::from_secs(4));
+    let text = std::io::read_to_string(pager).unwrap();
+    assert!(text.contains("error[") && text.contains("1 error (100 times)"), "{}", text.trim());
+    assert_eq!(glwhy.wait().unwrap().code(), Some(7));
+}
+
+#[test]
+fn a_signal_ends_the_wait_for_a_reader() {
+    let (mut glwhy, _pager) = start_behind_a_pager(&endings().args(&["_exit"]));
+    // One that comes just as the report is written is taken to be for the program.
+    let has_ended = |_| {
+        signal(glwhy.id() as i32, libc::SIGTERM);
+        std::thread::sleep(Duration::from_millis(100));
+        glwhy.try_wait().unwrap().is_some()
+    };
+    assert!((0..200).any(has_ended));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::support::{FIXTURES, Program, Run};
 use glwhy_report::{Report, Severity};
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 const ALL: &str = "negative-size shader-compile-error all-faces-culled driver-message";
 
@@ -146,11 +147,16 @@ fn a_baseline_survives_moved_lines_and_fails_on_new_findings() {
 }
 
 #[test]
-fn a_baseline_can_be_renewed_in_place() {
+fn a_baseline_holds_where_the_source_is_newer_than_the_build_or_missing() {
     let program = program("glEnable(1);", 0);
     program.watch(&[]);
-    assert_eq!(Run::of(&mut program.watch_command(&["--baseline", "report.json"])).status, 0);
-    assert!(program.report().findings[0].known);
+    fs::rename(program.path("report.json"), program.path("known.json")).unwrap();
+    let status = || program.watch(&["--baseline", "known.json"]).status;
+    let source = fs::File::options().write(true).open(program.path("main.c")).unwrap();
+    source.set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
+    assert_eq!(status(), 0);
+    fs::remove_file(program.path("main.c")).unwrap();
+    assert_eq!(status(), 0);
 }
 
 #[test]

@@ -192,6 +192,6 @@ fn a_signal_for_the_programs_parent_goes_to_the_real_one() {
 fn leaves_no_run_folder_behind() {
     let program = shell("ls \"$GLWHY_RUN_FOLDER\"");
     fs::create_dir(program.path("a b:c")).unwrap();
-    assert_eq!(program.env("TMPDIR", "a b:c").watch(&[]).stdout, "settings.json\n");
+    assert_eq!(program.env("TMPDIR", "a b:c").watch(&[]).stdout, "channel\n");
     assert_eq!(fs::read_dir(program.path("a b:c")).unwrap().count(), 0);
 }

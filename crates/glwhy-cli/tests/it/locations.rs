@@ -66,6 +66,7 @@ fn source_saved_on_windows_or_in_latin_1_is_quoted() {
     let program = located(&[]);
     let source = std::fs::read_to_string(program.path("located.c")).unwrap().replace('\n', "\r\n");
     program.write("located.c", [b"\xef\xbb\xbf/* \xe9 */", source.as_bytes()].concat());
+    program.shell_out(&["touch", "app"]);
     assert_points_at_the_mistake(&program);
 }
 
@@ -82,4 +83,52 @@ fn a_loaders_debug_wrapper_is_skipped() {
     let run = program.watch(&[]);
     let lines: Vec<_> = run.faults().iter().map(|finding| finding.location.as_ref().unwrap().line).collect();
     assert_eq!(lines, [program.line_with("// first"), program.line_with("// second")]);
+}
+
+#[test]
+fn a_file_that_was_edited_since_the_build_is_not_quoted() {
+    let program = located(&[]);
+    program.shell_out(&["sh", "-c", "sleep 0.1; sed -i 's/0x1234/GL_BLEND/' located.c"]);
+    let run = program.watch(&[]);
+    assert_eq!(mistake(&run).place().unwrap(), format!("located.c:{}", program.line_with("// the mistake")));
+    assert!(!run.stderr.contains("glEnable(GL_BLEND)") && run.stderr.contains("located.c is newer"), "{}", run.stderr);
+}
+
+/// A program that loads plug-ins, and two sources whose code differs only in a constant and in its line.
+fn plug_ins() -> Program {
+    let program = Program::compile("plug_ins.c");
+    program.write("one.c", "void glEnable(int);\nvoid draw(void) { glEnable(0x1111); }\n");
+    program.write("two.c", "void glEnable(int);\n\nvoid draw(void) { glEnable(0x2222); }\n");
+    program
+}
+
+/// The call of each error, with its place and what is quoted there.
+fn quotes(run: &Run) -> Vec<(&str, String, Option<&str>)> {
+    fn quote(finding: &Finding) -> (&str, String, Option<&str>) {
+        let text = finding.location.as_ref().and_then(|location| location.text.as_deref());
+        (finding.call.as_deref().unwrap(), finding.place().unwrap(), text)
+    }
+    run.faults().into_iter().map(quote).collect()
+}
+
+#[test]
+fn a_plug_in_does_not_inherit_the_lines_of_one_that_was_unloaded() {
+    let program = plug_ins();
+    program.shell_out(&["sh", "-c", "for name in one two; do gcc -g -shared -fPIC $name.c -o $name.so -lOpenGL; done"]);
+    let run = program.args(&["./one.so", "./two.so", "./one.so"]).watch(&[]);
+    let found: Vec<_> = quotes(&run).into_iter().zip(run.faults()).map(|((_, place, _), it)| (place, it.count)).collect();
+    assert_eq!(found, [("one.c:2".into(), 2), ("two.c:3".into(), 1)], "{}", run.stderr);
+}
+
+#[test]
+fn a_plug_in_that_is_rebuilt_while_the_program_runs_is_quoted_as_it_was_built() {
+    for flags in ["-Wl,--build-id", "-Wl,--build-id=none"] {
+        let build = |name| format!("sleep 0.1; cp {name}.c live.c; gcc -g -shared -fPIC {flags} live.c -o live.so -lOpenGL");
+        let run = plug_ins().args(&[&build("one"), "./live.so", &build("two"), "./live.so"]).watch(&[]);
+        let [(first_call, first_place, first), (_, second_place, second)] = &quotes(&run)[..] else { panic!("{}", run.stderr) };
+        // On a busy machine, the first build is gone before glwhy has read it.
+        assert!(first_call.contains("0x1111") && first.is_none_or(|text| text.contains("0x1111")), "{}", run.stderr);
+        assert!(first_place != "live.c:3" && second_place == "live.c:3", "{}", run.stderr);
+        assert!(second.is_some_and(|text| text.contains("0x2222")), "{}", run.stderr);
+    }
 }

@@ -88,6 +88,7 @@ fn report_format_names_every_field() {
         findings: vec![finding],
         contexts: vec![ContextInfo::default()],
         exit: Some(Exit::default()),
+        losses: vec![Default::default()],
         ..Report::new()
     };
     let (json, page) =

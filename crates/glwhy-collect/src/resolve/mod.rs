@@ -8,7 +8,9 @@ pub mod files;
 pub mod in_process;
 
 use glwhy_report::Frame;
+use glwhy_report::events::Build;
 use std::ops::Range;
+use std::time::SystemTime;
 
 /// An executable or shared library, as one process loaded it.
 #[derive(Clone, Debug)]
@@ -17,9 +19,18 @@ pub struct Module {
     pub addresses: Range<u64>,
     /// How much lower the file's own addresses are.
     pub bias: u64,
+    pub build: Build,
 }
 
 pub trait Resolver {
     /// The function that made the call which returns to this address, after any that were inlined into it.
     fn resolve(&mut self, return_address: u64, module: Option<&Module>) -> Vec<Frame>;
+
+    /// Called as soon as a module is known, which may be long before an address in it is asked for.
+    fn prepare(&mut self, _module: &Module) {}
+
+    /// When the code at this address was built, if that is known.
+    fn built(&mut self, _return_address: u64, _module: Option<&Module>) -> Option<SystemTime> {
+        None
+    }
 }

@@ -39,6 +39,13 @@ const KNOWN: &[Known] = &[
     known("Qualcomm", None, "Namespace collision detected", Chatter::Noise),
     known("Qualcomm", None, "EsxBufferObject::Map", Chatter::Noise),
     known("", None, "Shader Stats", Chatter::Noise),
+    // The same statistics from Mesa's drivers for Intel: `FS SIMD16 shader: 14 inst, 0 loops, 322 cycles`.
+    known("", None, "VS SIMD", Chatter::Noise),
+    known("", None, "TCS SIMD", Chatter::Noise),
+    known("", None, "TES SIMD", Chatter::Noise),
+    known("", None, "GS SIMD", Chatter::Noise),
+    known("", None, "FS SIMD", Chatter::Noise),
+    known("", None, "CS SIMD", Chatter::Noise),
 ];
 
 /// Whether a message is known chatter of the driver whose `GL_VENDOR` is `vendor`. Only a driver's own performance and

@@ -15,6 +15,9 @@ pub trait Platform: Send + Sync {
     /// Called each time an observation is made, repeats included, on the thread that made it.
     fn counted(&self, _id: ObservationId) {}
 
+    /// Called in a thread's first GL call, and in its first after [`Counters::notices`] has been raised.
+    fn take_notice(&self) {}
+
     /// Called before a GL call on a thread for which the layer knows no context, or may know the wrong one because it
     /// does not see every call. This tells [`contexts`](crate::contexts) what the window system knows.
     fn find_context(&self) {}

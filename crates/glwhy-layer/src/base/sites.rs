@@ -12,14 +12,17 @@ use glwhy_report::Frame;
 use glwhy_report::events::{Event, SiteId};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The frames kept of each stack.
 const MAX_FRAMES: usize = 12;
 /// Where a walk starts inside glwhy or the driver, the collector needs room to leave those frames out.
 const MAX_UNTRIMMED_FRAMES: usize = 40;
-/// Distinct stacks in one process.
+/// Whole stacks in one process. Later ones keep their innermost frame.
 const MAX_SITES: usize = 200_000;
 /// Stacks that share a return address and depth, and are told apart.
 const MAX_VARIANTS: usize = 256;
@@ -98,20 +101,64 @@ pub struct SiteCache {
     /// The last two witnesses of the first walk that reached the end of the stack.
     outermost: Option<[(usize, usize); 2]>,
     fingerprint: Option<fn() -> u64>,
+    notices: &'static AtomicU64,
+    /// The value of `notices` that has been acted on. Nothing cached is used while it is another.
+    noticed: u64,
+    /// How many of the process's unloaded modules have been forgotten here.
+    forgotten: usize,
 }
 
 impl Default for SiteCache {
     fn default() -> Self {
         let fingerprint = host().and_then(|host| host.interpreter).map(|interpreter| interpreter.fingerprint);
         let (by_key, other_counts, shortcuts) = (FxHashMap::default(), FxHashMap::default(), [const { None }; _]);
-        Self { by_key, total: 0, shortcuts, other_counts, walks: 0, outermost: None, fingerprint }
+        static NO_NOTICES: AtomicU64 = AtomicU64::new(0);
+        Self {
+            by_key,
+            total: 0,
+            shortcuts,
+            other_counts,
+            walks: 0,
+            outermost: None,
+            fingerprint,
+            notices: host().map_or(&NO_NOTICES, |host| &host.counters.notices),
+            noticed: u64::MAX,
+            forgotten: 0,
+        }
     }
 }
 
 impl SiteCache {
     #[inline(always)]
     fn by_shortcut(&self, key: Key) -> Option<&Known> {
-        self.shortcuts[key.0 % SHORTCUTS].as_deref().filter(|known| known.key == key && known.is_live())
+        let known = self.shortcuts[key.0 % SHORTCUTS].as_deref();
+        known.filter(|known| known.key == key && !self.has_notice() && known.is_live())
+    }
+
+    #[inline(always)]
+    fn has_notice(&self) -> bool {
+        self.notices.load(Relaxed) != self.noticed
+    }
+
+    #[cold]
+    fn take_notice(&mut self) {
+        self.noticed = self.notices.load(Relaxed);
+        host().inspect(|host| host.platform.take_notice());
+        let unloaded = lock(&SITES).get_or_insert_default().unloaded[self.forgotten..].to_vec();
+        self.forgotten += unloaded.len();
+        if unloaded.is_empty() {
+            return;
+        }
+        let is_gone = |address: usize| unloaded.iter().any(|code| code.contains(&(address as u64)));
+        self.by_key.retain(|key, variants| {
+            variants.retain(|known| !is_gone(key.0) && !known.witnesses.iter().any(|&(_, address)| is_gone(address)));
+            !variants.is_empty()
+        });
+        // Code that is loaded anew has to be walked anew, however often that happens.
+        let total = self.by_key.values().map(Vec::len).sum();
+        self.walks = self.walks.saturating_sub((self.total - total) as u64);
+        self.total = total;
+        self.shortcuts.fill(None);
     }
 
     /// The caller's site, if that is where its return address led last, and [`Self::allow`] still covers this call.
@@ -139,6 +186,9 @@ impl SiteCache {
 
     #[inline(never)]
     fn search(&mut self, caller: Caller, key: Key, has_script: bool, calls: u64) -> Visit {
+        if self.has_notice() {
+            stack::with_room(|| self.take_notice());
+        }
         let Some(known) = self.by_key.get(&key).into_iter().flatten().find(|known| known.is_live()) else {
             return stack::with_room(|| self.first_visit(caller, key, has_script, calls));
         };
@@ -211,22 +261,41 @@ fn walk(caller: Caller) -> (Vec<u64>, Vec<(usize, usize)>) {
 
 type Stack = (Vec<u64>, Vec<Frame>);
 
-pub static SITES: Mutex<Option<FxHashMap<Stack, SiteId>>> = Mutex::new(None);
+#[derive(Default)]
+pub struct Sites {
+    ids: FxHashMap<Stack, SiteId>,
+    last_id: u32,
+    /// The addresses of each module that has been unloaded.
+    unloaded: Vec<Range<u64>>,
+}
+
+pub static SITES: Mutex<Option<Sites>> = Mutex::new(None);
+
+/// Forgets the stacks that pass through an unloaded module, so that code which takes its addresses gets new sites.
+pub fn forget_code(addresses: Range<u64>) {
+    let mut sites = lock(&SITES);
+    let sites = sites.get_or_insert_default();
+    sites.ids.retain(|(stack, _), _| !stack.iter().any(|address| addresses.contains(address)));
+    sites.unloaded.push(addresses);
+    host().inspect(|host| _ = host.counters.notices.fetch_add(1, Relaxed));
+}
 
 fn intern(addresses: Vec<u64>, script: Vec<Frame>) -> SiteId {
     let mut sites = lock(&SITES);
     let sites = sites.get_or_insert_default();
-    let stack = (addresses, script);
-    if let Some(&id) = sites.get(&stack) {
+    let mut stack = (addresses, script);
+    if sites.ids.len() >= MAX_SITES && !sites.ids.contains_key(&stack) {
+        cut(&format!("more than {MAX_SITES} distinct call stacks; later ones have only their innermost frame"));
+        stack.0.truncate(1);
+        stack.1.truncate(1);
+    }
+    if let Some(&id) = sites.ids.get(&stack) {
         return id;
     }
-    if sites.len() >= MAX_SITES {
-        cut(&format!("more than {MAX_SITES} distinct call stacks; later ones have no location"));
-        return SiteId(0);
-    }
-    let id = SiteId(sites.len() as u32 + 1);
+    sites.last_id += 1;
+    let id = SiteId(sites.last_id);
     // Sent under the lock, so that no other thread can use the id before it is described.
     send(Event::Site { id, addresses: stack.0.clone(), script: stack.1.clone() });
-    sites.insert(stack, id);
+    sites.ids.insert(stack, id);
     id
 }

@@ -102,5 +102,8 @@ pub fn notes(finding: &Finding) -> Vec<String> {
     });
     let shader = finding.shader.iter().filter(|quoted| quoted.line == 0);
     let shader = shader.map(|quoted| format!("{}: {}", quoted.origin, quoted.message));
-    label.into_iter().chain(related).chain(shader).chain(finding.notes.iter().cloned()).collect()
+    let changed = finding.location.iter().filter(|location| location.digest.is_some()).map(|location| {
+        format!("{} is newer than the code that ran, so its line is not quoted and may have moved", location.file)
+    });
+    label.into_iter().chain(related).chain(shader).chain(finding.notes.iter().cloned()).chain(changed).collect()
 }

@@ -8,9 +8,9 @@ const MOST_OTHER_LINES: usize = 6;
 /// Said once in a run that has a finding with no source line.
 pub const DEBUG_INFO_HINT: &str = "to see source lines, build with debug info (-g) and do not strip the program";
 
-/// Notes are shown on request, except for the answer to `--why-draw`, which was requested already, and glwhy's own bugs.
+/// Other notes are shown on request.
 pub fn is_shown_by_default(finding: &Finding) -> bool {
-    finding.severity > Severity::Note || ["why-draw", "internal-error"].contains(&finding.rule.as_str())
+    finding.severity > Severity::Note || finding.is_from_glwhy_itself()
 }
 
 /// What was cut, remarks on the run and the summary, each on a line that starts with `glwhy:`.

@@ -3,9 +3,9 @@
 use super::{command, session};
 use crate::{Findings, lock};
 use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
-use glwhy_report::events::{Event, ObservationId};
+use glwhy_report::events::{Event, ObservationId, Seen};
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::{Rc, Weak};
 use std::sync::Mutex;
 
@@ -41,7 +41,7 @@ thread_local!(static OPEN: RefCell<Vec<Weak<RefCell<Counts>>>> = const { RefCell
 pub struct Capture {
     counts: Rc<RefCell<Counts>>,
     /// Under the command: its counts at the start.
-    command_counts: Vec<u64>,
+    command_counts: BTreeMap<u32, u64>,
 }
 
 impl Capture {
@@ -69,18 +69,19 @@ impl Capture {
             return findings(session::events_about(|id| counts.contains_key(&id)), &counts);
         }
         let seen = read_command();
-        let earlier = self.command_counts.into_iter().chain(std::iter::repeat(0));
-        let rises = seen.counts.iter().zip(earlier).map(|(now, then)| now.saturating_sub(then));
-        findings(seen.events, &(0..).map(ObservationId).zip(rises).filter(|&(_, rise)| rise > 0).collect())
+        let rise = |(id, now): (u32, u64)| {
+            (ObservationId(id), now.saturating_sub(self.command_counts.get(&id).copied().unwrap_or(0)))
+        };
+        findings(seen.events, &seen.counts.into_iter().map(rise).filter(|&(_, rise)| rise > 0).collect())
     }
 
     /// All that the command has seen of this process.
     pub(super) fn since_the_start() -> Self {
-        Self { counts: Rc::default(), command_counts: Vec::new() }
+        Self { counts: Rc::default(), command_counts: BTreeMap::new() }
     }
 }
 
-fn read_command() -> command::Seen {
+fn read_command() -> Seen {
     command::read().unwrap_or_else(|error| panic!("cannot read what the glwhy command has seen: {error}"))
 }
 

@@ -95,7 +95,7 @@ pub(super) fn events_about(is_wanted: impl Fn(ObservationId) -> bool) -> Vec<Eve
 }
 
 pub(super) fn finish() -> Findings {
-    let count = |_, id: ObservationId| COUNTERS.counts[id.0 as usize].load(Relaxed);
+    let count = |_, id: ObservationId| COUNTERS.counts.get(id.0 as usize).map_or(0, |count| count.load(Relaxed));
     let mut session = lock(&SESSION);
     let released = session.collector.release_held(count);
     let mut report =

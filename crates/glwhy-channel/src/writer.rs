@@ -1,0 +1,144 @@
+//! A watched process's end.
+
+use crate::layout::{self, CLAIMED, FREE, Pages, READY, RING_BYTES, Region, SLOTS, Slot};
+use crate::memory;
+use glwhy_report::counters::Counters;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::{Duration, Instant};
+
+const PAUSE: Duration = Duration::from_millis(20);
+/// A reader that shows no life for this long has been killed or stopped. The program goes on without it.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A slot is free again within this many of the reader's rounds after its process has ended.
+const ROUNDS_TO_FREE: u32 = 3;
+
+static STALLS: AtomicU32 = AtomicU32::new(0);
+
+/// Rises many times a second while a thread of this process waits for the reader.
+pub fn stalls() -> u32 {
+    STALLS.load(Relaxed)
+}
+
+pub struct Writer {
+    region: &'static Region,
+    /// They keep this address for the life of the process, and in its forked children.
+    counters: &'static Pages<Counters>,
+    /// `None` in a forked child that has no slot of its own.
+    slot: Option<&'static Slot>,
+    /// The slots whose counters are not at their usual address in this process.
+    displaced: [bool; SLOTS],
+    /// The reader's round when it was last given up on.
+    given_up_in: Option<u32>,
+}
+
+impl Writer {
+    /// Takes a slot. If there is none, the reader knows.
+    pub fn join(region: &'static Region) -> Option<Self> {
+        let (counters, displaced) = (&region.slots[0].counters, [false; SLOTS]);
+        let mut writer = Self { region, counters, slot: None, displaced, given_up_in: None };
+        let index = writer.claim()?;
+        writer.counters = &region.slots[index].counters;
+        writer.announce(index);
+        Some(writer)
+    }
+
+    pub fn counters(&self) -> &'static Counters {
+        &self.counters.0
+    }
+
+    /// Call it in a forked child. Most of those only run another program, so it takes no slot: it counts in private.
+    pub fn leave_parent(&mut self) {
+        let notices = self.counters().notices.load(Relaxed);
+        // SAFETY: `Pages` are whole pages, and counters are atomics.
+        unsafe { memory::make_private(self.counters) };
+        self.counters().notices.store(notices + 1, Relaxed);
+        self.slot = None;
+    }
+
+    /// Gives a forked child a slot of its own, with what it has counted so far. If there is none, the reader knows.
+    pub fn rejoin(&mut self) {
+        let Some(index) = self.claim() else { return };
+        let shared = &self.region.slots[index].counters;
+        shared.0.copy_from(self.counters());
+        // SAFETY: as in `leave_parent`. The slot is marked as displaced from here on, so it is not claimed again.
+        if unsafe { memory::move_pages(shared, self.counters) } {
+            self.announce(index);
+        } else {
+            self.displaced[index] = true;
+            self.region.header.turned_away.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Waits while the ring is full. The reader is woken for an urgent message, and comes by for the others.
+    pub fn write(&mut self, message: &[u8], is_urgent: bool) {
+        let Some(Slot { ring, unsent, .. }) = self.slot else { return };
+        // In whole pieces, so that the end of the process cuts short only a message that is longer than the ring.
+        for piece in message.chunks(RING_BYTES) {
+            if !self.wait(&ring.read, || RING_BYTES - ring.unread() >= piece.len()) {
+                unsent.fetch_add(1, Relaxed);
+                return;
+            }
+            ring.push(piece);
+        }
+        if is_urgent || ring.unread() > RING_BYTES / 4 {
+            self.region.header.ring_bell();
+        }
+    }
+
+    fn claim(&mut self) -> Option<usize> {
+        let (region, header, displaced) = (self.region, &self.region.header, self.displaced);
+        let first_round = header.rounds.load(Acquire);
+        let take = |&index: &usize| {
+            !displaced[index] && header.states[index].compare_exchange(FREE, CLAIMED, Acquire, Relaxed).is_ok()
+        };
+        let mut claimed = None;
+        self.wait(&header.rounds, || {
+            let is_last_try = header.rounds.load(Acquire).wrapping_sub(first_round) >= ROUNDS_TO_FREE;
+            claimed = (0..SLOTS).find(take);
+            claimed.is_some() || is_last_try
+        });
+        let provided = claimed.filter(|&index| memory::provide(&region.slots[index]));
+        if provided.is_none() {
+            claimed.inspect(|&index| header.states[index].store(FREE, Release));
+            header.turned_away.fetch_add(1, Relaxed);
+        }
+        provided
+    }
+
+    fn announce(&mut self, index: usize) {
+        let (header, slot) = (&self.region.header, &self.region.slots[index]);
+        self.counters().process_id.store(std::process::id().into(), Relaxed);
+        slot.pid_namespace.store(memory::pid_namespace(), Relaxed);
+        slot.claim.store(header.claims.fetch_add(1, Relaxed), Relaxed);
+        (self.slot, self.displaced[index]) = (Some(slot), true);
+        header.states[index].store(READY, Release);
+        header.ring_bell();
+    }
+
+    /// Waits for something that the reader brings about by changing `word`. False if the reader is gone.
+    fn wait(&mut self, word: &AtomicU32, mut is_done: impl FnMut() -> bool) -> bool {
+        let header = &self.region.header;
+        let (mut round, mut silence) = (header.rounds.load(Relaxed), Duration::ZERO);
+        loop {
+            let value = word.load(Acquire);
+            if is_done() {
+                return true;
+            } else if header.is_closed.load(Relaxed) != 0 || self.given_up_in == Some(round) {
+                return false;
+            }
+            STALLS.fetch_add(1, Relaxed);
+            header.ring_bell();
+            let start = Instant::now();
+            layout::sleep_on(word, value, PAUSE);
+            // No more than a pause: after Ctrl-Z, this process was stopped for as long as the reader was.
+            silence += start.elapsed().min(PAUSE);
+            let latest = header.rounds.load(Relaxed);
+            if latest != round {
+                (round, silence) = (latest, Duration::ZERO);
+            } else if silence >= PATIENCE {
+                self.given_up_in = Some(round);
+            }
+        }
+    }
+}
