@@ -10,9 +10,8 @@ fn messages_of_any_length_arrive_whole_and_in_order() {
     assert_eq!(region.settings(), b"settings");
     let mut writer = Writer::join(region).unwrap();
     let member = reader.newcomers().remove(0);
-    let messages = [1, RING_BYTES - 1, RING_BYTES, 7, 5 * RING_BYTES + 3].map(|length| {
-        (0..length).map(|at| (at % 251) as u8).collect::<Vec<_>>()
-    });
+    let messages = [1, RING_BYTES - 1, RING_BYTES, 7, 5 * RING_BYTES + 3]
+        .map(|length| (0..length).map(|at| (at % 251) as u8).collect::<Vec<_>>());
     let (expected, mut received) = (messages.concat(), Vec::new());
     std::thread::spawn(move || messages.iter().for_each(|message| writer.write(message, false)));
     while received.len() < expected.len() && member.unsent() == 0 {

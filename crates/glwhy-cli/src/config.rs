@@ -149,7 +149,9 @@ fn nearest() -> Option<PathBuf> {
 fn is_own(path: &Path) -> bool {
     // SAFETY: `geteuid` has no preconditions.
     let user = unsafe { libc::geteuid() };
-    [fs::symlink_metadata(path), fs::metadata(path)].iter().all(|file| file.as_ref().is_ok_and(|file| file.uid() == user))
+    [fs::symlink_metadata(path), fs::metadata(path)]
+        .iter()
+        .all(|file| file.as_ref().is_ok_and(|file| file.uid() == user))
 }
 
 fn parse(text: &str) -> anyhow::Result<Config> {

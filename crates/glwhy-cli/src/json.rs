@@ -21,7 +21,9 @@ impl Write for Escaping<'_> {
     /// The serializer never parts the bytes of a character.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
-        while let Some((at, code)) = rest.char_indices().find(|(_, character)| ('\u{7f}'..='\u{9f}').contains(character)) {
+        while let Some((at, code)) =
+            rest.char_indices().find(|(_, character)| ('\u{7f}'..='\u{9f}').contains(character))
+        {
             write!(self.0, "{}\\u{:04x}", &rest[..at], code as u32)?;
             rest = &rest[at + code.len_utf8()..];
         }

@@ -73,7 +73,8 @@ fn rule(rule: &RuleInfo) -> Value {
 }
 
 fn result(finding: &Finding, rules: &[&RuleInfo], has_baseline: bool, program: &str) -> Value {
-    let physical = finding.location.as_ref().filter(|at| at.line > 0).map_or_else(|| stand_in(finding, program), located);
+    let physical =
+        finding.location.as_ref().filter(|at| at.line > 0).map_or_else(|| stand_in(finding, program), located);
     let logical = finding.symbol.as_ref().map(|symbol| json!([{"name": symbol}]));
     json!({
         "ruleId": finding.rule,

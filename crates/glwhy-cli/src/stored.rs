@@ -13,7 +13,8 @@ pub fn text(path: &Path, largest_mib: u64) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take((largest_mib << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= largest_mib << 20, "it is larger than {largest_mib} MiB");
-    let mut text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).context("it is not saved as UTF-8")?;
+    let mut text =
+        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).context("it is not saved as UTF-8")?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }

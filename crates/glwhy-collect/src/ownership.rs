@@ -173,7 +173,8 @@ fn is_generated_rust(file: &str) -> bool {
 }
 
 fn is_in_library(path: &str) -> bool {
-    LIBRARY_FOLDERS.iter().chain(BINDINGS).any(|part| path.contains(part)) || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
+    LIBRARY_FOLDERS.iter().chain(BINDINGS).any(|part| path.contains(part))
+        || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
 }
 
 #[cfg(test)]

@@ -190,7 +190,8 @@ impl<R: Resolver> Places<R> {
             depths.resize(stack.len(), depth);
             let mut ask = || self.resolver.built(*address, module.as_deref());
             // Without a module to tell it by, the resolver has to search.
-            let time = if module.is_some() { ask() } else { *self.built.entry((process, *address)).or_insert_with(ask) };
+            let time =
+                if module.is_some() { ask() } else { *self.built.entry((process, *address)).or_insert_with(ask) };
             built.resize(stack.len(), time);
         }
         let own = if site.script.is_empty() { 0 } else { stack.len() };

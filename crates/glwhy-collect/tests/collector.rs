@@ -252,7 +252,8 @@ fn with_toolkit() -> Collector<Lines> {
 #[test]
 fn a_note_is_left_out_if_only_a_library_has_a_hand_in_it() {
     let mut collector = with_toolkit();
-    let with_users_cause = Observation { related: vec![("set here".into(), SiteId(2))], ..seen("shared", Severity::Note, 20) };
+    let with_users_cause =
+        Observation { related: vec![("set here".into(), SiteId(2))], ..seen("shared", Severity::Note, 20) };
     assert!(collector.accept(ONE, report(0, seen("toolkits", Severity::Note, 20))).is_none());
     collector.accept(ONE, hold(1, seen("held", Severity::Note, 20)));
     collector.accept(ONE, report(2, with_users_cause));

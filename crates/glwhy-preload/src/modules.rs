@@ -64,7 +64,8 @@ fn build_id(bias: usize) -> Vec<u8> {
             let headers = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
             let end = |header: &libc::Elf64_Phdr| header.p_vaddr.saturating_add(header.p_memsz);
             for note in headers.iter().filter(|header| header.p_type == libc::PT_NOTE) {
-                let mut readable = headers.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_R != 0);
+                let mut readable =
+                    headers.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_R != 0);
                 if readable.any(|segment| segment.p_vaddr <= note.p_vaddr && end(note) <= end(segment)) {
                     let start = bias.wrapping_add(note.p_vaddr as usize) as *const u8;
                     notes.push(std::slice::from_raw_parts(start, note.p_memsz as usize).to_vec());

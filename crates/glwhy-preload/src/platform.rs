@@ -193,9 +193,7 @@ fn is_break_due(Run { settings, stopped, .. }: &Run, event: &Event) -> bool {
         && finding.severity == Severity::Error
         && !settings.allowed.contains(&finding.rule);
     let is_asked_for = |wanted: &String| *wanted == finding.rule || (wanted == "error" && is_error);
-    observation.root.is_none()
-        && settings.break_on.iter().any(is_asked_for)
-        && fork::lock(stopped).insert(*id)
+    observation.root.is_none() && settings.break_on.iter().any(is_asked_for) && fork::lock(stopped).insert(*id)
 }
 
 /// Without a debugger, SIGTRAP would end the program.

@@ -113,7 +113,8 @@ impl Location {
     /// FNV-1a of a line without its white space. Baselines hold these, so it must not change.
     pub fn digest_of(text: &str) -> String {
         let bytes = text.split_whitespace().flat_map(str::bytes);
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let hash =
+            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         format!("{hash:016x}")
     }
 

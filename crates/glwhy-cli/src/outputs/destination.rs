@@ -81,7 +81,10 @@ impl Destination {
         });
         // A file that may be written and not replaced: its folder is closed to this user, or it is a mount of its own.
         let is_fixed = |error: &io::Error| {
-            matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy | ErrorKind::ReadOnlyFilesystem)
+            matches!(
+                error.kind(),
+                ErrorKind::PermissionDenied | ErrorKind::ResourceBusy | ErrorKind::ReadOnlyFilesystem
+            )
         };
         match replaced {
             Err(error) if is_fixed(&error) => write_to(&File::create(path)?),

@@ -32,7 +32,10 @@ struct Code {
 
 impl Code {
     fn of(at: &Location) -> Self {
-        Self { digest: at.text.as_deref().map(Location::digest_of).or_else(|| at.digest.clone()), number: Some(at.line) }
+        Self {
+            digest: at.text.as_deref().map(Location::digest_of).or_else(|| at.digest.clone()),
+            number: Some(at.line),
+        }
     }
 
     /// Whether both runs had the source, or neither.

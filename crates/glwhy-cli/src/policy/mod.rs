@@ -141,7 +141,11 @@ impl Policy {
         if report.calls == 0 && !report.command.is_empty() {
             Some("the run fails, since --fail-on and --baseline pass only what was checked")
         } else {
-            report.losses.iter().any(could_fail).then_some("the run fails, since what was left out could have failed it")
+            report
+                .losses
+                .iter()
+                .any(could_fail)
+                .then_some("the run fails, since what was left out could have failed it")
         }
     }
 }

@@ -53,10 +53,18 @@ impl Channel {
         let (segment, address) = match (Reader::of_segment(&settings), file) {
             (Ok((reader, address)), _) => (Some(reader), address.to_string()),
             (Err(_), Some(_)) => (None, String::new()),
-            (Err(error), None) => return Err(error).context("cannot share memory with the program, nor a file in TMPDIR"),
+            (Err(error), None) => {
+                return Err(error).context("cannot share memory with the program, nor a file in TMPDIR");
+            }
         };
         let (processes, running, unparsed) = Default::default();
-        let inbox = Inbox { readers: segment.into_iter().chain(file).collect(), processes, running, unparsed, is_time_up: false };
+        let inbox = Inbox {
+            readers: segment.into_iter().chain(file).collect(),
+            processes,
+            running,
+            unparsed,
+            is_time_up: false,
+        };
         Ok(Self { inbox: Arc::new(inbox.into()), folder: folder.ok(), address, damaged_lines: 0 })
     }
 
@@ -129,7 +137,9 @@ impl Channel {
         let messages = self.damaged_lines + inbox.processes.iter().map(Process::lost_messages).sum::<u64>();
         let processes: u32 = inbox.readers.iter().map(|reader| reader.turned_away()).sum();
         let unheard = format!("{} from the program that did not arrive whole", counted(messages, "message"));
-        let unwatched = format!("all GL calls of {processes} of the processes: glwhy had no room for them, or for more than {SLOTS} at once");
+        let unwatched = format!(
+            "all GL calls of {processes} of the processes: glwhy had no room for them, or for more than {SLOTS} at once"
+        );
         [(messages > 0).then_some(unheard), (processes > 0).then_some(unwatched)].into_iter().flatten().collect()
     }
 }

@@ -17,7 +17,8 @@ pub fn record(
 ) -> Vec<String> {
     // A shell passes on the death of its last command as 128 + n. `timeout` says 124.
     let passed_on = program.and_then(|status| status.code()).map(|code| code - 128).filter(|&signal| signal > 0);
-    let was_stopped = is_time_up || program.is_some_and(|status| status.signal().is_some() || status.code() == Some(124));
+    let was_stopped =
+        is_time_up || program.is_some_and(|status| status.signal().is_some() || status.code() == Some(124));
     let mut remarks = Vec::new();
     for (index, process) in processes.iter().enumerate().filter(|(_, process)| process.has_ended) {
         for (function, site) in calls_in_flight(process) {

@@ -98,7 +98,8 @@ impl Watch<'_> {
                 Verdict::Leave(processes) => return processes,
                 Verdict::Wait(process) if self.deadline.is_long_past() => return vec![process],
                 Verdict::Wait(process) if !has_told && started.elapsed() > UNTOLD_WAIT && !self.deadline.is_past() => {
-                    self.console.say(&format!("waiting for {process}, which the program left running; Ctrl-C stops waiting"));
+                    self.console
+                        .say(&format!("waiting for {process}, which the program left running; Ctrl-C stops waiting"));
                     has_told = true;
                 }
                 Verdict::Wait(_) => {}
@@ -151,7 +152,8 @@ impl Watch<'_> {
         }
         // A program that glwhy has ended has succeeded, unless it crashed on its way out.
         let is_ended_by_glwhy = |status: &ExitStatus| self.deadline.has_ended_program && !has_crashed(*status);
-        let status = self.family.status.map(|status| if is_ended_by_glwhy(&status) { ExitStatus::default() } else { status });
+        let status =
+            self.family.status.map(|status| if is_ended_by_glwhy(&status) { ExitStatus::default() } else { status });
         let mut report = Report {
             command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             exit: status.map(exit),

@@ -177,7 +177,9 @@ fn start_behind_a_pager(program: &Program) -> (Child, PipeReader) {
     let capacity = unsafe { libc::fcntl(full.as_raw_fd(), libc::F_GETPIPE_SZ) };
     full.write_all(&vec![b' '; capacity as usize]).unwrap();
     let glwhy = program.watch_command(&[]).stderr(full).spawn().unwrap();
-    assert!((0..6000).map(|_| std::thread::sleep(Duration::from_millis(10))).any(|()| program.path("report.json").exists()));
+    assert!(
+        (0..6000).map(|_| std::thread::sleep(Duration::from_millis(10))).any(|()| program.path("report.json").exists())
+    );
     (glwhy, pager)
 }
 

@@ -116,16 +116,20 @@ fn a_plug_in_does_not_inherit_the_lines_of_one_that_was_unloaded() {
     let program = plug_ins();
     program.shell_out(&["sh", "-c", "for name in one two; do gcc -g -shared -fPIC $name.c -o $name.so -lOpenGL; done"]);
     let run = program.args(&["./one.so", "./two.so", "./one.so"]).watch(&[]);
-    let found: Vec<_> = quotes(&run).into_iter().zip(run.faults()).map(|((_, place, _), it)| (place, it.count)).collect();
+    let found: Vec<_> =
+        quotes(&run).into_iter().zip(run.faults()).map(|((_, place, _), it)| (place, it.count)).collect();
     assert_eq!(found, [("one.c:2".into(), 2), ("two.c:3".into(), 1)], "{}", run.stderr);
 }
 
 #[test]
 fn a_plug_in_that_is_rebuilt_while_the_program_runs_is_quoted_as_it_was_built() {
     for flags in ["-Wl,--build-id", "-Wl,--build-id=none"] {
-        let build = |name| format!("sleep 0.1; cp {name}.c live.c; gcc -g -shared -fPIC {flags} live.c -o live.so -lOpenGL");
+        let build =
+            |name| format!("sleep 0.1; cp {name}.c live.c; gcc -g -shared -fPIC {flags} live.c -o live.so -lOpenGL");
         let run = plug_ins().args(&[&build("one"), "./live.so", &build("two"), "./live.so"]).watch(&[]);
-        let [(first_call, first_place, first), (_, second_place, second)] = &quotes(&run)[..] else { panic!("{}", run.stderr) };
+        let [(first_call, first_place, first), (_, second_place, second)] = &quotes(&run)[..] else {
+            panic!("{}", run.stderr)
+        };
         // On a busy machine, the first build is gone before glwhy has read it.
         assert!(first_call.contains("0x1111") && first.is_none_or(|text| text.contains("0x1111")), "{}", run.stderr);
         assert!(first_place != "live.c:3" && second_place == "live.c:3", "{}", run.stderr);

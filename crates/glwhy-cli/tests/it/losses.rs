@@ -1,6 +1,7 @@
 //! A gate passes only what was checked, and nothing that a program does to itself loses a finding.
 
 use crate::support::{GLWHY, Program, Run};
+use glwhy_report::events::{Event, SEEN_FUNCTION, Seen};
 use glwhy_report::{Loss, Report, Severity};
 use std::fs;
 
@@ -44,7 +45,11 @@ fn nothing_is_lost_whatever_the_program_takes_away() {
         // The driver itself needs files and descriptors to start.
         let early = (!["descriptors", "file-size"].contains(&hardship)).then_some("early");
         for when in ["late", "child"].into_iter().chain(early) {
-            assert_all_five_seen(&program, &program.args(&[hardship, when]).watch(&GATE), &format!("{hardship} {when}"));
+            assert_all_five_seen(
+                &program,
+                &program.args(&[hardship, when]).watch(&GATE),
+                &format!("{hardship} {when}"),
+            );
         }
     }
 }
@@ -61,7 +66,8 @@ fn nothing_is_lost_without_a_temporary_folder() {
 fn nothing_is_lost_on_a_full_disk() {
     if may_unshare(&["-rm"]) {
         let program = hardships();
-        let script = "mount -t tmpfs -o size=1m none tmp && \"$0\" --fail-on error --json report.json ./app filled late";
+        let script =
+            "mount -t tmpfs -o size=1m none tmp && \"$0\" --fail-on error --json report.json ./app filled late";
         let run = program.started_by(&["unshare", "-rm", "sh", "-c", script, GLWHY]).alone();
         assert_all_five_seen(&program, &Run { report: program.report(), ..run }, "full");
     }
@@ -125,8 +131,9 @@ fn processes_that_find_no_room_are_told_of_and_fail_a_gate() {
 #[test]
 fn any_number_of_children_may_come_and_go() {
     let count = glwhy_channel::SLOTS as u64 + 100;
-    let run = with_main(&format!("for (int i = 0; i < {count}; i++) if (fork()) wait(NULL); else glEnable(1), _exit(0);"))
-        .watch(&[]);
+    let run =
+        with_main(&format!("for (int i = 0; i < {count}; i++) if (fork()) wait(NULL); else glEnable(1), _exit(0);"))
+            .watch(&[]);
     assert_eq!((run.faults()[0].count, run.report.cuts.len()), (count, 0), "{}", run.stderr);
 }
 
@@ -146,15 +153,15 @@ fn children_that_make_no_gl_call_take_no_room() {
 
 #[test]
 fn thousands_of_excused_findings_push_out_no_new_one() {
-    let many = "glEnable(0x1234);\n".repeat(glwhy_report::counters::COUNTED_IN_PLACE + 10);
-    let program = with_main(&format!("{many}for (int i = 0; i < 3 && getenv(\"NEW\"); i++) glViewport(0, 0, -1, 1);"));
-    let rule = program.watch(&["--format", "short"]).faults()[0].rule.clone();
+    let many = "glViewport(0, 0, -1, 1);\n".repeat(glwhy_report::counters::COUNTED_IN_PLACE + 10);
+    let program = with_main(&format!("{many}for (int i = 0; i < 3 && getenv(\"NEW\"); i++) glEnable(0x1234);"));
+    program.watch(&["--format", "short"]);
     fs::rename(program.path("report.json"), program.path("known.json")).unwrap();
-    program.write("suppressing.toml", "[[suppress]]\nfunction = 'glEnable'");
-    for excuse in [["--allow", &rule], ["--config", "suppressing.toml"], ["--baseline", "known.json"]] {
+    program.write("suppressing.toml", "[[suppress]]\nfunction = 'glViewport'");
+    for excuse in [["--allow", "negative-size"], ["--config", "suppressing.toml"], ["--baseline", "known.json"]] {
         let run = program.env("NEW", "1").watch(&[excuse, GATE].concat());
         let new: Vec<_> = run.faults().iter().filter(|it| !it.known).map(|it| (&*it.rule, it.count)).collect();
-        assert_eq!((run.status, new, run.report.cuts.len()), (1, vec![("negative-size", 3)], 0), "{excuse:?}");
+        assert_eq!((run.status, new, run.report.cuts.len()), (1, vec![("wrong-enum", 3)], 0), "{excuse:?}");
     }
 }
 
@@ -192,4 +199,22 @@ fn a_suppressed_group_hides_nothing_outside_it() {
     program.write("glwhy.toml", "[[suppress]]\ngroup = 'over*'");
     let run = program.watch(&GATE);
     assert_eq!((run.status, run.report.suppressed, &run.faults()[0].groups), (1, 1, &vec!["scene".to_owned()]));
+}
+
+#[test]
+fn the_library_in_a_watched_program_can_read_what_was_seen() {
+    let source = format!(
+        r#"#include "example.h"
+        #include <dlfcn.h>
+        static void print(void *stream, const char *json, size_t length) {{ fwrite(json, 1, length, stream); }}
+        int main(void) {{
+            start(CORE_33);
+            for (int i = 0; i < 3; i++) glEnable(1);
+            ((void (*)(void *, void *))dlsym(RTLD_DEFAULT, {SEEN_FUNCTION:?}))(print, stdout);
+        }}"#
+    );
+    let run = Program::from_source("main.c", &source, &["-D_GNU_SOURCE", "-lEGL", "-lOpenGL"]).watch(&[]);
+    let seen: Seen = serde_json::from_str(&run.stdout).unwrap();
+    let Some(Event::Report(id, observation)) = seen.events.last() else { panic!("{}", run.stdout) };
+    assert_eq!((&observation.finding.rule, seen.counts[&id.0]), (&run.faults()[0].rule, 3));
 }

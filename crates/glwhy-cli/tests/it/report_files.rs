@@ -20,7 +20,11 @@ fn no_input_is_overwritten_under_any_name() {
     let folder = with_report();
     folder.write("glwhy.toml", "version = 1");
     folder.write("keeping.toml", "baseline = 'known.json'");
-    folder.shell_out(&["sh", "-c", "echo 'echo started' > game; chmod +x game; ln game hard; ln -s known.json soft; mkdir sub"]);
+    folder.shell_out(&[
+        "sh",
+        "-c",
+        "echo 'echo started' > game; chmod +x game; ln game hard; ln -s known.json soft; mkdir sub",
+    ]);
     let contents = || ["known.json", "glwhy.toml", "game"].map(|name| fs::read(folder.path(name)).unwrap());
     let before = contents();
     let cases = [
@@ -70,7 +74,10 @@ fn a_pipe_or_a_descriptor_is_written_to_and_not_replaced() {
     ];
     for script in cases {
         let run = shell(&with_report(), script);
-        assert!(run.status == 0 && run.stdout.starts_with("first\n{") && run.stdout.ends_with("}\n"), "{script}: {run:?}");
+        assert!(
+            run.status == 0 && run.stdout.starts_with("first\n{") && run.stdout.ends_with("}\n"),
+            "{script}: {run:?}"
+        );
     }
 }
 
@@ -78,8 +85,13 @@ fn a_pipe_or_a_descriptor_is_written_to_and_not_replaced() {
 fn every_sarif_result_has_a_file_and_a_line() {
     let source = "#include \"example.h\"\nint main(void) { start(CORE_33); glEnable(1); }";
     let stripped = Program::from_source("main.c", source, &["-s", "-lEGL", "-lOpenGL"]);
-    stripped.write("bare.json", json!({"version": 1, "command": ["./game"], "findings": [{"rule": "gl-error"}]}).to_string());
-    for (arguments, file) in [(&["--sarif", "-", "./app"][..], "app"), (&["report", "bare.json", "--sarif", "-"], "game")] {
+    stripped.write(
+        "bare.json",
+        json!({"version": 1, "command": ["./game"], "findings": [{"rule": "gl-error"}]}).to_string(),
+    );
+    for (arguments, file) in
+        [(&["--sarif", "-", "./app"][..], "app"), (&["report", "bare.json", "--sarif", "-"], "game")]
+    {
         let log: Value = serde_json::from_str(&stripped.glwhy(arguments).stdout).unwrap();
         let expected = json!({"artifactLocation": {"uri": file}, "region": {"startLine": 1}});
         assert_eq!(log["runs"][0]["results"][0]["locations"][0]["physicalLocation"], expected);

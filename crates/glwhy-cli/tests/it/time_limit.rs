@@ -15,7 +15,8 @@ const SECONDS: [&str; 2] = ["--seconds", "4"];
 #[test]
 fn a_program_that_uses_gl_ends_with_success_and_all_of_its_output() {
     for work in ["glFlush()", "present()"] {
-        let run = with_main(&format!("printf(\"started\"); glEnable(1); for (;;) {work}, usleep(1000);")).watch(&SECONDS);
+        let run =
+            with_main(&format!("printf(\"started\"); glEnable(1); for (;;) {work}, usleep(1000);")).watch(&SECONDS);
         assert_eq!((run.status, &*run.stdout, run.faults().len()), (0, "started", 1), "{}", run.stderr);
     }
 }
@@ -32,7 +33,10 @@ fn an_idle_program_is_ended_with_all_that_it_has_started() {
 
 #[test]
 fn the_gate_and_an_earlier_end_still_decide_the_status() {
-    assert_eq!(with_main("glEnable(1); for (;;) pause();").watch(&[SECONDS, ["--fail-on", "error"]].concat()).status, 1);
+    assert_eq!(
+        with_main("glEnable(1); for (;;) pause();").watch(&[SECONDS, ["--fail-on", "error"]].concat()).status,
+        1
+    );
     assert_eq!(Program::command(&["sh", "-c", "exit 3"]).watch(&["--seconds", "600"]).status, 3);
     for bad in ["0", "-1", "soon", "inf"] {
         assert_eq!(Program::command(&[]).glwhy(&[&format!("--seconds={bad}"), "true"]).status, 125);

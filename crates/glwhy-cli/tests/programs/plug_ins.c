@@ -4,6 +4,7 @@
 
 int main(int count, char **arguments) {
     start(CORE_33);
+    glFlush();
     for (int i = 1; i < count; i++) {
         if (strcmp(strrchr(arguments[i], '\0') - 3, ".so") != 0 || strchr(arguments[i], ' ')) {
             if (system(arguments[i])) return 90;

@@ -82,7 +82,8 @@ fn is_c_runtime(path: &Path) -> bool {
 }
 
 fn is_rewritten(then: &Metadata, now: &Metadata) -> bool {
-    (then.dev(), then.ino()) == (now.dev(), now.ino()) && (then.len(), then.modified().ok()) != (now.len(), now.modified().ok())
+    (then.dev(), then.ino()) == (now.dev(), now.ino())
+        && (then.len(), then.modified().ok()) != (now.len(), now.modified().ok())
 }
 
 impl SymbolFile {

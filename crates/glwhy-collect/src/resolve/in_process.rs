@@ -34,6 +34,10 @@ impl Resolver for InProcessResolver {
             addresses.contains(&return_address).then(|| line.get(line.find('/')?..))?
         })?;
         // A file that has been replaced is listed as deleted. Its own time is gone with it, so no line is trusted.
-        if path.ends_with(" (deleted)") { Some(SystemTime::UNIX_EPOCH) } else { fs::metadata(path).ok()?.modified().ok() }
+        if path.ends_with(" (deleted)") {
+            Some(SystemTime::UNIX_EPOCH)
+        } else {
+            fs::metadata(path).ok()?.modified().ok()
+        }
     }
 }
