@@ -102,7 +102,7 @@ extern "C" fn after_fork() {
 
 extern "C" fn in_forked_child() {
     after_fork();
-    guards::attempt("following a fork", || Some(fork::wait_for(&run()?.outbox)?.leave_parent()));
+    guards::attempt("following a fork", || fork::wait_for(&run()?.outbox).map(|mut outbox| outbox.leave_parent()));
 }
 
 /// Call it after each `dlclose`.
