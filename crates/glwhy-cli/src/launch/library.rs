@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
-const NAME_START: &str = "libglwhy_preload-";
+pub const NAME_START: &str = "libglwhy_preload-";
 /// Copies that other versions of glwhy unpacked are removed beyond this many, the longest unused first.
 const COPIES_KEPT: usize = 12;
 

@@ -6,6 +6,8 @@ mod library;
 pub mod signals;
 pub mod witness;
 
+pub use library::NAME_START as LIBRARY_NAME_START;
+
 use crate::failure::{self, Failure};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};

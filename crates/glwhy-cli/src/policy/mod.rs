@@ -140,6 +140,10 @@ impl Policy {
         // `glwhy shader` writes reports too, with no command and no calls.
         if report.calls == 0 && !report.command.is_empty() {
             Some("the run fails, since --fail-on and --baseline pass only what was checked")
+        } else if report.findings.iter().any(|finding| finding.rule == "internal-error" && !finding.known) {
+            Some(
+                "the run fails, since a bug in glwhy switched off some of its checks; --allow internal-error accepts that",
+            )
         } else {
             report
                 .losses

@@ -8,6 +8,7 @@ mod process;
 mod procfs;
 mod survivors;
 mod unseen;
+mod unwatched;
 
 use crate::console::Console;
 use crate::launch::{self, signals};
@@ -26,6 +27,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use survivors::Verdict;
+use unwatched::Unwatched;
 
 /// The longest sleep, and the longest stretch of work between two looks at the program. News normally ends a sleep sooner.
 const TICK: Duration = Duration::from_millis(50);
@@ -43,6 +45,7 @@ struct Watch<'a> {
     channel: Channel,
     family: Family,
     deadline: Deadline,
+    unwatched: Unwatched,
     /// The events that the collector has yet to take.
     backlog: VecDeque<(ProcessKey, Event)>,
     collector: Collector<FileResolver>,
@@ -60,8 +63,8 @@ pub fn run(job: &Job, console: &mut Console, policy: Policy) -> anyhow::Result<R
     channel.start_reading();
     let sorter = policy.clone();
     let collector = Collector::new(FileResolver::default()).keeping_apart(move |finding| sorter.suppresses(finding));
-    let deadline = Deadline::after(job.time_limit);
-    let mut watch = Watch { channel, family, deadline, backlog: VecDeque::new(), collector, console, policy };
+    let (deadline, unwatched, backlog) = (Deadline::after(job.time_limit), Unwatched::new(), VecDeque::new());
+    let mut watch = Watch { channel, family, deadline, unwatched, backlog, collector, console, policy };
     watch.follow_program();
     let left = watch.follow_survivors();
     let mut report = watch.finish(job.command);
@@ -117,6 +120,7 @@ impl Watch<'_> {
         let ended = self.family.reap();
         self.backlog.extend(self.channel.new_events());
         ended.into_iter().for_each(|(id, status)| self.channel.inbox().record_end(id, status));
+        self.unwatched.look_if_due(&self.family);
         self.deadline.enforce(&self.family, &self.channel);
         let started = Instant::now();
         while started.elapsed() < TICK && self.take_in_next() {}
@@ -143,7 +147,10 @@ impl Watch<'_> {
     fn finish(mut self, command: &[OsString]) -> Report {
         self.backlog.extend(self.channel.close());
         while self.take_in_next() {}
-        let losses = self.channel.losses();
+        let mut losses = self.channel.losses();
+        losses.extend(self.unwatched.names.iter().map(|name| {
+            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, of another user, or started without LD_PRELOAD")
+        }));
         let processes = std::mem::take(&mut self.channel.inbox().processes);
         let count = |process: ProcessKey, id| processes[process.0].totals.count(id);
         let remarks = deaths::record(&processes, self.family.status, self.deadline.is_past(), &mut self.collector);

@@ -1,5 +1,6 @@
 //! What `/proc` tells of other processes.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -44,6 +45,12 @@ pub fn descendants(root: i32, spared: &[i32]) -> Vec<Entry> {
 
 pub fn executable(id: i32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{id}/exe")).ok()
+}
+
+/// The names of the files in the process's memory, without their folders.
+pub fn mapped_files(id: i32) -> BTreeSet<String> {
+    let mappings = fs::read(format!("/proc/{id}/maps")).unwrap_or_default();
+    String::from_utf8_lossy(&mappings).lines().filter_map(|line| Some(line.rsplit_once('/')?.1.to_owned())).collect()
 }
 
 /// Whether the process writes to glwhy's own standard output or error.

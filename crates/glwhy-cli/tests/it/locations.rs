@@ -136,3 +136,23 @@ fn a_plug_in_that_is_rebuilt_while_the_program_runs_is_quoted_as_it_was_built() 
         assert!(second.is_some_and(|text| text.contains("0x2222")), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_script_that_changes_while_it_runs_is_not_quoted() {
+    let script = "import ctypes, sys, time
+gl = ctypes.CDLL('./scene.so')
+gl.open_context()
+if sys.argv[1] == 'edit': time.sleep(0.1); open(__file__, 'w').write('another line\\n' * 9)
+gl.make_mistake()
+";
+    let source =
+        "#include \"example.h\"\nvoid open_context(void) { start(CORE_33); }\nvoid make_mistake(void) { glEnable(1); }";
+    let program = Program::from_source("scene.c", source, &["-shared", "-fPIC", "-lEGL", "-lOpenGL"]);
+    program.shell_out(&["mv", "app", "scene.so"]);
+    program.write("game.py", script);
+    for (action, text) in [("keep", Some("gl.make_mistake()")), ("edit", None)] {
+        let run = program.started_by(&["/usr/bin/python3", "game.py", action]).watch(&[]);
+        let location = mistake(&run).location.as_ref().unwrap();
+        assert_eq!((location.to_string(), location.text.as_deref()), ("game.py:5".into(), text), "{}", run.stderr);
+    }
+}

@@ -218,3 +218,20 @@ fn the_library_in_a_watched_program_can_read_what_was_seen() {
     let Some(Event::Report(id, observation)) = seen.events.last() else { panic!("{}", run.stdout) };
     assert_eq!((&observation.finding.rule, seen.counts[&id.0]), (&run.faults()[0].rule, 3));
 }
+
+#[test]
+fn a_child_that_uses_gl_unwatched_is_named_and_fails_a_gate() {
+    let program = with_main("glFlush(); if (!getenv(\"LD_PRELOAD\")) sleep(3);");
+    for (other, status) in [("./app", 1), ("sleep 1", 0)] {
+        let run = program.started_by(&["sh", "-c", &format!("./app; env -u LD_PRELOAD {other}")]).watch(&GATE);
+        assert_eq!((run.status, run.stderr.contains("all GL calls of `app`")), (status, status == 1), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_gate_fails_where_a_bug_in_glwhy_switched_off_a_check() {
+    let folder = Program::command(&[]);
+    folder.write("report.json", r#"{"version": 1, "calls": 1, "findings": [{"rule": "internal-error"}]}"#);
+    let status = |options: &[&str]| folder.glwhy(&[&["report", "report.json"], options].concat()).status;
+    assert_eq!([status(&[]), status(&GATE), status(&[GATE, ["--allow", "internal-error"]].concat())], [0, 1, 0]);
+}
