@@ -47,10 +47,13 @@ pub fn executable(id: i32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{id}/exe")).ok()
 }
 
-/// The names of the files in the process's memory, without their folders.
+/// The names of the files in the process's memory, without their folders. Empty if they cannot all be read.
 pub fn mapped_files(id: i32) -> BTreeSet<String> {
     let mappings = fs::read(format!("/proc/{id}/maps")).unwrap_or_default();
-    String::from_utf8_lossy(&mappings).lines().filter_map(|line| Some(line.rsplit_once('/')?.1.to_owned())).collect()
+    let mappings = String::from_utf8_lossy(&mappings);
+    // The list breaks off if the process ends or calls exec while it is read. The stack comes after every library.
+    let whole = if mappings.contains("[stack]") { &*mappings } else { "" };
+    whole.lines().filter_map(|line| Some(line.rsplit_once('/')?.1.to_owned())).collect()
 }
 
 /// Whether the process writes to glwhy's own standard output or error.
