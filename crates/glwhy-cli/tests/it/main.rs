@@ -25,6 +25,6 @@ mod shaders;
 mod soundness;
 pub mod support;
 mod syntax_slips;
-mod trials;
 mod time_limit;
+mod trials;
 mod unnoticed;
