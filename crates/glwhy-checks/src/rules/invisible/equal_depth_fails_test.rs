@@ -82,7 +82,8 @@ fn check(probed: &Probed) -> Option<Explanation> {
             Diagnosis::new(format!("this draw has the same depth as what was drawn before it, {fails}"))
         };
         let buffers = probed.fetches().iter().map(|fetch| misdirected_to(ObjectKind::Buffer, fetch.buffer.name));
-        buffers.fold(diagnosis.related(writer, "depth last written by this draw"), Diagnosis::about)
+        let array = [probed.input_subject(), misdirected_to(ObjectKind::VertexArray, probed.vertex_array())];
+        buffers.chain(array).fold(diagnosis.related(writer, "depth last written by this draw"), Diagnosis::about)
     };
     let passed = if tests.is_counted { if_equal.to_string() } else { "some".to_owned() };
     blame_depth(
