@@ -48,6 +48,7 @@ pub struct Diagnosis {
     pub awaited: Option<crate::Awaited>,
     /// A file and line. The finding is dropped unless its call stack passes through there.
     pub only_through: Option<(String, u32)>,
+    pub needs_own_cause: bool,
     /// The whole text of each quoted shader, by origin.
     pub sources: Vec<(String, String)>,
 }
@@ -142,6 +143,13 @@ impl Diagnosis {
         self
     }
 
+    /// For a finding that reads an intent into its first earlier call. It is only a note if a library made that call,
+    /// as one does to set its defaults.
+    pub fn if_cause_is_own(mut self) -> Self {
+        self.needs_own_cause = true;
+        self
+    }
+
     pub fn severity(mut self, severity: Severity) -> Self {
         self.severity = Some(severity);
         self
@@ -182,6 +190,7 @@ impl Diagnosis {
             distinction: Distinction { text: self.distinction, names, cause },
             subjects: objects.map(|subject| format!("{subject:?}")).collect::<Vec<_>>().concat(),
             only_through: self.only_through,
+            needs_own_cause: self.needs_own_cause,
             sources: self.sources,
         }
     }

@@ -241,6 +241,9 @@ impl<R: Resolver> Collector<R> {
                 related.push(place);
             }
         }
+        if observation.needs_own_cause && related.first().is_some_and(|place| place.is_inside_library) {
+            finding.severity = Severity::Note;
+        }
         let cause = distinction.cause.map(|cause| self.places.resolve(process, cause.site, None));
         self.shader_files.name_files(&mut finding, &observation.sources);
         Sighting {

@@ -30,6 +30,8 @@ pub struct Place {
     built: Vec<Option<SystemTime>>,
     /// Whether a library made the call of its own accord, even if the user's code is among the callers.
     pub is_librarys: bool,
+    /// Whether the call is in a library's own compiled code, which a binding's `glBlendFunc` is not.
+    pub is_inside_library: bool,
     /// The index of the frame that `location` or `symbol` stands for.
     own: usize,
 }
@@ -106,6 +108,7 @@ impl<R: Resolver> Places<R> {
         }
         let is_vendored = |index: usize| place.stack[index].file.as_deref().is_some_and(ownership::is_vendored);
         place.is_librarys = maker.is_some_and(|index| owners[index] == Owner::Library || is_vendored(index));
+        place.is_inside_library = owners.first() == Some(&Owner::Library);
         let rank = |&index: &usize| (owners[index], place.stack[index].line.is_none());
         let Some(own) = (place.own..place.stack.len()).min_by_key(rank) else { return Place::default() };
         let location = self.location_of(&place, own);

@@ -32,6 +32,8 @@ pub struct Observation {
     pub subjects: String,
     /// A file and line. The observation is dropped unless its call stack passes through there.
     pub only_through: Option<(String, u32)>,
+    /// The observation is only a note if a library's compiled code made the first related call.
+    pub needs_own_cause: bool,
     /// The whole text of the shaders that `finding.shader` quotes, by origin, for finding their files.
     pub sources: Vec<(String, String)>,
 }

@@ -244,3 +244,25 @@ fn the_summary_of_a_run_with_a_cut_does_not_read_as_clean() {
          glwhy: no errors or warnings in 9 GL calls, but not everything was checked\n"
     );
 }
+
+#[test]
+fn known_noise_of_the_driver_is_left_out() {
+    let source = r#"#include "example.h"
+        static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text, const void *_) {
+            puts(text);
+        }
+        int main(void) {
+            start(COMPAT_45);
+            GLuint plain = use_plain();
+            triangle();
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+            /* A second context gets variants of its own. */
+            eglMakeCurrent(display, surface, surface, new_context(COMPAT_45, context));
+            glEnable(GL_DEBUG_OUTPUT), glDebugMessageCallback(hear, NULL);
+            glUseProgram(plain), triangle();
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+        }"#;
+    let run = Program::from_source("main.c", source, &["-lEGL", "-lGL"]).watch(&[]);
+    assert!(run.stdout.contains("shader variant"), "{}", run.stdout);
+    assert!(run.report.findings.iter().all(|finding| finding.rule != "driver-message"), "{}", run.stderr);
+}

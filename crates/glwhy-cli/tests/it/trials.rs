@@ -187,3 +187,20 @@ fn a_scene_that_is_lost_behind_a_picture_of_clears_or_a_copy_is_explained() {
         }"#;
     assert_eq!(severity(&program(copied).watch(&[]), "all-faces-culled"), Warning);
 }
+
+#[test]
+fn a_default_that_a_library_sets_shows_no_intent_to_blend() {
+    let severity_with = |folder: &str| {
+        let program = program("");
+        std::fs::create_dir(program.path(folder)).unwrap();
+        program
+            .write("set_up.c", "#include <GL/gl.h>\nint set_up(void) { glBlendFunc(GL_SRC_ALPHA, GL_ONE); return 0; }");
+        let library = program.path(folder).join("set_up.so").display().to_string();
+        program.shell_out(&["gcc", "-shared", "-fPIC", "set_up.c", "-o", &library, "-lOpenGL"]);
+        let draws = r#"use_colour("", "vec4(1, 1, 0, 0.5)"); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }"#;
+        program.write("main.c", source(&format!("int set_up(void); set_up(); {draws}")));
+        program.shell_out(&["gcc", "-g", "-I", PROGRAMS, "main.c", "-o", "app", &library, "-lEGL", "-lOpenGL", "-lm"]);
+        severity(&program.watch(&[]), "blending-half-set-up")
+    };
+    assert_eq!(["own", "site-packages"].map(severity_with), [Warning, Note]);
+}

@@ -39,7 +39,9 @@ const KNOWN: &[Known] = &[
     known("Qualcomm", None, "Namespace collision detected", Chatter::Noise),
     known("Qualcomm", None, "EsxBufferObject::Map", Chatter::Noise),
     known("", None, "Shader Stats", Chatter::Noise),
-    // The same statistics from Mesa's drivers for Intel: `FS SIMD16 shader: 14 inst, 0 loops, 322 cycles`.
+    known("", None, "Compiling vertex shader variant", Chatter::Noise),
+    known("", None, "Compiling fragment shader variant", Chatter::Noise),
+    // Statistics from Mesa's drivers for Intel: `FS SIMD16 shader: 14 inst, 0 loops, 322 cycles`.
     known("", None, "VS SIMD", Chatter::Noise),
     known("", None, "TCS SIMD", Chatter::Noise),
     known("", None, "TES SIMD", Chatter::Noise),

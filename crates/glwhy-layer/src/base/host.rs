@@ -72,8 +72,17 @@ pub static CUTS_SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Says, once, that a limit was passed.
 pub fn cut(what: &str) {
+    say_once(what, Event::Cut);
+}
+
+/// Says, once, that findings may be missing, which fails a gate.
+pub fn lose(what: &str) {
+    say_once(what, Event::Lost);
+}
+
+fn say_once(what: &str, event: fn(String) -> Event) {
     let is_new = |mut said: MutexGuard<BTreeSet<String>>| !said.contains(what) && said.insert(what.to_owned());
     if is_new(lock(&CUTS_SAID)) {
-        send(Event::Cut(what.to_owned()));
+        send(event(what.to_owned()));
     }
 }

@@ -3,7 +3,7 @@
 use super::registry;
 use super::thread::Thread;
 use crate::base::call::InterceptedCall;
-use crate::base::host::{cut, host};
+use crate::base::host::{host, lose};
 use crate::base::locks::Shared;
 use crate::base::reentry::Entered;
 use crate::report::{self, Step};
@@ -33,7 +33,7 @@ pub fn note_current(is_followed: bool) {
     FIRST_LOST.set(None);
     if !is_followed {
         HAS_UNWATCHED.store(true, Relaxed);
-        cut("a context is current on two threads at once, or gives no version; calls in it are not checked");
+        lose("the calls in a context that is current on two threads at once, or that gives no version");
     }
     if !ANY_WAS_CURRENT.swap(true, Relaxed) {
         let held = std::mem::take(&mut *HELD_UNTIL_FIRST_CONTEXT.lock());

@@ -13,6 +13,8 @@ use glwhy_gl::consts::*;
 const REFUSED: &str = "the driver does not allow the experiment";
 /// Two depths that differ by less belong to one surface.
 const SAME_DEPTH: f32 = 1e-5;
+/// By how much two drawings of one colour may differ in a channel.
+const ROUNDING: u8 = 2;
 
 /// One draw that may be repeated.
 pub struct Comparer<'c, 'a> {
@@ -81,8 +83,9 @@ impl<'a> Comparer<'_, 'a> {
             let source = self.surface.framebuffer;
             // Where the target's depths cannot be had, the draw is taken to pass its tests.
             let has_tests = depth_format.is_some_and(|format| scratch.copy_tests(source, format).is_some());
-            if nearest.is_some() {
-                scratch.add_depth_test(keeps_greater)?;
+            if adds_depth {
+                // Both get the buffer, since a driver may round otherwise without one.
+                scratch.add_depth_test(keeps_greater, nearest.is_some())?;
             } else if !has_tests && (tests_stencil || (trial.is_over_target && is_tested)) {
                 return None;
             }
@@ -103,9 +106,9 @@ impl<'a> Comparer<'_, 'a> {
             true => Rendering::of(&shot.pixels, self.area.width as usize, UNTOUCHED),
             false => Rendering { pixels: shot.samples, ..Rendering::default() },
         };
-        // A window's alpha is not seen, and two drawings may round one colour differently.
+        // A window's alpha is not seen.
         let channels = if self.surface.is_window() { 3 } else { 4 };
-        let differs = |(a, b): &(&Rgba, &Rgba)| a != b && (0..channels).any(|at| a[at].abs_diff(b[at]) > 1);
+        let differs = |(a, b): &(&Rgba, &Rgba)| a != b && (0..channels).any(|at| a[at].abs_diff(b[at]) > ROUNDING);
         let unlike = |other: &[Rgba]| as_is.pixels.iter().zip(other).filter(differs).count() as u64;
         let differing = unlike(&changed.pixels) + as_is.samples.abs_diff(changed.samples);
         if trial.is_over_target && differing > 0 {

@@ -90,14 +90,15 @@ impl<'a> Scratch<'a> {
     }
 
     /// Adds a cleared depth buffer, and a test that keeps the nearest fragment, or the last of those equally near.
-    pub fn add_depth_test(&mut self, keeps_greater: bool) -> Option<()> {
+    /// Unless `hides`, it keeps every one.
+    pub fn add_depth_test(&mut self, keeps_greater: bool, hides: bool) -> Option<()> {
         let gl = self.undo.gl;
         [GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT16]
             .into_iter()
             .find_map(|format| self.attach(GL_DEPTH_ATTACHMENT, format))?;
         let (far, function) = if keeps_greater { (0.0, GL_GEQUAL) } else { (1.0, GL_LEQUAL) };
         self.undo.switch(GL_DEPTH_TEST, true);
-        self.undo.depth_function(function);
+        self.undo.depth_function(if hides { function } else { GL_ALWAYS });
         // SAFETY: `Undo`'s promise; a depth has one part.
         unsafe {
             self.undo.set(GL_DEPTH_WRITEMASK, 1, move |on| gl.DepthMask(on as u8));

@@ -127,7 +127,12 @@ impl<'a> Undo<'a> {
             _ => (target, GL_DRAW_FRAMEBUFFER_BINDING),
         };
         // SAFETY: the type's promise.
-        self.set(binding, name, move |name| unsafe { gl.BindFramebuffer(target, name) });
+        self.set(binding, name, move |name| unsafe {
+            gl.BindFramebuffer(target, name);
+            // If a clear is the next call, Mesa 22 keeps the old target's way up for `gl_FragCoord`. This question makes
+            // it take in the change.
+            gl.integer(GL_SAMPLE_BUFFERS);
+        });
     }
 
     pub fn use_program(&mut self, name: u32) {

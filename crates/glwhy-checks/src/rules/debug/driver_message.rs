@@ -2,8 +2,8 @@ rule! {
     /// The driver sent a debug message that came with no GL error.
     ///
     /// A message of type error is an error. One about undefined behaviour is a warning. Those about performance,
-    /// portability and deprecation are notes, and so is the chatter that some vendors are known for. Messages that
-    /// the program inserts itself are not reported.
+    /// portability and deprecation are notes, and so are the costs that correct programs pay too. Known noise, such as
+    /// shader statistics, is left out, like the messages that the program inserts itself.
     ///
     /// ## Fix
     /// The words are the driver's own, and differ between vendors. The line is the call that caused them.

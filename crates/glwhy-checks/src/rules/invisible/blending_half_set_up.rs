@@ -54,6 +54,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     };
     Diagnosis::new(format!("this draw writes an alpha {alpha}, but is drawn opaque: {cause}"))
         .related(set, "half of blending is set up here")
+        .if_cause_is_own()
         .label("not blended")
         .help(help)
         .about(Subject::Topic("blending", 0))

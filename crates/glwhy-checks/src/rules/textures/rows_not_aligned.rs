@@ -25,6 +25,15 @@ rule! {
     /// > its rows are 15 bytes long, but with GL_UNPACK_ALIGNMENT at 4 glTexImage2D reads one every 16
     ///
     /// ```diff core33
+    ///  GLubyte glyph[200] = {0};
+    ///  for (int row = 0; row < 14; row++) memset(glyph + 11 * row + 4, 255, 3);
+    ///  texture_2d(4, 4);
+    /// +glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    ///  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 11, 14, 0, GL_RED, GL_UNSIGNED_BYTE, glyph);
+    /// ```
+    /// > its rows are 11 bytes long
+    ///
+    /// ```diff core33
     ///  GLubyte pixels[100];
     /// -glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     /// +glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -35,8 +44,6 @@ rule! {
     OnSuccess(&[Family::TexImage, Family::TexSubImage, Family::DrawPixels], upload),
     OnSuccess(&[Family::ReadPixels, Family::GetTexImage, Family::GetTexSubImage], read_back),
 }
-
-const LEAST_BYTES: u64 = 48;
 
 fn padded<'a>(success: &Success<'a>) -> Option<Transfer<'a>> {
     success.transfer_of(&success.call).filter(|transfer| {
@@ -53,7 +60,9 @@ fn upload(success: &Success) -> Option<Diagnosis> {
     // Padding may hold anything, so the rows must fit together clearly better without it. A few bytes can do that by
     // chance. Only a picture of colours, whose alignment no one chose, gets the benefit of the doubt.
     let filler = rows.gaps().next()?;
-    let is_clear = || layout.tight_bytes() >= LEAST_BYTES && rows.is_smoother_tight(2.0);
+    // A small glyph with a slanted stroke is straighter at the wrong stride.
+    let (least_bytes, factor) = if layout.pixel_bytes < 3 { (128, 3.0) } else { (48, 2.0) };
+    let is_clear = || layout.tight_bytes() >= least_bytes && rows.is_smoother_tight(factor);
     let is_tight = match rows.gaps().all(|byte| byte == filler) {
         true => filler != 0 && is_clear(),
         false if set.is_some() || layout.pixel_bytes < 3 => is_clear(),

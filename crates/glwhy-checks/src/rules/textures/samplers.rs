@@ -32,7 +32,7 @@ pub fn judge(draw: &Draw, least: Reading, cause: Cause) -> Option<Diagnosis> {
         let is_note = diagnosis.severity == Some(Severity::Note);
         if !is_note && is_read() {
             return Some(quoted(draw, sampled, diagnosis.tried(trial)));
-        } else if !is_note && least < Reading::Always {
+        } else if !is_note && (least == Reading::Perhaps || matches!(diagnosis.proof, Proof::Trial(_))) {
             let trial = trial.untried(Untried::Note);
             unsure.get_or_insert_with(|| quoted(draw, sampled, diagnosis.tried(trial)));
         } else if sampled.uniform.is_some() && finds_nothing(sampled) && draw.framebuffer().is_window() {

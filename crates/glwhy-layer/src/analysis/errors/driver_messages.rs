@@ -7,7 +7,7 @@ use glwhy_checks::rules::debug::driver_message;
 use glwhy_checks::{Call, Diagnosis};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_gl::debug::classify;
+use glwhy_gl::debug::{Chatter, classify};
 use glwhy_report::Severity;
 use glwhy_report::events::SiteId;
 
@@ -26,15 +26,17 @@ pub fn report(
         if message.source.0 == GL_DEBUG_SOURCE_SHADER_COMPILER && call.is_some_and(has_log) {
             continue;
         }
-        let is_chatter =
-            classify(&tracker.gl.profile.vendor, message.source, message.ty, message.id, &message.text).is_some();
+        let chatter = classify(&tracker.gl.profile.vendor, message.source, message.ty, message.id, &message.text);
+        if chatter == Some(Chatter::Noise) {
+            continue;
+        }
         let (what, severity) = match message.ty.0 {
             GL_DEBUG_TYPE_ERROR => ("an error", Severity::Error),
-            GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR if !is_chatter => ("undefined behaviour", Severity::Warning),
+            GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR => ("undefined behaviour", Severity::Warning),
             GL_DEBUG_TYPE_PERFORMANCE => ("a performance problem", Severity::Note),
             GL_DEBUG_TYPE_PORTABILITY => ("a portability problem", Severity::Note),
             GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR => ("a deprecated use", Severity::Note),
-            _ if message.severity.0 == GL_DEBUG_SEVERITY_HIGH && !is_chatter => {
+            _ if message.severity.0 == GL_DEBUG_SEVERITY_HIGH && chatter.is_none() => {
                 ("a serious problem", Severity::Warning)
             }
             _ => ("a detail", Severity::Note),
