@@ -78,6 +78,7 @@ impl<R: Resolver> Collector<R> {
             }
             Event::Unloaded { start } => self.places.remove_module(process, start),
             Event::Site { id, addresses, script } => self.places.add_site(process, id, addresses, script),
+            Event::Opened(paths) => self.shader_files.add_opened(paths),
             Event::Context(context) => push_new(&mut self.contexts, context),
             Event::Cut(what) => push_new(&mut self.cuts, what),
             Event::Lost(what) => push_new(&mut self.losses, Loss::of_anything(what)),

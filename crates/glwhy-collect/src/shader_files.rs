@@ -14,6 +14,8 @@ const MOST_ENTRIES: usize = 20_000;
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_BYTES: usize = 16 << 20;
 const MOST_HOST_FILES: usize = 6;
+const MOST_OPENED_SHADERS: usize = 2000;
+const MOST_OPENED_OTHERS: usize = 50;
 /// Lines on each side that are compared to tell apart equal lines.
 const CONTEXT: usize = 30;
 
@@ -21,12 +23,28 @@ const CONTEXT: usize = 30;
 pub struct ShaderFiles {
     /// What the one search of the disk found. The files are read afresh each time, as they may be edited and reloaded.
     found: Option<Vec<PathBuf>>,
+    /// What the program has opened, newest first: the files that are named like shaders, and the others.
+    opened_shaders: VecDeque<PathBuf>,
+    opened_others: VecDeque<PathBuf>,
 }
 
 /// The lines of a text that are not blank, trimmed, each with its number.
 type Lines = Vec<(u32, String)>;
 
 impl ShaderFiles {
+    /// Takes the paths in the order in which they were opened.
+    pub fn add_opened(&mut self, paths: Vec<String>) {
+        let (shaders, others): (Vec<_>, _) = paths.into_iter().partition(|path| is_named_like_shader(path));
+        for (new, list, most) in [
+            (shaders, &mut self.opened_shaders, MOST_OPENED_SHADERS),
+            (others, &mut self.opened_others, MOST_OPENED_OTHERS),
+        ] {
+            let mut seen = HashSet::new();
+            let all = new.into_iter().rev().map(PathBuf::from).chain(std::mem::take(list));
+            *list = all.filter(|path| seen.insert(path.clone())).take(most).collect();
+        }
+    }
+
     /// Gives each of the finding's shader lines its file and its number there, where a file matches its source.
     pub fn name_files(&mut self, finding: &mut Finding, sources: &[(String, String)]) {
         if sources.is_empty() || finding.shader.is_empty() {
@@ -42,10 +60,15 @@ impl ShaderFiles {
         let mut budget = MOST_BYTES;
         let mut load = |path: &PathBuf, parse: fn(&str) -> Lines| {
             let size = fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_FILE)?.len();
-            budget = budget.checked_sub(size as usize)?;
-            Some((path.clone(), parse(&String::from_utf8_lossy(&fs::read(path).ok()?))))
+            let left = budget.checked_sub(size as usize)?;
+            let bytes = fs::read(path).ok().filter(|bytes| !is_binary(bytes))?;
+            budget = left;
+            Some((path.clone(), parse(&String::from_utf8_lossy(&bytes))))
         };
         let mut files: Vec<_> = hosts.iter().filter_map(|path| load(path, host_lines)).collect();
+        // A path may have been put together with `..`.
+        let mut load_opened = |path: &PathBuf| load(&fs::canonicalize(path).ok()?, plain_lines);
+        files.extend(self.opened_shaders.iter().chain(&self.opened_others).filter_map(&mut load_opened));
         files.extend(found.iter().filter_map(|path| load(path, plain_lines)));
 
         for (origin, text) in sources {
@@ -55,7 +78,7 @@ impl ShaderFiles {
             for quote in finding.shader.iter_mut().filter(|quote| quote.origin == *origin && quote.file.is_none()) {
                 let Some(at) = source.iter().position(|&(number, _)| number == quote.line) else { continue };
                 let matches = related.iter().filter_map(|(path, lines)| Some((path, locate(&source, at, lines)?)));
-                // Of equal copies, the first found is the nearest to the working folder.
+                // Of equal copies, the first is the one that was opened, or else the nearest to the working folder.
                 if let Some((path, (_, line))) = matches.rev().max_by_key(|&(_, (run, _))| run) {
                     (quote.file, quote.line) = (Some(Sources::new().shorten(&path.to_string_lossy())), line);
                 }
@@ -85,16 +108,23 @@ fn search(beside: Option<PathBuf>) -> Vec<PathBuf> {
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
             if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                let is_shader = |(_, extension): (_, &str)| {
-                    EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
-                };
-                files.extend(name.rsplit_once('.').is_some_and(is_shader).then(|| entry.path()));
+                files.extend(is_named_like_shader(&name).then(|| entry.path()));
             } else if depth < DEEPEST && !name.starts_with('.') && !SKIPPED_FOLDERS.contains(&name.as_str()) {
                 queue.push_back((entry.path(), depth + 1));
             }
         }
     }
     files
+}
+
+/// A text may end in a NUL.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.windows(2).take(1024).any(|pair| pair[0] == 0 && pair[1] != 0)
+}
+
+fn is_named_like_shader(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| EXTENSIONS.split(' ').any(|it| it.eq_ignore_ascii_case(extension)))
 }
 
 fn trimmed(line: &str) -> &str {

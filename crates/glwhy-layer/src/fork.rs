@@ -8,10 +8,7 @@ pub use locks::{Held, hold, keep, lock, release_kept, wait_for};
 /// All of the layer's locks. [`keep`] them before a fork, and release them after it in both processes.
 pub fn hold_all() -> Vec<Held> {
     // A lock comes before any that may be taken while it is held.
-    let mut held = Vec::new();
-    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-    held.push(hold(&crate::entry::thunks::ASSIGNED));
-    held.extend([hold(&dispatch::REGISTRY), hold(&dispatch::COUNTERS_IN_USE), hold(&debug_output::RETIRED)]);
+    let mut held = vec![hold(&dispatch::REGISTRY), hold(&dispatch::COUNTERS_IN_USE), hold(&debug_output::RETIRED)];
     held.extend(locks::hold_shared());
     held.extend([hold(&sites::SITES), hold(&report::OBSERVATIONS), hold(&host::CUTS_SAID)]);
     held

@@ -13,6 +13,7 @@ unsafe extern "C-unwind" fn dlclose(handle: *mut c_void) -> c_int {
             REAL.store(libraries::real_dlsym()(libc::RTLD_NEXT, c"dlclose".as_ptr()) as usize, Relaxed);
         }
         let real = std::mem::transmute::<usize, unsafe extern "C-unwind" fn(*mut c_void) -> c_int>(REAL.load(Relaxed));
+        libraries::keep_used_loaded();
         let before = unloads();
         let result = real(handle);
         if unloads() != before {

@@ -1,10 +1,11 @@
 //! The `dlsym` hook.
 //!
-//! glibc takes the scope of `RTLD_NEXT` and `RTLD_DEFAULT` from its caller's address. So the hook only chooses where to
-//! go, and jumps there with the caller's return address still in place.
+//! glibc takes the scope of `RTLD_NEXT` and `RTLD_DEFAULT` from its caller's address. So for most names the hook only
+//! jumps on, with the caller's return address still in place.
 
-use crate::hooks::{is_exported, wrap};
-use crate::libraries::{self, real_dlsym};
+use crate::hooks::{is_graphics, wrap};
+use crate::libraries::{dlsym_from, real_dlsym};
+use crate::{elf, imports};
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -22,49 +23,41 @@ unsafe extern "C" fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_v
         "pop rsi",
         "pop rdi",
         ".cfi_def_cfa_offset 8",
+        "mov rdx, [rsp]",
         "jmp rax",
         ".cfi_endproc",
         route = sym route,
     )
 }
 
-/// A sanitizer's run time calls this before the C library works, so for other names it must call nothing of that.
+/// A sanitizer's run time asks for `RTLD_NEXT` before the C library works, so that must call nothing of it.
 unsafe extern "C" fn route(handle: *mut c_void, name: *const c_char) -> usize {
+    if handle != libc::RTLD_DEFAULT && handle != libc::RTLD_NEXT {
+        imports::catch_up();
+    }
     // SAFETY: the name is terminated, and each byte is read only if the one before it is not the end.
     let starts_with =
         |prefix: &[u8]| prefix.iter().enumerate().all(|(at, &byte)| unsafe { *name.add(at) } as u8 == byte);
     let may_be_gl = !name.is_null() && (starts_with(b"gl") || starts_with(b"egl") || starts_with(b"OSMesa"));
     // SAFETY: as above.
-    let name = may_be_gl.then(|| unsafe { CStr::from_ptr(name) }).filter(|name| is_exported(name.to_bytes()));
-    match name {
-        None => real_dlsym() as usize,
-        // These find the exported symbol by themselves, which is right unless no GL library is behind it.
-        Some(name) if handle == libc::RTLD_DEFAULT && libraries::next(name) == 0 => fail as *const () as usize,
-        Some(_) if handle == libc::RTLD_DEFAULT || handle == libc::RTLD_NEXT => real_dlsym() as usize,
-        Some(_) => lookup_and_wrap as *const () as usize,
+    if may_be_gl && is_graphics(unsafe { CStr::from_ptr(name) }.to_bytes()) {
+        lookup_and_wrap as *const () as usize
+    } else {
+        real_dlsym() as usize
     }
 }
 
-/// Fails as `dlsym` does, unless the executable itself has the symbol.
-unsafe extern "C" fn fail(handle: *mut c_void, name: *const c_char) -> *mut c_void {
-    // SAFETY: these are the program's own arguments.
+unsafe extern "C" fn lookup_and_wrap(handle: *mut c_void, name: *const c_char, caller: usize) -> *mut c_void {
+    // SAFETY: these are the program's own arguments, and the caller's module is running, so it stays loaded.
     unsafe {
-        let found = real_dlsym()(handle, name);
-        if libraries::is_own(found as usize) {
-            std::hint::black_box(real_dlsym()(libc::RTLD_NEXT, name))
-        } else {
-            found
-        }
-    }
-}
-
-unsafe extern "C" fn lookup_and_wrap(handle: *mut c_void, name: *const c_char) -> *mut c_void {
-    // SAFETY: these are the program's own arguments.
-    unsafe {
-        let found = real_dlsym()(handle, name) as usize;
-        if libraries::is_own(found) && libraries::next(CStr::from_ptr(name)) == 0 {
-            return fail(handle, name);
-        }
-        wrap(name, found) as *mut c_void
+        // glibc takes code that is in no module for the executable's.
+        let from = elf::holder(caller, |it| it.return_instruction()).or_else(|| elf::nth(0)?.return_instruction());
+        let found =
+            from.map_or_else(|| real_dlsym()(handle, name), |from| dlsym_from(handle, name, from, real_dlsym()));
+        // A library that stands in for a function is inside the wrapper already when it calls the next one.
+        let is_forwarding = handle == libc::RTLD_NEXT
+            && elf::holder(caller, |it| it.symbol(CStr::from_ptr(name)).filter(|_| !it.is_executable)).is_some();
+        let is_programs = elf::holder(found as usize, |it| Some(it.is_executable || !it.holds_code(found as usize)));
+        if is_forwarding || is_programs == Some(true) { found } else { wrap(name, found as usize) as *mut c_void }
     }
 }

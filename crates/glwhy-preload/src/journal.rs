@@ -12,7 +12,7 @@ const MOST_SOURCE_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Journal {
-    /// The events that give addresses and sites their meaning.
+    /// The events that give addresses, sites and shaders' lines their meaning.
     definitions: Vec<Event>,
     /// The last word on each observation.
     observations: BTreeMap<u32, Event>,
@@ -24,7 +24,11 @@ pub struct Journal {
 impl Journal {
     pub fn record(&mut self, mut event: Event) {
         match &mut event {
-            Event::Started(_) | Event::Module { .. } | Event::Unloaded { .. } | Event::Site { .. } => {
+            Event::Started(_)
+            | Event::Module { .. }
+            | Event::Unloaded { .. }
+            | Event::Site { .. }
+            | Event::Opened(_) => {
                 self.definitions.push(event);
             }
             Event::Report(id, observation) | Event::Hold(id, observation) => {

@@ -8,12 +8,14 @@ mod libraries;
 
 mod dlclose;
 mod dlsym;
-mod exports;
+mod elf;
 mod guards;
 mod heap;
 mod hooks;
+mod imports;
 mod journal;
 mod modules;
+mod opened_files;
 mod outbox;
 mod platform;
 mod python;

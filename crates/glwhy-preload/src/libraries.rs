@@ -1,11 +1,12 @@
 //! Finds real functions in the libraries that the program has loaded. It never loads one.
 
+use crate::elf::{self, Image};
 use crate::guards::{self, fail_point};
-use crate::heap;
+use std::arch::naked_asm;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::{Mutex, Once};
 
 pub type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
 
@@ -21,6 +22,29 @@ pub fn real_dlsym() -> Dlsym {
     }
     // SAFETY: every glibc for x86-64 has this version of dlsym.
     unsafe { std::mem::transmute::<usize, Dlsym>(ADDRESS.load(Relaxed)) }
+}
+
+/// The C library's `dlsym`, past any that other preloaded libraries define.
+pub fn loaders_dlsym() -> Dlsym {
+    let own = elf::find(|image| image.symbol(c"dlinfo").and(image.symbol(c"dlsym")).filter(|_| !image.is_executable));
+    // SAFETY: this is the function of that name.
+    own.map_or_else(real_dlsym, |symbol| unsafe { std::mem::transmute::<usize, Dlsym>(symbol.address) })
+}
+
+/// Calls `dlsym` as another module would, since glibc takes the scope of a lookup from the return address.
+///
+/// This library is not marked as fit for a shadow stack, so a process that preloads it has none.
+///
+/// # Safety
+/// `from` must be the address of a `ret` in that module, and the other arguments fit for `dlsym`.
+#[unsafe(naked)]
+pub unsafe extern "C" fn dlsym_from(
+    handle: *mut c_void,
+    name: *const c_char,
+    from: usize,
+    dlsym: Dlsym,
+) -> *mut c_void {
+    naked_asm!("call 2f", "ret", "2: push rdx", "jmp rcx")
 }
 
 /// A loaded executable or library.
@@ -63,71 +87,64 @@ pub fn is_own(address: usize) -> bool {
     ((&raw const __ehdr_start) as usize..(&raw const _end) as usize).contains(&address)
 }
 
-/// A failed lookup of glwhy's must not show in the program's `dlerror`.
-fn lookup(handle: *mut c_void, name: &CStr) -> usize {
-    // SAFETY: the handle is live or RTLD_NEXT, and the name is terminated.
-    unsafe {
-        let address = real_dlsym()(handle, name.as_ptr()) as usize;
-        if address == 0 {
-            libc::dlerror();
-        }
-        if is_own(address) { 0 } else { address }
-    }
-}
-
-/// A library that has the function is held open, so that the address stays good after the program's `dlclose`.
-fn lookup_in(module: &Module, name: &CStr) -> Option<usize> {
-    // SAFETY: the path is terminated, and RTLD_NOLOAD runs no code.
-    unsafe {
-        let handle = libc::dlopen(module.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD);
-        if handle.is_null() {
-            libc::dlerror();
-            return None;
-        }
-        let address = lookup(handle, name);
-        if address == 0 {
-            libc::dlclose(handle);
-        }
-        (address != 0).then_some(address)
-    }
-}
-
-/// The function that the program would have reached without this library's symbol, or 0.
-pub fn next(name: &CStr) -> usize {
-    let global = lookup(libc::RTLD_NEXT, name);
-    guards::attempt("a search of the libraries", || hold_or_search(name, global)).unwrap_or(global)
-}
-
-/// Holds open the library that has the function at `global`, or looks for one that has it if none does.
-fn hold_or_search(name: &CStr, global: usize) -> usize {
-    fail_point("search");
-    heap::hold_over_forks();
-    let modules = loaded();
-    let mut libraries = modules.iter().filter(|module| !module.path.is_empty() && !is_own(module.start));
-    if let Some(holder) = libraries.clone().find(|module| (module.start..module.end).contains(&global)) {
-        lookup_in(holder, name);
-        return global;
-    }
-    // RTLD_NEXT cannot see a library that was loaded as the dependency of a plug-in.
-    libraries.find_map(|module| lookup_in(module, name)).unwrap_or(0)
-}
-
-/// What [`beside`] has found, by anchor and name.
+/// What has been looked up, by anchor and name.
 pub static KNOWN: Mutex<BTreeMap<(usize, &CStr), usize>> = Mutex::new(BTreeMap::new());
 
-/// The function `name` of the library that holds `anchor`, or else the next one; 0 if there is none.
+/// The function `name` of the library that holds `anchor`, or else of the first that has one; 0 if none does.
 pub fn beside(anchor: usize, name: &'static CStr) -> usize {
     fail_point("sibling");
+    let function = |image: Image| image.symbol(name).filter(|it| it.is_function && !image.is_executable);
+    remembered((anchor, name), || elf::holder(anchor, function).or_else(|| elf::find(function)))
+}
+
+/// The first function or variable of this name, the executable's too; 0 if there is none.
+pub fn any_symbol(name: &'static CStr) -> usize {
+    remembered((0, name), || elf::find(|image| image.symbol(name)))
+}
+
+fn remembered(key: (usize, &'static CStr), search: impl FnOnce() -> Option<elf::Symbol>) -> usize {
     let known = || glwhy_layer::fork::lock(&KNOWN);
-    if let Some(&address) = known().get(&(anchor, name)) {
+    if let Some(&address) = known().get(&key) {
         return address;
     }
-    let holder = loaded().into_iter().find(|module| (module.start..module.end).contains(&anchor));
-    let address = holder.and_then(|module| lookup_in(&module, name)).unwrap_or_else(|| next(name));
-    if address != 0 {
-        known().insert((anchor, name), address);
-    }
+    // SAFETY: the result is plain data. Another thread may still be loading the library, and `dladdr` waits for that.
+    let is_loaded = |address: &usize| unsafe { libc::dladdr(*address as *const c_void, &mut std::mem::zeroed()) != 0 };
+    let Some(address) = search().map(|symbol| symbol.address).filter(is_loaded) else { return 0 };
+    static ONCE: Once = Once::new();
+    // SAFETY: the handler is a plain function of this library, which is never unloaded.
+    ONCE.call_once(|| _ = unsafe { libc::atexit(note_exit) });
+    known().insert(key, address);
+    FOUND.fetch_add(1, SeqCst);
     address
+}
+
+/// How often [`KNOWN`] has grown.
+static FOUND: AtomicUsize = AtomicUsize::new(0);
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn note_exit() {
+    IS_EXITING.store(true, Relaxed);
+}
+
+/// Call it before each `dlclose`, so that the addresses which the layer keeps stay good. This clears `dlerror`.
+pub fn keep_used_loaded() {
+    static KEPT: AtomicUsize = AtomicUsize::new(0);
+    let found = FOUND.load(SeqCst);
+    // Opening a library after its destructors have run would run its constructors again.
+    if found == KEPT.load(SeqCst) || IS_EXITING.load(Relaxed) {
+        return;
+    }
+    guards::attempt("keeping libraries loaded", || {
+        let known = glwhy_layer::fork::lock(&KNOWN);
+        let used: Vec<_> = known.iter().flat_map(|(&(anchor, _), &address)| [anchor, address]).collect();
+        drop(known);
+        let is_used = |module: &Module| used.iter().any(|address| (module.start..module.end).contains(address));
+        for module in loaded().into_iter().filter(|module| !module.path.is_empty() && is_used(module)) {
+            // SAFETY: the path is terminated, and RTLD_NOLOAD loads nothing. The handle is never closed.
+            unsafe { libc::dlopen(module.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
+        }
+        KEPT.store(found, SeqCst);
+    });
 }
 
 /// The function of this name in the library that holds `$anchor`, if it has one. With arguments, calls it.

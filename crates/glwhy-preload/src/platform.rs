@@ -3,7 +3,7 @@
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
 use crate::outbox::{self, Outbox};
 use crate::window_system::{self, egl, glx, osmesa, x_errors};
-use crate::{heap, libraries};
+use crate::{heap, libraries, opened_files};
 use glwhy_channel::Region;
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
@@ -140,7 +140,7 @@ impl Platform for Preloaded {
     fn send(&self, event: Event) {
         let Some(run) = run() else { return };
         let is_due = is_break_due(run, &event);
-        run.send(event);
+        opened_files::needed_for(&event).into_iter().chain([event]).for_each(|event| run.send(event));
         if !is_due {
             return;
         }
@@ -167,7 +167,7 @@ impl Platform for Preloaded {
         }
     }
 
-    /// A context can become current unseen, as in a library that was loaded with `RTLD_DEEPBIND`.
+    /// A context can become current unseen, as through a function that was found with `dlvsym`.
     fn find_context(&self) {
         if !glx::GLX.update(0) {
             CONTEXTS.run(|| egl::save_error(0));

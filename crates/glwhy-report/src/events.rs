@@ -67,6 +67,8 @@ pub enum Event {
     Unloaded { start: u64 },
     /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
     Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
+    /// Files that the program has opened for reading, oldest first. A shader may have come from one.
+    Opened(Vec<String>),
     /// A context became current for the first time.
     Context(ContextInfo),
     /// Show this now. It replaces a held observation with the same id.

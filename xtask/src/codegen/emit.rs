@@ -105,8 +105,3 @@ pub fn wrappers(registry: &Registry) -> String {
     });
     format!("wrappers! {{\n{wrappers}}}\n")
 }
-
-pub fn exports(registry: &Registry) -> String {
-    let exports = lines(registry.commands.iter().enumerate(), |(index, it)| format!("    {} {index}", it.name));
-    format!("exports! {{\n{exports}}}\n")
-}

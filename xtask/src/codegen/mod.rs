@@ -22,7 +22,6 @@ pub fn run(check: bool) -> Result<()> {
         ("crates/glwhy-gl/src/generated/tables.rs", emit::tables(&registry)),
         ("crates/glwhy-gl/src/generated/methods.rs", emit::methods(&registry)),
         ("crates/glwhy-layer/src/generated/wrappers.rs", emit::wrappers(&registry)),
-        ("crates/glwhy-preload/src/generated/exports.rs", emit::exports(&registry)),
     ];
     for (path, body) in files {
         let (path, text) = (Path::new(path), format!("{HEADER}{body}"));

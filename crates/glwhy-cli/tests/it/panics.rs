@@ -19,7 +19,7 @@ fn assert_reports_only(run: &Run, fail_point: &str) {
 fn after_a_panic_each_call_still_reaches_egl() {
     let program = egl_program();
     program.args(&["none"]).watch_unchanged(&[]).assert_quiet();
-    for fail_point in ["search", "attributes", "wrap", "frame", "fork", "sibling"] {
+    for fail_point in ["attributes", "wrap", "frame", "fork", "sibling"] {
         let run = program.args(&[fail_point]).watch_unchanged(&[]);
         assert!(run.stdout.contains("buffer 1 1\n") && run.stdout.ends_with("terminate 1\n"), "{}", run.stdout);
         assert_reports_only(&run, fail_point);

@@ -74,7 +74,7 @@ pub(super) fn is_chatter(line: &str) -> bool {
     let may_be = !last.contains(char::is_lowercase)
         || starts(line, "error::")
         || ENDINGS.iter().any(|ending| starts(last, ending));
-    may_be && line.len() <= LONGEST && PATTERN.is_match(line)
+    may_be && line.len() <= LONGEST && !line.contains(['`', '\'', '"']) && PATTERN.is_match(line)
 }
 
 /// Whether the line opens one of NVIDIA's sections.

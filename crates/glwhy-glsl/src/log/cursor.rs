@@ -83,6 +83,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn severity(self) -> Option<Self> {
+        // Most text gets no further than this.
+        self.rest.bytes().next().filter(|first| b"efilnuw".contains(&first.to_ascii_lowercase()))?;
         let is = |it: Self, word, severity| Some(Self { severity: Some(severity), ..it.word(word)? });
         let qualified = self.maybe(|it| ["fatal ", "internal ", "link ", "linker "].iter().find_map(|w| it.word(w)));
         is(qualified, "error", Severity::Error)

@@ -46,6 +46,11 @@ pub fn released() {
     GUARD.run(|| with_thread(|thread| registry::park(thread.context.take())));
 }
 
+/// The number of this thread's context, and how many calls have been made in it.
+pub fn calls_so_far() -> Option<(u32, u64)> {
+    GUARD.run(|| with_thread(|thread| thread.context.as_ref().map(|it| (it.id(), it.tracker.history.order))))??
+}
+
 /// Tells that something other than GL calls has changed the current context's objects.
 pub fn changed_from_outside() {
     let note = |context: &mut Context| {

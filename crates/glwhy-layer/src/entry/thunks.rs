@@ -5,7 +5,6 @@
 //! libraries loaded.
 
 use crate::base::call::Forward;
-use crate::base::locks::lock;
 use crate::base::sites::Caller;
 use crate::base::stack::with_room;
 use crate::dispatch::fast_path::{self, BIND_TEXTURE, BIND_VERTEX_ARRAY, DRAW, OTHER, UNIFORM};
@@ -13,15 +12,15 @@ use crate::dispatch::path::intercept;
 use crate::dispatch::plan::Plan;
 use glwhy_gl::registry::{FUNCTION_COUNT, FUNCTIONS};
 use glwhy_gl::{Func, Kind};
-use rustc_hash::FxHashMap;
 use std::arch::naked_asm;
 use std::mem::{MaybeUninit, offset_of, transmute};
 use std::ptr::null_mut;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-/// Enough for every function of four libraries. Past this, functions are not wrapped.
-const POOL_SIZE: usize = 4 * FUNCTION_COUNT;
+/// Enough for every function of several libraries. Past this, functions are not wrapped.
+const POOL_SIZE: usize = LIBRARIES * FUNCTION_COUNT;
+const LIBRARIES: usize = 4;
 const THUNK_BYTES: usize = 16;
 
 // The trampoline's frame, in words: the integer registers, the float registers, rbp, the return address, and then
@@ -32,8 +31,8 @@ const RETURN_ADDRESS: usize = INTEGER_REGISTERS + FLOAT_REGISTERS + 1;
 const FIRST_STACK_WORD: usize = RETURN_ADDRESS + 1;
 const MAX_PARAMETERS: usize = 24;
 
-/// Gives the function that an exported symbol stands in for, by its registry index, or 0.
-pub type Resolver = extern "C" fn(u16) -> usize;
+/// Runs before a thunk's first call, for a host that starts only once GL is used.
+pub static BEFORE_FIRST_CALL: OnceLock<fn()> = OnceLock::new();
 
 /// Handles the call in a trampoline's frame. It may unwind because a C++ program may throw from its debug callback.
 type Handler = unsafe extern "C-unwind" fn(*const u64, &'static Slot) -> u64;
@@ -49,27 +48,27 @@ struct Slot {
     places: Box<[u8]>,
 }
 
-/// The host's exported symbols, by registry index, and then the pool.
-static SLOTS: [AtomicPtr<Slot>; FUNCTION_COUNT + POOL_SIZE] = [const { AtomicPtr::new(null_mut()) }; _];
-pub(crate) static ASSIGNED: Mutex<Option<FxHashMap<(Func, usize), usize>>> = Mutex::new(None);
+/// Each thunk's real address, above its function's registry index. 0 for a thunk that is free.
+static TARGETS: [AtomicUsize; POOL_SIZE] = [const { AtomicUsize::new(0) }; _];
+const INDEX_BITS: u32 = FUNCTION_COUNT.next_power_of_two().ilog2();
+/// Filled at a thunk's first call.
+static SLOTS: [AtomicPtr<Slot>; POOL_SIZE] = [const { AtomicPtr::new(null_mut()) }; _];
 
+/// Takes no lock and allocates nothing, since it runs while libraries are being loaded.
 #[cfg_attr(feature = "portable", allow(dead_code))]
 pub(super) fn wrapper_for(func: Func, real: usize) -> Option<usize> {
     let first = pool as *const () as usize;
     if (first..first + POOL_SIZE * THUNK_BYTES).contains(&real) {
         return Some(real);
     }
-    let mut assigned = lock(&ASSIGNED);
-    let assigned = assigned.get_or_insert_default();
-    let next = assigned.len();
-    if next == POOL_SIZE && !assigned.contains_key(&(func, real)) {
-        return None;
-    }
-    let thunk = *assigned.entry((func, real)).or_insert_with(|| {
-        fill(FUNCTION_COUNT + next, func, real);
-        next
-    });
-    Some(first + thunk * THUNK_BYTES)
+    let target = real.checked_mul(1 << INDEX_BITS)? | func as usize;
+    let takes = |&thunk: &usize| {
+        let held = TARGETS[thunk].compare_exchange(0, target, Ordering::AcqRel, Ordering::Acquire).err();
+        held.is_none_or(|held| held == target)
+    };
+    // The function's own place in each library's part of the pool, and then those of the functions after it.
+    let place = |attempt| (func as usize + attempt % LIBRARIES * FUNCTION_COUNT + attempt / LIBRARIES) % POOL_SIZE;
+    (0..POOL_SIZE).map(place).find(takes).map(|thunk| first + thunk * THUNK_BYTES)
 }
 
 fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
@@ -92,7 +91,7 @@ fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
     if !has_floats {
         (places, invoke) = (Box::default(), invoke_with_integers::<INTEGER_REGISTERS>);
     }
-    let plan = with_room(|| Plan::new(func));
+    let plan = Plan::new(func);
     let handler = short_path(&plan, has_floats).unwrap_or(long_path);
     let slot = Box::into_raw(Box::new(Slot { handler, has_floats, plan, real, invoke, places }));
     SLOTS[index].store(slot, Ordering::Release);
@@ -103,18 +102,16 @@ fn fill(index: usize, func: Func, real: usize) -> &'static Slot {
 #[unsafe(naked)]
 extern "C" fn pool() {
     naked_asm!(
-        ".set .Lslot, {first}",
+        ".set .Lslot, 0",
         ".rept {count}",
         // `mov r11d, slot` and `jmp`, spelt out so that each thunk has the same size.
         ".byte 0x41, 0xBB",
         ".long .Lslot",
         ".byte 0xE9",
-        ".long 2f - . - 4",
+        ".long {trampoline} - . - 4",
         ".fill {padding}, 1, 0xCC",
         ".set .Lslot, .Lslot + 1",
         ".endr",
-        "2: jmp {trampoline}",
-        first = const FUNCTION_COUNT,
         count = const POOL_SIZE,
         padding = const THUNK_BYTES - 11,
         trampoline = sym trampoline,
@@ -124,10 +121,9 @@ extern "C" fn pool() {
 /// Jumped to with a GL call's registers and stack, and a slot's index in `r11d`.
 ///
 /// # Safety
-/// Only a thunk or an exported symbol may jump here. An export gives its function's registry index, and a
-/// [`Resolver`] in `r10`.
+/// Only a thunk may jump here.
 #[unsafe(naked)]
-pub unsafe extern "C" fn trampoline() {
+unsafe extern "C" fn trampoline() {
     naked_asm!(
         ".cfi_startproc",
         "push rbp",
@@ -164,7 +160,6 @@ pub unsafe extern "C" fn trampoline() {
         "movq [rsp + 96], xmm6",
         "movq [rsp + 104], xmm7",
         "mov edx, r11d",
-        "mov rcx, r10",
         "call {enter}",
         "movq xmm0, rax",
         "leave",
@@ -178,16 +173,21 @@ pub unsafe extern "C" fn trampoline() {
     )
 }
 
-unsafe extern "C-unwind" fn enter(frame: *const u64, slot: Option<&'static Slot>, index: u32, resolver: usize) -> u64 {
+unsafe extern "C-unwind" fn enter(frame: *const u64, slot: Option<&'static Slot>, index: u32) -> u64 {
     // SAFETY: the frame is that of the slot's call.
-    unsafe { slot.map_or_else(|| enter_unused_export(frame, index, resolver), |slot| (slot.handler)(frame, slot)) }
+    unsafe { slot.map_or_else(|| enter_first_time(frame, index as usize), |slot| (slot.handler)(frame, slot)) }
 }
 
 #[cold]
 #[inline(never)]
-unsafe extern "C-unwind" fn enter_unused_export(frame: *const u64, index: u32, resolver: usize) -> u64 {
+unsafe extern "C-unwind" fn enter_first_time(frame: *const u64, index: usize) -> u64 {
+    let slot = with_room(|| {
+        BEFORE_FIRST_CALL.get().inspect(|start| start());
+        let target = TARGETS[index].load(Ordering::Acquire);
+        fill(index, FUNCTIONS[target % (1 << INDEX_BITS)].func, target >> INDEX_BITS)
+    });
     // SAFETY: the caller's promise is the same.
-    with_room(|| first_use_of_export(index as usize, resolver)).map_or(0, |slot| unsafe { long_path(frame, slot) })
+    unsafe { long_path(frame, slot) }
 }
 
 #[inline(always)]
@@ -252,13 +252,6 @@ unsafe extern "C-unwind" fn short<const COUNT: usize, const KIND: u8, const HAS_
     }
 }
 
-fn first_use_of_export(index: usize, resolver: usize) -> Option<&'static Slot> {
-    let func = FUNCTIONS.get(index)?.func;
-    // SAFETY: only an export's slot can be empty, and an export passes a resolver.
-    let real = unsafe { transmute::<usize, Resolver>(resolver) }(func as u16);
-    (real != 0).then(|| fill(index, func, real))
-}
-
 /// Passed by value, so it lands where stack arguments do.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -304,6 +297,13 @@ mod tests {
     #[test]
     fn no_function_has_more_parameters_than_the_frame_allows() {
         assert!(FUNCTIONS.iter().all(|function| function.params.len() <= MAX_PARAMETERS));
+    }
+
+    #[test]
+    fn each_address_of_a_function_keeps_a_thunk_of_its_own() {
+        let thunks = || (1..=3 * LIBRARIES).map(|real| wrapper_for(Func::Flush, real).unwrap()).collect::<Vec<_>>();
+        assert_eq!(thunks(), thunks());
+        assert_eq!(std::collections::BTreeSet::from_iter(thunks()).len(), 3 * LIBRARIES);
     }
 
     #[test]

@@ -4,6 +4,13 @@ use crate::guards::{FRAMES, SURFACES, fail_point};
 use crate::{platform, window_system};
 use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
+use std::cell::Cell;
+
+/// Runs a hook. Any call of a window system is a sign of GL.
+pub fn started<R>(hook: impl FnOnce() -> R) -> R {
+    platform::start();
+    hook()
+}
 
 /// Runs a call that makes a context.
 pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
@@ -17,6 +24,13 @@ pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
 /// Tells the layer what the context that has just become current draws to.
 pub fn tell_drawable(handle: usize, describe: impl Fn() -> Option<Drawable>) {
     glwhy_layer::drawable_is_current(handle, &|| SURFACES.run(&describe)?);
+}
+
+/// Runs a call that shows a rectangle of the frame. Several with no GL call between them show one frame.
+pub fn show_part<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) -> R {
+    thread_local!(static LAST_SHOWN: Cell<Option<(u32, u64)>> = const { Cell::new(None) });
+    let now = contexts::calls_so_far();
+    if now.is_some() && LAST_SHOWN.replace(now) == now { glwhy_layer::unobserved(call) } else { swap(size, call) }
 }
 
 /// Runs a swap, and ends the process after the last frame that the user asked for.

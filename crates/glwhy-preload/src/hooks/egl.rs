@@ -1,35 +1,47 @@
 //! The hooks on EGL.
 
 use super::attributes::{Dialect, with_debug};
-use super::calls::{create, swap, tell_drawable};
+use super::calls::{create, show_part, started, swap, tell_drawable};
 use crate::window_system::egl::{EGL, created, destroy, drawable, forget_error, programs_error, size};
+use crate::window_system::egl_debug;
 use glwhy_layer::contexts::{self, Changes};
 
 const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0) };
+const DEBUG_CALLBACK: i32 = 0x33B8;
 
-/// Every EGL call resets the error, so after one that failed the layer makes none.
-fn switch(anchor: usize, call: impl FnOnce() -> u32) -> u32 {
+/// Runs a hook. Its call has replaced any error that was kept for the program.
+pub(super) fn resetting_error<R>(hook: impl FnOnce() -> R) -> R {
+    let result = started(hook);
     forget_error();
-    let succeeded = glwhy_layer::unobserved(call);
-    if succeeded != 0 {
-        EGL.update(anchor);
-    }
-    succeeded
+    result
 }
 
 fn present(anchor: usize, display: usize, surface: usize, call: impl FnOnce() -> u32) -> u32 {
-    let succeeded = swap(|| size(anchor, display, surface), call);
-    forget_error();
-    succeeded
+    swap(|| size(anchor, display, surface), call)
 }
 
 hooks! {
+    around = resetting_error;
+
     fn eglGetError() -> i32 = |real| programs_error(real());
 
+    fn eglDebugMessageControlKHR(callback: usize, attributes: *const isize) -> i32 = |real| {
+        egl_debug::install(callback, |callback| real(callback, attributes))
+    };
+
+    fn eglQueryDebugKHR(attribute: i32, value: *mut usize) -> u32 = |real| {
+        let succeeded = real(attribute, value);
+        if succeeded != 0 && attribute == DEBUG_CALLBACK {
+            *value = egl_debug::as_given(*value);
+        }
+        succeeded
+    };
+
     fn eglCreateContext(display: usize, config: usize, share: usize, attributes: *const i32) -> usize = |real| {
-        forget_error();
         let context = create(share, || {
-            let changed = with_debug(attributes, &DIALECT).map(|(list, changes)| (real(display, config, share, list.as_ptr()), changes));
+            let changed = with_debug(attributes, &DIALECT).map(|(list, changes)| {
+                (egl_debug::muted(|| real(display, config, share, list.as_ptr())), changes)
+            });
             changed.filter(|made| made.0 != 0).unwrap_or_else(|| (real(display, config, share, attributes), Changes::default()))
         });
         if context != 0 {
@@ -49,8 +61,9 @@ hooks! {
     };
 
     fn eglMakeCurrent(display: usize, draw: usize, read: usize, context: usize) -> u32 = |real| {
-        let succeeded = switch(real as usize, || real(display, draw, read, context));
+        let succeeded = glwhy_layer::unobserved(|| real(display, draw, read, context));
         if succeeded != 0 {
+            EGL.update(real as usize);
             tell_drawable(draw, || drawable(real as usize, display, draw).filter(|_| read == draw));
         }
         succeeded
@@ -72,6 +85,22 @@ hooks! {
 
     fn eglSwapBuffersWithDamageEXT(display: usize, surface: usize, boxes: *const i32, count: i32) -> u32 = |real| {
         present(real as usize, display, surface, || real(display, surface, boxes, count))
+    };
+
+    fn eglSwapBuffersRegionNOK(display: usize, surface: usize, count: i32, boxes: *const i32) -> u32 = |real| {
+        present(real as usize, display, surface, || real(display, surface, count, boxes))
+    };
+
+    fn eglSwapBuffersRegion2NOK(display: usize, surface: usize, count: i32, boxes: *const i32) -> u32 = |real| {
+        present(real as usize, display, surface, || real(display, surface, count, boxes))
+    };
+
+    fn eglSwapBuffersWithFrameTokenANGLE(display: usize, surface: usize, token: u64) -> u32 = |real| {
+        present(real as usize, display, surface, || real(display, surface, token))
+    };
+
+    fn eglPostSubBufferNV(display: usize, surface: usize, x: i32, y: i32, width: i32, height: i32) -> u32 = |real| {
+        show_part(|| size(real as usize, display, surface), || real(display, surface, x, y, width, height))
     };
 
     fn eglBindTexImage(display: usize, surface: usize, buffer: i32) -> u32 = |real| {

@@ -1,7 +1,7 @@
 //! The hooks on GLX.
 
 use super::attributes::{Dialect, with_debug};
-use super::calls::{create, swap, tell_drawable};
+use super::calls::{create, show_part, started, swap, tell_drawable};
 use crate::guards::CONTEXTS;
 use crate::window_system::glx::{GLX, size};
 use crate::window_system::x_errors::ErrorTrap;
@@ -20,6 +20,8 @@ fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl Fn
 }
 
 hooks! {
+    around = started;
+
     fn glXCreateContext(display: usize, visual: usize, share: usize, direct: i32) -> usize = |real| {
         create(share, || (real(display, visual, share, direct), Changes::default()))
     };
@@ -61,6 +63,14 @@ hooks! {
 
     fn glXSwapBuffers(display: usize, drawable: usize) -> () = |real| {
         swap(|| size(real as usize, display, drawable), || real(display, drawable))
+    };
+
+    fn glXSwapBuffersMscOML(display: usize, drawable: usize, target: i64, divisor: i64, remainder: i64) -> i64 = |real| {
+        swap(|| size(real as usize, display, drawable), || real(display, drawable, target, divisor, remainder))
+    };
+
+    fn glXCopySubBufferMESA(display: usize, drawable: usize, x: i32, y: i32, width: i32, height: i32) -> () = |real| {
+        show_part(|| size(real as usize, display, drawable), || real(display, drawable, x, y, width, height))
     };
 
     fn glXBindTexImageEXT(display: usize, drawable: usize, buffer: i32, attributes: *const i32) -> () = |real| {

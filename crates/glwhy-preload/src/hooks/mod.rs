@@ -1,4 +1,4 @@
-//! The window-system functions that this library stands in for.
+//! The functions of window systems and of the C library that this library stands in for.
 
 #[macro_use]
 mod hook;
@@ -6,9 +6,11 @@ mod hook;
 mod attributes;
 mod calls;
 mod egl;
+mod files;
 mod glx;
 mod images;
 mod lookup;
 mod osmesa;
+mod other_egl;
 
-pub use lookup::{is_exported, wrap};
+pub use lookup::{is_graphics, is_watched, stand_in, wrap};

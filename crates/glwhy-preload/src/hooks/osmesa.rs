@@ -1,10 +1,12 @@
 //! The hooks on OSMesa, which has a dispatch of its own and no swap.
 
-use super::calls::{create, tell_drawable};
+use super::calls::{create, started, tell_drawable};
 use crate::window_system::osmesa::OSMESA;
 use glwhy_layer::contexts::{self, Changes};
 
 hooks! {
+    around = started;
+
     fn OSMesaCreateContext(format: u32, share: usize) -> usize = |real| create(share, || (real(format, share), Changes::default()));
 
     fn OSMesaCreateContextExt(format: u32, depth: i32, stencil: i32, accumulation: i32, share: usize) -> usize = |real| {

@@ -54,14 +54,8 @@ struct Python {
 
 /// # Safety
 /// `T` must be the type of the symbol's address.
-unsafe fn symbol<T: Copy>(name: &CStr) -> Option<T> {
-    // SAFETY: the name is terminated.
-    let address = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
-    if address.is_null() {
-        // SAFETY: no precondition. The program must not find this failure.
-        unsafe { libc::dlerror() };
-        return None;
-    }
+unsafe fn symbol<T: Copy>(name: &'static CStr) -> Option<T> {
+    let address = Some(crate::libraries::any_symbol(name)).filter(|&address| address != 0)?;
     // SAFETY: the caller vouches for the type.
     Some(unsafe { std::mem::transmute_copy(&address) })
 }

@@ -1,6 +1,6 @@
 //! EGL's contexts, surfaces and error.
 
-use super::WindowSystem;
+use super::{WindowSystem, egl_debug};
 use crate::guards::CONTEXTS;
 use glwhy_layer::{Drawable, contexts};
 use std::cell::Cell;
@@ -45,6 +45,15 @@ pub fn save_error(anchor: usize) {
     UNREAD_ERROR.set(error.filter(|&error| error != SUCCESS).or(UNREAD_ERROR.get()));
 }
 
+/// Runs EGL calls of the layer's own. The program finds neither their errors, nor its own gone.
+fn quietly<R>(anchor: usize, calls: impl FnOnce() -> Option<R>) -> Option<R> {
+    save_error(anchor);
+    let result = egl_debug::muted(calls);
+    // SAFETY: this is EGL's signature.
+    unsafe { sibling!(anchor, c"eglGetError"() -> i32) };
+    result
+}
+
 /// The program is making an EGL call, which resets the error for it too.
 pub fn forget_error() {
     UNREAD_ERROR.set(None);
@@ -56,6 +65,10 @@ pub fn programs_error(error: i32) -> i32 {
 }
 
 pub fn size(anchor: usize, display: usize, surface: usize) -> Option<(u32, u32)> {
+    quietly(anchor, || ask_size(anchor, display, surface))
+}
+
+fn ask_size(anchor: usize, display: usize, surface: usize) -> Option<(u32, u32)> {
     // SAFETY: these are EGL's signatures, and the surface is the live, current one.
     unsafe {
         sibling!(anchor, c"eglGetCurrentSurface"(DRAW => i32) -> usize)
@@ -70,22 +83,20 @@ pub fn size(anchor: usize, display: usize, surface: usize) -> Option<(u32, u32)>
 }
 
 fn current_size(anchor: usize) -> Option<(u32, u32)> {
-    save_error(anchor);
     // SAFETY: these are EGL's signatures.
-    let (display, surface) = unsafe {
-        (
-            sibling!(anchor, c"eglGetCurrentDisplay"() -> usize)?,
-            sibling!(anchor, c"eglGetCurrentSurface"(READ => i32) -> usize)?,
-        )
-    };
-    size(anchor, display, surface)
+    quietly(anchor, || unsafe {
+        let display = sibling!(anchor, c"eglGetCurrentDisplay"() -> usize)?;
+        ask_size(anchor, display, sibling!(anchor, c"eglGetCurrentSurface"(READ => i32) -> usize)?)
+    })
 }
 
 pub fn drawable(anchor: usize, display: usize, surface: usize) -> Option<Drawable> {
-    let (size, mut largest) = (size(anchor, display, surface)?, -1);
-    // SAFETY: this is EGL's signature, and the surface is the live, current one. Only a pbuffer writes the value.
-    unsafe {
-        sibling!(anchor, c"eglQuerySurface"(display => usize, surface => usize, LARGEST_PBUFFER => i32, &mut largest => *mut i32) -> u32)?;
-    }
-    Some(Drawable { size, is_on_screen: largest == -1 })
+    quietly(anchor, || {
+        let (size, mut largest) = (ask_size(anchor, display, surface)?, -1);
+        // SAFETY: this is EGL's signature, and the surface is the live, current one. Only a pbuffer writes the value.
+        unsafe {
+            sibling!(anchor, c"eglQuerySurface"(display => usize, surface => usize, LARGEST_PBUFFER => i32, &mut largest => *mut i32) -> u32)?;
+        }
+        Some(Drawable { size, is_on_screen: largest == -1 })
+    })
 }

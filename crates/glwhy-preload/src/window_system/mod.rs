@@ -1,6 +1,7 @@
 //! Asks EGL, GLX and OSMesa for the current context and its surface.
 
 pub mod egl;
+pub mod egl_debug;
 pub mod glx;
 pub mod osmesa;
 pub mod x_errors;
@@ -67,7 +68,9 @@ impl WindowSystem {
                 SIZE.set(None);
                 contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
                     // Before EGL 1.5, core functions need not be on offer there.
-                    missing if missing.is_null() && name == c"glGetString" => libraries::next(name) as *const c_void,
+                    missing if missing.is_null() && name == c"glGetString" => {
+                        libraries::beside(0, c"glGetString") as *const c_void
+                    }
                     found => found,
                 });
             }

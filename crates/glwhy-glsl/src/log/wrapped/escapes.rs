@@ -83,9 +83,10 @@ fn without_colours(line: &str) -> Cow<'_, str> {
 /// Puts the contents of each string that may hold a log on lines of their own. The quotes in a diagnostic are its own.
 fn opened_strings(line: &str) -> Option<String> {
     let entry = line.contains(['"', '\'']).then(|| first_entry(line))?;
+    let is_diagnostic = starts_diagnostic(line);
     let (mut lines, mut done, mut at) = (String::new(), 0, 0);
     while let Some(open) = line[at..].find(['"', '\'']).map(|found| at + found) {
-        if done == 0 && (entry.is_some_and(|entry| entry < open) || starts_diagnostic(line)) {
+        if done == 0 && (entry.is_some_and(|entry| entry < open) || is_diagnostic) {
             break;
         }
         at = open + 1;

@@ -33,6 +33,7 @@ pub(super) struct Words {
     complaint: bool,
     log: bool,
     personal: bool,
+    drivers_phrase: bool,
 }
 
 impl Words {
@@ -68,11 +69,12 @@ impl Words {
                 }
             }
         }
-        Self { text, ..words }
+        words.text = text;
+        Self { drivers_phrase: words.says(DRIVERS_PHRASES), ..words }
     }
 
     pub fn is_drivers_phrase(&self) -> bool {
-        self.says(DRIVERS_PHRASES)
+        self.drivers_phrase
     }
 
     pub fn is_about_glsl(&self) -> bool {
@@ -102,7 +104,7 @@ impl Words {
     }
 
     fn says(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.text.contains(phrase))
+        phrases.iter().any(|phrase| phrase.len() <= self.text.len() && self.text.contains(phrase))
     }
 }
 

@@ -1,0 +1,70 @@
+//! Stands in for the EGL functions that need no hook. All that matters of them is that they reset EGL's error.
+
+use crate::window_system::egl::forget_error;
+use std::arch::naked_asm;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+/// Enough for every function of several libraries.
+const POOL_SIZE: usize = 1024;
+const THUNK_BYTES: usize = 16;
+
+static REALS: [AtomicUsize; POOL_SIZE] = [const { AtomicUsize::new(0) }; _];
+
+pub fn is_egl(name: &[u8]) -> bool {
+    matches!(name, [b'e', b'g', b'l', b'A'..=b'Z', ..])
+}
+
+/// The thunk that calls `real`, unless all are taken.
+pub fn standing_in_for(real: usize) -> Option<usize> {
+    Some(pool as *const () as usize + super::hook::place_for(real, &REALS)? * THUNK_BYTES)
+}
+
+extern "C" fn enter(index: u32) -> usize {
+    forget_error();
+    REALS[index as usize].load(SeqCst)
+}
+
+/// The signature is not known, so every register that may hold an argument is kept, and the stack is left as it was.
+#[unsafe(naked)]
+extern "C" fn pool() {
+    naked_asm!(
+        ".cfi_startproc",
+        ".set .Legl_thunk, 0",
+        ".rept {count}",
+        // `mov r11d, index` and `jmp`, spelt out so that each thunk has the same size.
+        ".byte 0x41, 0xBB",
+        ".long .Legl_thunk",
+        ".byte 0xE9",
+        ".long 2f - . - 4",
+        ".fill {padding}, 1, 0xCC",
+        ".set .Legl_thunk, .Legl_thunk + 1",
+        ".endr",
+        "2:",
+        ".irp register, rax, rdi, rsi, rdx, rcx, r8, r9",
+        "push \\register",
+        ".cfi_adjust_cfa_offset 8",
+        ".endr",
+        "sub rsp, 128",
+        ".cfi_adjust_cfa_offset 128",
+        ".irp number, 0, 1, 2, 3, 4, 5, 6, 7",
+        "movups [rsp + 16 * \\number], xmm\\number",
+        ".endr",
+        "mov edi, r11d",
+        "call {enter}",
+        "mov r11, rax",
+        ".irp number, 0, 1, 2, 3, 4, 5, 6, 7",
+        "movups xmm\\number, [rsp + 16 * \\number]",
+        ".endr",
+        "add rsp, 128",
+        ".cfi_adjust_cfa_offset -128",
+        ".irp register, r9, r8, rcx, rdx, rsi, rdi, rax",
+        "pop \\register",
+        ".cfi_adjust_cfa_offset -8",
+        ".endr",
+        "jmp r11",
+        ".cfi_endproc",
+        count = const POOL_SIZE,
+        padding = const THUNK_BYTES - 11,
+        enter = sym enter,
+    )
+}
