@@ -42,6 +42,15 @@ impl Source {
     }
 }
 
+fn outside_brackets<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let mut depth = 0;
+    let is_outside = |token: &Token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        depth == 0
+    };
+    tokens.iter().copied().filter(is_outside).collect()
+}
+
 impl<'a> Scan<'a> {
     fn new(source: &'a Source) -> Self {
         let (tokens, directives) = preprocess::preprocess(&tokenize(source.text()));
@@ -169,8 +178,14 @@ impl<'a> Scan<'a> {
             let (statement, after) = rest.split_at(if rest[end].text == "{" { closing(rest, end) } else { end });
             let branches =
                 |token: &Token| matches!(token.text, "if" | "else" | "for" | "while" | "?" | "&&" | "||" | "{");
-            let is_read =
-                |pair: &&[Token]| pair[1].text == name && pair[0].text != "." && !language::is_type(pair[0].text);
+            let is_read = |pair: &&[Token]| pair[1].text == name && pair[0].text != ".";
+            let declares = |pair: &[Token]| language::is_type(pair[0].text) || pair[0].text == ",";
+            // A local of the same name hides the global from here on.
+            if statement.first().is_some_and(|first| language::is_type(first.text) || is_qualifier(first.text))
+                && outside_brackets(statement).windows(2).any(|pair| pair[1].text == name && declares(pair))
+            {
+                break;
+            }
             if let Some(pair) = statement.windows(2).find(is_read).filter(|_| !statement.iter().any(branches)) {
                 return Some(pair[1]);
             }

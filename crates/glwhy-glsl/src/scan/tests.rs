@@ -72,6 +72,12 @@ fn a_use_in_a_branch_is_not_certain() {
 }
 
 #[test]
+fn a_local_hides_the_global_of_its_name() {
+    let source = fragment("void main() { vec3 a = max(x, c), b; x = a + b; }");
+    assert_eq!(["a", "b", "c"].map(|name| source.scan().certain_use(name).is_some()), [false, false, true]);
+}
+
+#[test]
 fn each_question_about_each_word_is_answered_once() {
     static SCANS: AtomicU32 = AtomicU32::new(0);
     let is_declared: fn(&Scan, &str) -> bool = |scan, word| {

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::repeats::{ANOTHER_OBJECT, repeats};
+use crate::evidence::corners_of;
 use crate::state::misdirected_to;
 
 rule! {
@@ -60,7 +61,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let (lenient, far) = if function == GL_LESS { (GL_LEQUAL, 1.0) } else { (GL_GEQUAL, 0.0) };
     let (function, lenient) = (name(function), name(lenient));
     let mut help = format!("call glDepthFunc({lenient}) before this draw, or turn the depth test off for it");
-    let diagnosis = if window_depth(probed).is_some_and(|depths| depths.iter().all(|it| (it - far).abs() < 1e-6)) {
+    let is_far = window_depth(probed).is_some_and(|depths| depths.iter().all(|it| (it - far).abs() < 1e-6));
+    // A line that ties with itself is still in the picture; helpers that draw a shape in two styles do that.
+    let is_thin = probed.call.uint(Arg::Mode).and_then(corners_of).is_some_and(|corners| corners < 3);
+    let diagnosis = if is_far {
         let message = "this draw lies on the far plane, so its depth equals the cleared depth";
         let diagnosis = Diagnosis::new(format!("{message} and fails the depth test {function}"));
         blame_uniforms(probed, &[ShaderStage::Vertex], diagnosis)
@@ -94,5 +98,5 @@ fn check(probed: &Probed) -> Option<Explanation> {
     .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
     .label(format!("0 samples; {passed} with {lenient}"))
     .help(help)
-    .on(Grounds::Specific)
+    .on(if is_thin && !is_far { Grounds::State } else { Grounds::Specific })
 }

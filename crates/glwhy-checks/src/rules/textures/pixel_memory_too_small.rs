@@ -46,6 +46,8 @@ const FAMILIES: &[Family] = &[
 /// No system maps memory below this address.
 const FIRST_ADDRESS: u64 = 0x1_0000;
 const PAGE: u64 = 4096;
+/// In a header of glibc's: the block has a mapping of its own.
+const IS_MAPPED: u64 = 2;
 
 fn check(view: &View, call: &Call) -> Option<Diagnosis> {
     let transfer = view.transfer_of(call).filter(|it| it.buffer.is_none() && it.layout.tight_bytes() > 0)?;
@@ -90,20 +92,43 @@ fn mapped_length(view: &View, address: u64, needed: u64) -> Option<u64> {
     starts.find(|&offset| !is_readable(offset))
 }
 
+/// The word before `address`.
+fn header(view: &View, address: u64) -> Option<u64> {
+    Some(u64::from_ne_bytes(view.driver.memory(address.checked_sub(8)?, 8)?.try_into().ok()?))
+}
+
+/// Whether blocks follow each other from `address` on, as in glibc's heap: each header leads to the next, or to the
+/// heap's end at a page boundary. Words on a stack or inside a struct do not.
+fn blocks_follow(view: &View, mut address: u64) -> Option<()> {
+    for _ in 0..8 {
+        let size = header(view, address).filter(|word| word & (8 | IS_MAPPED) == 0 && *word >= 32)? & !7;
+        address = address.checked_add(size)?;
+        header(view, address - 16)?;
+        if address % PAGE == 16 {
+            break;
+        }
+    }
+    Some(())
+}
+
 /// glibc keeps the size of a block in the word before it. That word may be anything else, so it counts only if it is
 /// just what this image would need in a smaller layout.
 fn small_block(view: &View, transfer: &Transfer) -> Option<String> {
-    const IS_MAPPED: u64 = 2;
     if !cfg!(all(target_env = "gnu", target_os = "linux", target_pointer_width = "64"))
         || !transfer.address.is_multiple_of(16)
     {
         return None;
     }
-    let header = u64::from_ne_bytes(view.driver.memory(transfer.address - 8, 8)?.try_into().ok()?);
-    let (chunk, is_mapped) = (header & !7, header & IS_MAPPED != 0);
+    let word = header(view, transfer.address)?;
+    let (chunk, is_mapped) = (word & !7, word & IS_MAPPED != 0);
     let (overhead, unit) = if is_mapped { (16, PAGE) } else { (8, 16) };
-    let next = || view.driver.memory(transfer.address.checked_add(chunk)? - 8, 1)?.first().copied();
-    let is_live = || if is_mapped { transfer.address % PAGE == 16 } else { next().is_some_and(|flags| flags & 1 == 1) };
+    let is_live = || match is_mapped {
+        true => transfer.address % PAGE == 16 && chunk % PAGE == 0 && header(view, transfer.address - 8) == Some(0),
+        false => {
+            let next = transfer.address + chunk;
+            chunk % 16 == 0 && header(view, next).is_some_and(|it| it & 1 == 1) && blocks_follow(view, next).is_some()
+        }
+    };
     let layout = &transfer.layout;
     if chunk < 32 || chunk - overhead >= layout.extent() {
         return None;

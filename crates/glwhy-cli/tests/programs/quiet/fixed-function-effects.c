@@ -1,5 +1,5 @@
 /* A last mipmap whose padding holds rubbish, lighting with no light under a decal, and a mirrored card that is turned away
- * by a front face chosen for it. */
+ * by a front face chosen for it. Lines that are drawn twice, in two colours. */
 #include "example.h"
 
 int main(void) {
@@ -22,6 +22,15 @@ int main(void) {
             glFrontFace(GL_CCW);
             glRectf(0.1f, -0.5f, 0.9f, 0.5f);
         }
+    }
+    finish();
+
+    start(COMPAT_21);
+    glEnable(GL_DEPTH_TEST);
+    EACH_FRAME {
+        glClear(GL_DEPTH_BUFFER_BIT);
+        glColor3f(1, 1, 1), glBegin(GL_LINES), glVertex2f(-0.9f, 0.1f), glVertex2f(0.9f, 0.3f), glEnd();
+        glColor3f(0, 0, 1), glBegin(GL_LINES), glVertex2f(-0.9f, 0.1f), glVertex2f(0.9f, 0.3f), glEnd();
     }
     return finish();
 }

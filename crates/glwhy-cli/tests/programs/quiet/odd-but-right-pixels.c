@@ -1,5 +1,5 @@
 /* Glyphs whose rows are padded with whatever the heap held, a glow whose formula overshoots, a shadow drawn with the
- * black of an alpha texture, and bytes that a shader scales by itself. */
+ * black of an alpha texture, bytes that a shader scales by itself, and pixels after a word that looks like malloc's. */
 #include "example.h"
 
 int main(void) {
@@ -13,6 +13,12 @@ int main(void) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, 8, 8, 0, GL_LUMINANCE, GL_FLOAT, glow);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_ALPHA, 2, 2, 0, GL_ALPHA, GL_UNSIGNED_BYTE, dot);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_ALPHA, 6, 4, 0, GL_ALPHA, GL_UNSIGNED_BYTE, letter);
+    struct {
+        _Alignas(16) GLuint64 before[2];
+        GLubyte texels[192];
+    } white = {{0, 33}, {0}};
+    memset(white.texels, 255, sizeof white.texels);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGB, 2, 2, 2, 0, GL_RGB, GL_UNSIGNED_BYTE, white.texels);
     triangle();
     GLuint shadow = use_textured(), scaled = use_colour("uniform vec4 tint;", "tint / (15.0 * 17.0)");
     glUniform4f(glGetUniformLocation(scaled, "tint"), 255, 128, 32, 255);
