@@ -46,7 +46,7 @@ rows! {
     setting(&[F::TexParameter, F::SamplerParameter], &[GL_TEXTURE_MAX_ANISOTROPY], Fixed("1 or more", |it| it >= 1.0)),
     argument(&[F::LineWidth], &[Arg::Width], POSITIVE),
     argument(&[F::PointSize], &[Arg::Size], POSITIVE),
-    argument(&[F::NewList], &[Arg::List], POSITIVE),
+    argument(&[F::NewList, F::CallList], &[Arg::List], POSITIVE),
     argument(&[F::BindFragDataLocationIndexed], &[Arg::Index], Fixed("0 or 1", |it| it == 0.0 || it == 1.0)),
     argument(&[F::TexImageMultisample, F::TexStorageMultisample], &[Arg::Samples], POSITIVE),
     argument(&[F::MapGrid1f, F::MapGrid1d, F::MapGrid2f, F::MapGrid2d], &[Arg::Un], POSITIVE),

@@ -193,12 +193,12 @@ impl Probes {
         }
         let filed = all.into_iter().filter_map(|mut found| {
             self.add_frame_picture(workspace, &mut found);
-            workspace.file(found, Basis::Survey, Patience::Limited)
+            let site = found.diagnosis.site;
+            workspace.file(found, Basis::Survey, Patience::Limited).map(|(id, is_new)| ((id, site), is_new))
         });
-        let (ids, news): (Vec<_>, Vec<_>) = filed.unzip();
-        if !log.is_partial || workspace.has_age(Basis::Survey, |age| REVIEWS.contains(&age.wrapping_sub(1))) {
-            workspace.withdraw(Basis::Survey, &ids);
-        }
+        let (found, news): (Vec<_>, Vec<_>) = filed.unzip();
+        let is_review = workspace.has_age(Basis::Survey, |age| REVIEWS.contains(&age.wrapping_sub(1)));
+        workspace.withdraw(Basis::Survey, &self.second_look.end_survey(&found, log.is_partial && !is_review));
         news.contains(&true)
     }
 

@@ -68,7 +68,7 @@ impl Probes {
     ) {
         if !self.is_surveying() && !self.is_off {
             self.coverage.note_new(kind);
-        } else if self.counts_draw(kind) {
+        } else if self.counts_draw(kind, intercepted.visit.site) {
             self.guarded(reporter, |probes, reporter| {
                 let (past, refusal) = (tracker.past_of(intercepted), obstacle_to_repeating(tracker, &intercepted.call));
                 // SAFETY: the intercepted call is in progress.

@@ -11,6 +11,7 @@ mod frame;
 mod hooks;
 mod picture;
 mod requests;
+mod second_look;
 mod signs;
 mod transfers;
 mod unpresented;
@@ -28,6 +29,7 @@ use glwhy_report::events::SiteId;
 use glwhy_report::settings::{Probing, Settings};
 use requests::Requests;
 use rustc_hash::{FxHashMap, FxHashSet};
+use second_look::SecondLook;
 use signs::SignReader;
 use watch::{Results, Slot, Watch};
 use workspace::Workspace;
@@ -36,6 +38,7 @@ use workspace::Workspace;
 #[derive(Clone, Copy, Default)]
 struct InHand {
     kind: u64,
+    site: SiteId,
     is_unseen: bool,
     /// Whether it is looked at for signs.
     is_followed: bool,
@@ -57,6 +60,7 @@ pub struct Probes {
     budget: Budget,
     pace: Pace,
     coverage: Coverage,
+    second_look: SecondLook,
     /// The count of kinds that were passed over, as the collector was last told it.
     passed_over_told: usize,
     /// Whether this survey spends its budget only on kinds of draw that none has examined.
@@ -111,6 +115,7 @@ impl Probes {
         if let Some(log) = self.log.as_mut().filter(|log| log.window().is_some()) {
             *log = FrameLog { draws: log.draws, is_overrun: true, is_partial: true, ..FrameLog::default() };
             self.results.clear();
+            self.second_look.miss_all();
         }
     }
 

@@ -73,7 +73,7 @@ fn slot(draw: &Draw, past: &Past, ordinal: u32) -> Slot {
 
 impl Probes {
     /// Counts a draw of a surveyed frame, and tells whether [`Self::before_draw`] wants it.
-    pub fn counts_draw(&mut self, kind: u64) -> bool {
+    pub fn counts_draw(&mut self, kind: u64, site: SiteId) -> bool {
         let Some(log) = &mut self.log else { return false };
         log.draws = log.draws.saturating_add(1);
         let may_be_blank = || self.shown == 0 && log.draws <= MOST_UNSEEN_DRAWS && log.is_unmarked();
@@ -83,7 +83,10 @@ impl Probes {
         let is_wanted = is_followed || self.is_hunting || self.requests.any() || may_be_blank();
         log.unseen_draws += u32::from(is_extra);
         log.is_overrun |= !is_wanted;
-        self.in_hand = InHand { kind, is_unseen, is_followed };
+        self.in_hand = InHand { kind, site, is_unseen, is_followed };
+        if !is_followed {
+            self.second_look.miss(site);
+        }
         self.coverage.note_surveyed(kind, is_followed);
         is_wanted
     }
@@ -96,8 +99,11 @@ impl Probes {
 
     /// Whether the budget allows something for the draw in hand. An unseen kind that it does not stays unseen.
     fn spend(&mut self, cost: impl FnOnce(&mut Budget) -> bool) -> bool {
-        let InHand { kind, is_unseen, .. } = self.in_hand;
+        let InHand { kind, site, is_unseen, .. } = self.in_hand;
         let is_allowed = (is_unseen || !self.is_for_unseen) && cost(&mut self.budget);
+        if !is_allowed {
+            self.second_look.miss(site);
+        }
         if is_unseen && !is_allowed {
             self.coverage.note_refused(kind);
         }
@@ -206,6 +212,7 @@ impl Probes {
             None if watch.is_forced => Ok(repeat),
             None if self.is_paced(&target.area) && self.budget.has_experiments() && self.pace.defers() => {
                 log.is_partial = true;
+                self.second_look.miss(watch.past.site);
                 Err("its experiments wait for the next frame")
             }
             None if self.spend(Budget::spend_on_experiment) => Ok(repeat),
