@@ -60,6 +60,7 @@ const PLUMBING_MODULES: &[&str] = &[
     "libGLdispatch.",
     "libGLEW.",
     "libglwhy.",
+    "libglwhy_preload",
     "libepoxy.",
     "libglad",
     "libglbinding",

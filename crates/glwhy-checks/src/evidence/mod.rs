@@ -80,6 +80,8 @@ pub struct Tests {
     pub loses_to_depth: bool,
     /// With a strict depth function made to accept equal depths too.
     pub if_equal_passed: Option<u64>,
+    /// The pixels of the target that it would then change.
+    pub if_equal_changed: Option<u64>,
     /// The least and the greatest value that the buffer holds where the draw lands.
     pub stored_depth: Option<[f32; 2]>,
     pub stored_stencil: Option<[u8; 2]>,

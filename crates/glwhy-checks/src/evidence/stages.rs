@@ -52,7 +52,8 @@ impl Probed<'_, '_> {
         let passes = self.obstacle != Some(Obstacle::NoPrimitives);
         let Some(call) = self.decode_draw(&self.call).filter(|call| call.is_whole) else {
             let positions = self.evidence.positions.as_ref()?;
-            return Some((passes, counted(positions.count(), positions.noun())));
+            let least = if positions.is_whole { "" } else { "at least " };
+            return Some((passes, format!("{least}{}", counted(positions.count(), positions.noun()))));
         };
         let total = call.batches.iter().map(|it| it.count.saturating_mul(it.instances)).fold(0, u64::saturating_add);
         Some((passes, format!("{} as {}", counted(total, "vertex/vertices"), name_in(Group::PrimitiveType, call.mode))))

@@ -116,3 +116,9 @@ fn a_second_cause_at_one_line_is_not_counted_as_the_first() {
         assert_eq!(run.faults().iter().map(|finding| finding.count).collect::<Vec<_>>(), [10, 2], "{}", run.stderr);
     }
 }
+
+#[test]
+fn an_error_of_the_window_systems_own_making_reaches_only_the_program() {
+    let program = Program::compile_with("x_font.c", &["-lGL", "-lX11"]);
+    program.started_by(&["xvfb-run", "-a", "./app"]).watch_unchanged(&[]).assert_quiet();
+}

@@ -178,10 +178,12 @@ impl<'a> Scan<'a> {
             let (statement, after) = rest.split_at(if rest[end].text == "{" { closing(rest, end) } else { end });
             let branches =
                 |token: &Token| matches!(token.text, "if" | "else" | "for" | "while" | "?" | "&&" | "||" | "{");
-            let is_read = |pair: &&[Token]| pair[1].text == name && pair[0].text != ".";
+            let is_read =
+                |pair: &&[Token]| pair[1].text == name && pair[0].text != "." && !language::is_type(pair[0].text);
             let declares = |pair: &[Token]| language::is_type(pair[0].text) || pair[0].text == ",";
             // A local of the same name hides the global from here on.
-            if statement.first().is_some_and(|first| language::is_type(first.text) || is_qualifier(first.text))
+            if self.variable(name).is_some()
+                && statement.first().is_some_and(|first| language::is_type(first.text) || is_qualifier(first.text))
                 && outside_brackets(statement).windows(2).any(|pair| pair[1].text == name && declares(pair))
             {
                 break;

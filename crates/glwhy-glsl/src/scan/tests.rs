@@ -73,7 +73,7 @@ fn a_use_in_a_branch_is_not_certain() {
 
 #[test]
 fn a_local_hides_the_global_of_its_name() {
-    let source = fragment("void main() { vec3 a = max(x, c), b; x = a + b; }");
+    let source = fragment("in vec3 a, b, c; void main() { vec3 a = max(x, c), b; x = a + b; }");
     assert_eq!(["a", "b", "c"].map(|name| source.scan().certain_use(name).is_some()), [false, false, true]);
 }
 

@@ -4,10 +4,12 @@ use super::context::Context;
 use super::thread::{Thread, with_thread};
 use super::{frames, no_context, registry};
 use crate::analysis::blank_frame::Drawable;
+use crate::analysis::errors;
 use crate::base::guard::PanicGuard;
 use crate::base::stack::with_room;
 pub use crate::tracker::AttributeChanges as Changes;
 use glwhy_gl::ObjectKind;
+use glwhy_gl::consts::GL_OUT_OF_MEMORY;
 use std::ffi::{CStr, c_void};
 
 static GUARD: PanicGuard = PanicGuard::new("contexts");
@@ -56,6 +58,18 @@ pub fn changed_from_outside() {
     let note = |context: &mut Context| {
         context.tracker.lose_track();
         context.tracker.note_bound_textures_exported();
+    };
+    GUARD.run(|| with_thread(|thread| thread.context.as_deref_mut().map(note)));
+}
+
+/// Tells that the window system has just made display lists of a font. Mesa raises GL_OUT_OF_MEMORY there for each
+/// glyph without pixels, which is not the program's doing; the program still reads that error.
+pub fn font_was_listed() {
+    let note = |Context { tracker, reporter, .. }: &mut Context| {
+        let complaint = tracker.can_ask().then(|| tracker.check_errors().complaint).flatten();
+        if let Some(complaint) = complaint.filter(|it| it.codes != [GL_OUT_OF_MEMORY]) {
+            errors::report_strays(tracker, reporter, &complaint);
+        }
     };
     GUARD.run(|| with_thread(|thread| thread.context.as_deref_mut().map(note)));
 }

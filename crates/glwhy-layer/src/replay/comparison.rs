@@ -17,9 +17,9 @@ const SAME_DEPTH: f32 = 1e-5;
 const ROUNDING: u8 = 2;
 
 /// One draw that may be repeated.
-pub struct Comparer<'c, 'a> {
+pub struct Comparer<'c, 'a, 'd> {
     pub context: &'c ProbeContext<'a>,
-    pub draw: &'c Draw<'a>,
+    pub draw: &'c Draw<'d>,
     pub repeat: &'c dyn Fn(),
     /// Whether the real draw has run, so that the target holds its depths and colours.
     pub is_late: bool,
@@ -34,7 +34,7 @@ struct Shot {
     samples: u64,
 }
 
-impl<'a> Comparer<'_, 'a> {
+impl Comparer<'_, '_, '_> {
     pub fn writes_colour(&self) -> bool {
         let has_others = || self.draw.framebuffer().draw_buffers().is_some_and(|it| it.iter().any(|&it| it != GL_NONE));
         !self.draw.masks_colour() && ((self.surface.has_colour() && !self.draw.lacks_draw_buffer()) || has_others())
@@ -125,6 +125,13 @@ impl<'a> Comparer<'_, 'a> {
             has_colour,
             behind_earlier,
         })
+    }
+
+    /// The pixels that a draw which left no mark would change if equal depths passed.
+    pub fn changed_if_equal(&self) -> Option<u64> {
+        let function = self.draw.depth_test().and_then(super::samples::lenient)?;
+        let trial = Trial::of([Change::DepthFunction(function)]).over_target();
+        Some(self.compare(&trial, &mut Vec::new()).ok()?.differing).filter(|&it| it > 0 || self.sees_all())
     }
 
     fn shoot(&self, scratch: &Scratch, has_colour: bool) -> Option<Shot> {

@@ -85,6 +85,7 @@ hooks! {
 
     fn glXUseXFont(font: usize, first: i32, count: i32, list: i32) -> () = |real| {
         contexts::changed_from_outside();
-        real(font, first, count, list)
+        real(font, first, count, list);
+        contexts::font_was_listed();
     };
 }

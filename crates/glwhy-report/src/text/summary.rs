@@ -36,7 +36,8 @@ pub fn summary(report: &Report) -> String {
             format!("no {}errors or warnings in {extent}{calls}", if nothing_known { "" } else { "new " })
         }
     };
-    let is_incomplete = !report.cuts.is_empty() && (report.calls > 0 || !tallies.is_empty());
+    let is_of_notes = |cut: &String| report.losses.iter().any(|it| it.what == *cut && it.severity == Severity::Note);
+    let is_incomplete = !report.cuts.iter().all(is_of_notes) && (report.calls > 0 || !tallies.is_empty());
     let verdict = if is_incomplete { verdict + ", but not everything was checked" } else { verdict };
     let hidden = notes.iter().filter(|note| !is_shown_by_default(note)).count() as u64;
     let parts = [

@@ -26,11 +26,14 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let set = probed.history.last_of(&[Family::ColorMask, Family::ColorMaski]);
     let spares_some = probed.colour_mask()[3] || set.is_some_and(|past| past.func == Func::ColorMaski);
     let is_idle = !(spares_some || probed.writes_depth() || probed.stencil_test().is_some());
+    // An engine masks a whole shadow pass, and may send draws through it that write nothing.
+    let writer = probed.evidence.depth_writer.as_ref().filter(|_| probed.framebuffer().name != 0);
+    let is_depth_pass = writer.zip(set).is_some_and(|(writer, set)| writer.is_after(set));
     Diagnosis::new("colour writes are turned off by glColorMask, so this draw changes no pixel")
         .note_if(is_idle.then_some("it writes no depth or stencil either, and no query is active"))
         .related(set, "colour writes turned off here")
         .label("0 pixels")
         .help("call glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE) before this draw and before the clear")
         .about(Subject::Topic("colour mask", 0))
-        .on(if is_idle { Grounds::Specific } else { Grounds::State })
+        .on(if is_idle && !is_depth_pass { Grounds::Specific } else { Grounds::State })
 }

@@ -63,7 +63,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let mut help = format!("call glDepthFunc({lenient}) before this draw, or turn the depth test off for it");
     let is_far = window_depth(probed).is_some_and(|depths| depths.iter().all(|it| (it - far).abs() < 1e-6));
     // A line that ties with itself is still in the picture; helpers that draw a shape in two styles do that.
-    let is_thin = probed.call.uint(Arg::Mode).and_then(corners_of).is_some_and(|corners| corners < 3);
+    let mut is_minor = !is_far && probed.call.uint(Arg::Mode).and_then(corners_of).is_some_and(|it| it < 3);
     let diagnosis = if is_far {
         let message = "this draw lies on the far plane, so its depth equals the cleared depth";
         let diagnosis = Diagnosis::new(format!("{message} and fails the depth test {function}"));
@@ -76,7 +76,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
         let is_lost =
             |output: &&Output| output.differing.is_none_or(|it| it as f64 / output.pixels as f64 > hidden + 0.05);
         evidence.output.as_ref().filter(is_lost).filter(|_| is_whole && evidence.survives_blending != Some(false))?;
-        let writer = evidence.depth_writer.as_ref()?;
+        let writer = evidence.depth_writer.as_ref().filter(|_| tests.if_equal_changed != Some(0))?;
+        // The very same call again, with nothing between, only wastes time.
+        let is_copy = writer.order + 1 >= probed.history.order && writer.call().to_string() == probed.call.to_string();
+        is_minor |= is_copy;
         let fails = format!("and fails the depth test {function}");
         let diagnosis = if repeats(probed, writer) {
             help = format!("{ANOTHER_OBJECT}; if it is a second pass, call glDepthFunc({lenient})");
@@ -98,5 +101,5 @@ fn check(probed: &Probed) -> Option<Explanation> {
     .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
     .label(format!("0 samples; {passed} with {lenient}"))
     .help(help)
-    .on(if is_thin && !is_far { Grounds::State } else { Grounds::Specific })
+    .on(if is_minor { Grounds::State } else { Grounds::Specific })
 }

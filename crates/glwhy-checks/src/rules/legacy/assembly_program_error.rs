@@ -36,7 +36,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             let line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').nth(index)?);
             format!("the assembly program has an error on line {}: `{}`", index + 1, line.trim())
         }
-        None => "the assembly program was read to its end, and then refused as a whole".to_owned(),
+        None => "the assembly program is refused, and the driver points only at its end".to_owned(),
     };
     Some(Diagnosis::new(message).help("correct the program; glGetString(GL_PROGRAM_ERROR_STRING_ARB) says more"))
 }

@@ -69,7 +69,9 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         };
         let has_low_zeros = || {
             let whole = draw.bytes_in(fetch.buffer.name, start, (fetch.size - start).min(1024))?;
-            Some(whole.chunks(8).all(|double| double.starts_with(&[0; 4])))
+            // Floats from 0 to 1 with zeros between, such as translucent black, make only tiny doubles.
+            let is_sizeable = whole.as_chunks().0.iter().any(|double| f64::from_ne_bytes(*double).abs() >= 0.01);
+            Some(is_sizeable && whole.chunks(8).all(|double| double.starts_with(&[0; 4])))
         };
         let are_short_doubles = bytes.starts_with(&[0; 4]) && (is_twice_as_long || is_mesh()) && has_low_zeros()?;
         let (held, values) = guess(attribute, &bytes, is_twice_as_long, are_short_doubles)?;

@@ -6,7 +6,7 @@ use super::signs::Signs;
 use super::workspace::Workspace;
 use super::{InHand, Probes};
 use crate::analysis::rules;
-use crate::replay::{self, Experiment, Repeat, SampleCounter, UNTOUCHED};
+use crate::replay::{self, Comparer, Experiment, Repeat, SampleCounter, UNTOUCHED};
 use crate::report::Basis;
 use glwhy_checks::evidence::{Evidence, Gate, Grounds, Obstacle, Probed, Rect};
 use glwhy_checks::frame::{BLACK, Examined, Found, FrameLog, Pixels, is_same_colour};
@@ -227,6 +227,11 @@ impl Probes {
         let (undo, wants_picture) = (workspace.undo.nested(), self.wants_pictures);
         let experiment = Experiment { undo, draw, repeat, framebuffer, area, can_read, wants_picture };
         let lifted = experiment.examine(&mut evidence, watch.before.as_ref(), watch.is_forced && watch.is_blocked);
+        if let Some(tests) = evidence.tests.as_mut().filter(|it| it.if_equal_passed > Some(0)) {
+            let surface = target.surface;
+            let comparer = Comparer { context: &workspace.context, draw, repeat, is_late: false, surface, area };
+            tests.if_equal_changed = comparer.changed_if_equal();
+        }
         evidence.refusal = lifted.is_none().then_some("this context gives no scratch target to draw into");
         let picture = lifted.filter(|lifted| !lifted.is_empty()).and_then(|lifted| {
             let checker =

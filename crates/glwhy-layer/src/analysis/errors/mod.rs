@@ -140,7 +140,8 @@ fn still_bound(tracker: &mut Tracker, call: &Call) -> Option<(ObjectKind, u32)> 
 
 fn add_error(diagnosis: &mut Diagnosis, code: u32, messages: &[DriverMessage]) {
     diagnosis.finding.gl_error = Some(ErrorCode(code).to_string());
-    let texts: Vec<&str> = messages.iter().map(|it| it.message.text.trim_end()).collect();
+    let mut texts: Vec<&str> = messages.iter().map(|it| it.message.text.trim_end()).collect();
+    texts.dedup();
     diagnosis.finding.driver_message = (!texts.is_empty()).then(|| texts.join("\n"));
 }
 
