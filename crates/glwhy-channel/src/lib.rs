@@ -15,7 +15,7 @@ mod reader;
 mod writer;
 
 pub use layout::{Region, SLOTS};
-pub use memory::{Address, pid_namespace};
+pub use memory::{Address, SIZE, pid_namespace};
 pub use reader::{Member, Reader};
 pub use writer::{Writer, stalls};
 

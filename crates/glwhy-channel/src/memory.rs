@@ -10,7 +10,8 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, mem, ptr};
 
-const SIZE: usize = size_of::<Region>();
+/// The bytes that are shared.
+pub const SIZE: usize = size_of::<Region>();
 const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
 
 /// How a process finds the segment.

@@ -52,6 +52,20 @@ impl Positions {
         ["point", "line", "triangle"][self.corners - 1]
     }
 
+    /// Whether the triangles close all round the camera: seen from it, they then fill the whole sphere once.
+    pub fn enclose_camera(&self) -> bool {
+        let dot = |a: [f64; 3], b: [f64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        let solid_angle = |triangle: &[[f32; 4]]| {
+            // Under a perspective, x, y and w are coordinates about the eye.
+            let [a, b, c] = [0, 1, 2].map(|at| [0, 1, 3].map(|part| f64::from(triangle[at][part])));
+            let cross = [b[1] * c[2] - b[2] * c[1], b[2] * c[0] - b[0] * c[2], b[0] * c[1] - b[1] * c[0]];
+            let [la, lb, lc] = [a, b, c].map(|it| dot(it, it).sqrt());
+            2.0 * dot(a, cross).atan2(la * lb * lc + dot(a, b) * lc + dot(a, c) * lb + dot(b, c) * la)
+        };
+        let turns = || self.primitives().map(solid_angle).sum::<f64>().abs() / (4.0 * std::f64::consts::PI);
+        self.corners == 3 && self.is_whole && self.clip.iter().any(|it| it[3] < 0.0) && turns() > 0.9
+    }
+
     /// How many primitives have a fate.
     pub fn sharing(&self, fate: Fate) -> usize {
         self.primitives().filter(|primitive| self.fate_of(primitive) == fate).count()

@@ -140,6 +140,8 @@ pub struct Trial {
     pub words: String,
     /// `None` if the change cannot be made.
     pub changes: Option<Vec<Change>>,
+    /// Other stand-ins, each tried in place of `changes` if that shows no harm: one may look the same by chance.
+    pub alternatives: Vec<Change>,
     /// What is changed for both pictures.
     pub given: Vec<Change>,
     /// Whether the background is what the target holds, so that painting the same colour again changes nothing.
@@ -153,7 +155,7 @@ impl Trial {
     pub fn of(changes: impl IntoIterator<Item = impl Into<Option<Change>>>) -> Self {
         let changes = changes.into_iter().map(Into::into).collect();
         let (words, given, stake) = (String::new(), Vec::new(), Arc::new(|it: &Comparison| it.differing));
-        Self { words, changes, given, is_over_target: false, untried: Untried::Note, stake }
+        Self { words, changes, alternatives: Vec::new(), given, is_over_target: false, untried: Untried::Note, stake }
     }
 
     /// There is harm if the draw paints any pixel.
@@ -199,8 +201,11 @@ impl Trial {
 
     /// For an attribute that is fed wrongly: there is harm if the picture depends on it, or if there is no picture.
     pub fn of_attribute(attribute: &Attribute) -> Self {
-        let tried = |change: Change| Self::of([change]).or_if_unseen().untried(Untried::Warning);
-        Change::attribute(attribute, [0.5, 0.5, 0.5, 1.0]).map_or_else(Self::writes, tried)
+        // As coordinates, the first two lie on unlike squares of any chequered texture.
+        let values = [[0.53, 0.53, 0.53, 1.0], [0.29, 0.71, 0.17, 1.0], [0.83, 0.07, 0.91, 0.6]];
+        let mut changes = values.into_iter().filter_map(|value| Change::attribute(attribute, value));
+        let Some(first) = changes.next() else { return Self::writes() };
+        Self { alternatives: changes.collect(), ..Self::of([first]) }.or_if_unseen().untried(Untried::Warning)
     }
 
     /// For a mistake that can hide the whole draw, beyond what the changes bring back.
@@ -244,6 +249,12 @@ impl Trial {
 
     pub fn over_target(self) -> Self {
         Self { is_over_target: true, ..self }
+    }
+
+    /// Itself, and then one for each alternative.
+    pub fn variants(&self) -> impl Iterator<Item = Self> {
+        let others = self.alternatives.iter().map(|it| Self { changes: Some(vec![it.clone()]), ..self.clone() });
+        std::iter::once(self.clone()).chain(others)
     }
 
     pub fn adds_depth(&self) -> bool {

@@ -3,6 +3,7 @@
 //! A rule that finds an object empty, or finds none bound, passes its diagnosis through here. Where history shows the
 //! cause, the finding then names it and points to its line. Where it does not, the diagnosis stays as it was.
 
+use super::Attribute;
 use crate::history::{Object, Part, Redone, Setting};
 use crate::{Call, Diagnosis, Past, Subject, View};
 use glwhy_gl::registry::name;
@@ -54,6 +55,12 @@ fn may_be_meant_for(redone: &Redone, made: &Past) -> bool {
         && (!redone.is_after_draw || made.is_after(&redone.earlier))
 }
 
+/// Whether one texel gave way to an image, and the set-up of `other` was begun only after that.
+fn replaces_placeholder(Redone { earlier, later, .. }: &Redone, other: &Object) -> bool {
+    let is_texel = |past: &Past| [Arg::Width, Arg::Height].map(|it| past.call().uint(it)) == [Some(1); 2];
+    is_texel(earlier) && !is_texel(later) && other.last(Family::TexParameter).is_some_and(|it| it.is_after(later))
+}
+
 fn binder(kind: ObjectKind) -> Func {
     match kind {
         ObjectKind::Buffer => Func::BindBuffer,
@@ -90,7 +97,8 @@ impl<'a> View<'a> {
         let own = self.object(kind, name).filter(|it| self.history.is_complete && set_up_by(kind, it).is_none())?;
         let made = own.made.as_ref()?;
         let candidates = self.live(kind).filter_map(|(reached, object)| {
-            let redone = object.redone.as_deref().filter(|it| reached != 0 && may_be_meant_for(it, made));
+            let is_stray = |it: &&Redone| may_be_meant_for(it, made) && !replaces_placeholder(it, own);
+            let redone = object.redone.as_deref().filter(|_| reached != 0).filter(is_stray);
             let is_near = |call: &&Past| call.is_after(made) && call.frame == made.frame;
             let to_default = || set_up_by(kind, object).filter(|_| reached == 0).filter(is_near);
             let call = redone.map(|it| &it.later).or_else(to_default)?;
@@ -178,6 +186,23 @@ impl<'a> View<'a> {
                 Some(_) => format!("pass {title} to {}", call.name()),
                 None => format!("bind {title} with {} before {}", binder(kind), call.name()),
             })
+    }
+
+    /// Adds to a finding about an attribute that was never described that another one was described twice.
+    pub fn why_undescribed(&self, attribute: &Attribute, diagnosis: Diagnosis) -> Diagnosis {
+        let redone = self.vertex_array_history().and_then(|it| it.redone.as_deref());
+        let redone = redone.filter(|it| !it.is_after_draw && self.history.is_complete);
+        let Some(Redone { part: Part::AttributeFormat(other), earlier, later, .. }) = redone else { return diagnosis };
+        // A second mesh's set-up that reached this array has its own rule.
+        let is_meant_elsewhere = || self.set_up_twice(ObjectKind::VertexArray, self.vertex_array())?.meant;
+        if self.described_by(attribute).is_some() || attribute.fixed.is_some() || is_meant_elsewhere().is_some() {
+            return diagnosis;
+        }
+        let index = attribute.index;
+        with_cause(diagnosis, &format!("but described attribute {other} twice"))
+            .caused_by(later, format!("this describes attribute {other} a second time"))
+            .related(earlier, format!("attribute {other} had already been described here"))
+            .help(format!("pass the index {index} to the {} that is meant for {attribute}", later.func))
     }
 
     /// Makes one finding of all that lack an object of a kind of which none exists. Buffers count by their `target`.

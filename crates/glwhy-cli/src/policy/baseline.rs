@@ -27,6 +27,8 @@ struct Fingerprint {
 struct Code {
     /// Of its text. `None` where the source file was not at hand.
     digest: Option<String>,
+    /// Whether the file was newer than the build, so that the text may be another line's.
+    is_doubtful: bool,
     number: Option<u32>,
 }
 
@@ -34,13 +36,15 @@ impl Code {
     fn of(at: &Location) -> Self {
         Self {
             digest: at.text.as_deref().map(Location::digest_of).or_else(|| at.digest.clone()),
+            is_doubtful: at.digest.is_some(),
             number: Some(at.line),
         }
     }
 
-    /// Whether both runs had the source, or neither.
+    /// Whether both runs had the source that was built, or neither.
     fn is_comparable(&self, other: &Self) -> bool {
-        self.digest.is_some() == other.digest.is_some()
+        self.digest == other.digest
+            || (self.digest.is_some() && other.digest.is_some() && !self.is_doubtful && !other.is_doubtful)
     }
 
     fn fits(&self, other: &Self) -> bool {

@@ -149,7 +149,7 @@ impl Watch<'_> {
         while self.take_in_next() {}
         let mut losses = self.channel.losses();
         losses.extend(self.unwatched.names.iter().map(|name| {
-            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, of another user, or started without LD_PRELOAD")
+            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")
         }));
         let processes = std::mem::take(&mut self.channel.inbox().processes);
         let count = |process: ProcessKey, id| processes[process.0].totals.count(id);

@@ -47,13 +47,33 @@ pub fn executable(id: i32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{id}/exe")).ok()
 }
 
-/// The names of the files in the process's memory, without their folders. Empty if they cannot all be read.
-pub fn mapped_files(id: i32) -> BTreeSet<String> {
-    let mappings = fs::read(format!("/proc/{id}/maps")).unwrap_or_default();
-    let mappings = String::from_utf8_lossy(&mappings);
+/// Empty if they cannot all be read.
+fn whole_mappings(id: i32) -> String {
+    let mappings = String::from_utf8_lossy(&fs::read(format!("/proc/{id}/maps")).unwrap_or_default()).into_owned();
     // The list breaks off if the process ends or calls exec while it is read. The stack comes after every library.
-    let whole = if mappings.contains("[stack]") { &*mappings } else { "" };
-    whole.lines().filter_map(|line| Some(line.rsplit_once('/')?.1.to_owned())).collect()
+    if mappings.contains("[stack]") { mappings } else { String::new() }
+}
+
+/// The names of the files in the process's memory, without their folders.
+pub fn mapped_files(id: i32) -> BTreeSet<String> {
+    whole_mappings(id).lines().filter_map(|line| Some(line.rsplit_once('/')?.1.to_owned())).collect()
+}
+
+/// False if it cannot be told.
+pub fn environment_lacks(id: i32, name: &str) -> bool {
+    let is_set = |entry: &[u8]| entry.split(|&byte| byte == b'=').next() == Some(name.as_bytes());
+    fs::read(format!("/proc/{id}/environ")).is_ok_and(|all| !all.is_empty() && !all.split(|&it| it == 0).any(is_set))
+}
+
+/// Whether the process has no System V segment that holds just this many bytes. False if it cannot be told.
+pub fn lacks_segment_of_size(id: i32, size: usize) -> bool {
+    let length = |line: &str| {
+        let (start, end) = line.split_once(' ')?.0.split_once('-')?;
+        usize::from_str_radix(end, 16).ok()?.checked_sub(usize::from_str_radix(start, 16).ok()?)
+    };
+    let mappings = whole_mappings(id);
+    let mut segments = mappings.lines().filter(|line| line.contains("/SYSV")).filter_map(length);
+    !mappings.is_empty() && !segments.any(|it| it == size.next_multiple_of(4096))
 }
 
 /// Whether the process writes to glwhy's own standard output or error.

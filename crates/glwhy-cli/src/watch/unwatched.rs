@@ -1,10 +1,11 @@
-//! Looks for processes of the program's that use a GL driver without glwhy's library in them.
+//! Looks for processes of the program's that use a GL driver without being watched.
 //!
 //! Such a process tells nothing, so only a look from outside finds it, and one that ends between two looks is missed.
 
 use super::family::Family;
 use super::procfs;
 use crate::launch;
+use glwhy_report::settings::RUN_FOLDER_VARIABLE;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -36,5 +37,11 @@ impl Unwatched {
 fn is_unwatched(id: i32) -> bool {
     let files = procfs::mapped_files(id);
     let has = |start: &str| files.iter().any(|name| name.starts_with(start));
-    has("libGLdispatch.") && (has("libEGL_") || has("libGLX_")) && !has(launch::LIBRARY_NAME_START)
+    // A launcher may pass on LD_PRELOAD alone. The environment is not proof by itself, since a program may overwrite it.
+    let is_cut_off = || {
+        !has(glwhy_channel::FILE_NAME)
+            && procfs::environment_lacks(id, RUN_FOLDER_VARIABLE)
+            && procfs::lacks_segment_of_size(id, glwhy_channel::SIZE)
+    };
+    has("libGLdispatch.") && (has("libEGL_") || has("libGLX_")) && (!has(launch::LIBRARY_NAME_START) || is_cut_off())
 }

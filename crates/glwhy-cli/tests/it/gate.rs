@@ -155,6 +155,8 @@ fn a_baseline_holds_where_the_source_is_newer_than_the_build_or_missing() {
     let source = fs::File::options().write(true).open(program.path("main.c")).unwrap();
     source.set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
     assert_eq!(status(), 0);
+    program.shell_out(&["sh", "-c", "sleep 0.1; sed -i '1i //' main.c"]);
+    assert_eq!(status(), 0);
     fs::remove_file(program.path("main.c")).unwrap();
     assert_eq!(status(), 0);
 }

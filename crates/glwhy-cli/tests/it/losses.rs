@@ -221,9 +221,15 @@ fn the_library_in_a_watched_program_can_read_what_was_seen() {
 
 #[test]
 fn a_child_that_uses_gl_unwatched_is_named_and_fails_a_gate() {
-    let program = with_main("glFlush(); if (!getenv(\"LD_PRELOAD\")) sleep(3);");
-    for (other, status) in [("./app", 1), ("sleep 1", 0)] {
-        let run = program.started_by(&["sh", "-c", &format!("./app; env -u LD_PRELOAD {other}")]).watch(&GATE);
+    let program = with_main("glFlush(); if (getenv(\"LINGER\")) sleep(3);");
+    let without_variables = "-u GLWHY_RUN_FOLDER -u GLWHY_RUN_MEMORY LINGER=1 ./app";
+    for (other, status) in [
+        ("-u LD_PRELOAD LINGER=1 ./app", 1),
+        (without_variables, 1),
+        ("-u GLWHY_RUN_FOLDER LINGER=1 ./app", 0),
+        ("-u LD_PRELOAD sleep 1", 0),
+    ] {
+        let run = program.started_by(&["sh", "-c", &format!("./app; env {other}")]).watch(&GATE);
         assert_eq!((run.status, run.stderr.contains("all GL calls of `app`")), (status, status == 1), "{}", run.stderr);
     }
 }

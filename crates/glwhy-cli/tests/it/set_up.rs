@@ -136,3 +136,21 @@ fn a_block_is_missing_because_its_shader_was_never_attached() {
     let run = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]).watch(&[]);
     assert!(run.only("variable-index-out-of-range").help.as_ref().unwrap().contains("glAttachShader"));
 }
+
+#[test]
+fn a_placeholder_that_gives_way_to_its_image_is_not_blamed_for_another_texture() {
+    let source = r#"#include "example.h"
+        int main(void) {
+            start(CORE_33), triangle(), use_textured();
+            GLuint names[2], texels[16] = {0};
+            glGenTextures(2, names);
+            glBindTexture(GL_TEXTURE_2D, names[0]);
+            for (int side = 1; side <= 4; side *= 4)
+                glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+            glBindTexture(GL_TEXTURE_2D, names[1]);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+            EACH_FRAME glDrawArrays(GL_TRIANGLES, 0, 3);
+        }"#;
+    let run = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]).watch(&[]);
+    assert!(run.only("texture-has-no-image").message.ends_with("no image at level 0"), "{}", run.stderr);
+}

@@ -204,3 +204,40 @@ fn a_default_that_a_library_sets_shows_no_intent_to_blend() {
     };
     assert_eq!(["own", "site-packages"].map(severity_with), [Warning, Note]);
 }
+
+#[test]
+fn coordinates_that_never_arrive_are_found_on_a_chequered_texture() {
+    for (squares, filter) in [(2, "GL_LINEAR"), (4, "GL_NEAREST"), (8, "GL_LINEAR"), (8, "GL_NEAREST")] {
+        let run = program(&format!(
+            r##"use("#version 330 core\n layout(location = 0) in vec2 position; layout(location = 1) in vec2 at; out vec2 uv;"
+                "void main() {{ uv = at; gl_Position = vec4(position, 0, 1); }}",
+                "#version 330 core\n in vec2 uv; uniform sampler2D picture; out vec4 colour;"
+                "void main() {{ colour = texture(picture, uv); }}");
+            glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+            GLuint texels[64 * 64];
+            for (int at = 0; at < 64 * 64; at++) texels[at] = (at % 64 * {squares} / 64 + at / 64 * {squares} / 64) % 2 ? 0xFF0000FF : ~0u;
+            texture_2d(64, 64);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 64, 64, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, {filter});
+            EACH_FRAME glDrawArrays(GL_TRIANGLES, 0, 3);"##
+        ))
+        .watch(&[]);
+        assert_eq!(severity(&run, "attribute-array-disabled"), Warning, "{squares} {filter}");
+    }
+}
+
+#[test]
+fn whether_a_shader_encodes_is_told_by_what_it_paints() {
+    let is_found = |colour: &str| {
+        let run = program(&format!(
+            r#"texture_2d(1, 1);
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, (GLuint[]){{0xFF808080}});
+            use_colour("uniform sampler2D picture;\n#define X texture(picture, uv)\n", "{colour}");
+            EACH_FRAME glDrawArrays(GL_TRIANGLES, 0, 3);"#
+        ))
+        .watch(&[]);
+        run.report.findings.iter().any(|finding| finding.rule == "srgb-not-encoded")
+    };
+    let filmic = "X * (6.2 * X + 0.5) / (X * (6.2 * X + 1.7) + 0.06)";
+    assert_eq!(["X", "X + 0.01 * pow(uv.x, 32.0)", "sqrt(X)", filmic].map(is_found), [true, true, false, false]);
+}

@@ -9,7 +9,7 @@ const CHATTER: &[&str] = &[
     // Headings
     r"-[- ]*|=+",
     r"error::(shader|program)[\w:]*( of type: \w+)?",
-    r"(STAGE|link) info",
+    r"(STAGE|link) info|STAGE",
     r"-*from STAGE shader",
     r"linked STAGE stage",
     r"STAGE shader failed to compile with the following errors",

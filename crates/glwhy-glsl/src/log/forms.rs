@@ -29,6 +29,8 @@ const FORMS: &[(Numbering, Form)] = &[
     (Numbering::Specified, |it| after_bracket(it.origin_before_bracket()?.text("(")?.line()?)),
     // ANGLE's Metal back end: `program_source:12:5: error: `
     (Numbering::Translated, |it| it.text("program_source:")?.line()?.text(":")?.column()?.colon()?.severity()?.end()),
+    // LÖVE, which renumbers any driver's lines: `Line 12: ERROR: `
+    (Numbering::Specified, |it| it.text("Line ")?.line()?.colon()?.severity()?.end()),
     // Mali: `0:12: S0001: `
     (Numbering::Specified, |it| {
         let it = it.maybe(|it| it.severity()?.colon()).string()?.text(":")?.line()?;

@@ -1,12 +1,14 @@
 use super::outputs::{fragment_shader, is_rasterised};
 use super::srgb_converted_twice::is_encoded;
+use crate::evidence::Rendering;
 use crate::rules::prelude::*;
+use crate::state::Sampled;
 
 rule! {
     /// An sRGB texture is decoded to linear light and shown without being encoded again, so it looks too dark.
     ///
     /// The window encodes only if it was made with an sRGB colour space and, on the desktop, while
-    /// `GL_FRAMEBUFFER_SRGB` is on. Only a shader that has no means to encode is reported. It is a warning where the
+    /// `GL_FRAMEBUFFER_SRGB` is on. An experiment shows whether the shader encodes by itself. It is a warning where the
     /// program has one half of this set-up, and otherwise a note.
     ///
     /// ## Fix
@@ -33,12 +35,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if is_encoded(draw)? || sampled.parameter_set_at(GL_TEXTURE_SRGB_DECODE_EXT).is_some() || !is_rasterised(draw) {
         return None;
     }
-    let scan = fragment_shader(draw)?.1.source.scan();
-    if scan.functions.len() > 1
-        || ["pow", "sqrt", "inversesqrt", "exp", "exp2", "log", "log2"].iter().any(|it| scan.is_used(it))
-    {
-        return None;
-    }
+    fragment_shader(draw)?;
     let (texture, is_capable) = (sampled.texture, draw.framebuffer().is_srgb(GL_COLOR_ATTACHMENT0)?);
     let switch = draw.history.set(Setting::Capability(GL_FRAMEBUFFER_SRGB));
     let (lack, help) = match is_capable {
@@ -55,5 +52,18 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     .help(help);
     let is_half_set_up =
         if is_capable { switch.is_none() } else { switch.is_some() && draw.is_enabled(GL_FRAMEBUFFER_SRGB) };
+    let diagnosis = diagnosis.tried(stays_linear(sampled)?);
     Some(if is_half_set_up { diagnosis } else { diagnosis.severity(Severity::Note) })
+}
+
+/// A texel four times as bright comes out about twice as bright from a shader that encodes.
+fn stays_linear(sampled: &Sampled) -> Option<Trial> {
+    let grey = |level| Change::texture(sampled, [level, level, level, 0xFF]);
+    let brightest = |it: &Rendering| it.high[..3].iter().map(|&part| u32::from(part)).sum::<u32>();
+    let mut trial = Trial::of([grey(0x80)]).unblended().untried(Untried::Dropped).at_stake(move |it| {
+        let (dim, bright) = (brightest(&it.as_is), brightest(&it.changed));
+        if dim > 0 && (3 * dim..=5 * dim).contains(&bright) { it.as_is.pixels } else { 0 }
+    });
+    trial.given.push(grey(0x20)?);
+    Some(trial)
 }

@@ -100,9 +100,10 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     Some(diagnosis.tried(Trial::of([Change::Viewport(whole)]).untried(Untried::Warning)).provisional())
 }
 
-/// Whether the colour target is the viewport rounded up to powers of two, as old drivers needed.
+/// Whether the colour target is the viewport rounded up to powers of two or to a square of one, as old drivers needed.
 fn is_padded(framebuffer: &Framebuffer, size: [u32; 2], viewport: [u32; 2]) -> bool {
-    size == viewport.map(u32::next_power_of_two) && framebuffer.attachment(GL_COLOR_ATTACHMENT0).is_some()
+    let [width, height] = viewport.map(u32::next_power_of_two);
+    [[width, height], [width.max(height); 2]].contains(&size) && framebuffer.attachment(GL_COLOR_ATTACHMENT0).is_some()
 }
 
 /// Whether the target is larger than it need be, and the last blit took just the corner that the viewport covers.

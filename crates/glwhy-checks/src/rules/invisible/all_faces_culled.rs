@@ -33,6 +33,16 @@ rule! {
     ///  }
     /// ```
     /// > both triangles of this draw are culled: the modelview matrix mirrors it, which reverses its winding
+    ///
+    /// ```diff compat21
+    ///  const float corners[][3] = {{1, 1, 1}, {-1, 1, -1}, {-1, -1, 1}, {1, -1, -1}, {1, 1, 1}, {-1, 1, -1}};
+    ///  glEnableClientState(GL_VERTEX_ARRAY), glVertexPointer(3, GL_FLOAT, 0, corners);
+    ///  glEnable(GL_CULL_FACE);
+    ///  glMatrixMode(GL_PROJECTION), glFrustum(-0.1, 0.1, -0.1, 0.1, 0.1, 10), glMatrixMode(GL_MODELVIEW);
+    /// +glTranslatef(0, 0, -4);
+    ///  EACH_FRAME { glDrawArrays(GL_TRIANGLE_STRIP, 0, 6); }
+    /// ```
+    /// > culled: the camera is inside the shape
     "all-faces-culled": Warning,
     OnProbe(check),
 }
@@ -43,6 +53,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let mirror = probed.evidence.mirror.as_ref();
     if let Some(mirror) = mirror {
         message += &format!(": {} mirrors it, which reverses its winding", mirror.input);
+    }
+    let is_inside = mirror.is_none() && probed.evidence.positions.as_ref().is_some_and(|it| it.enclose_camera());
+    if is_inside {
+        message += ": the camera is inside the shape";
     }
     let (front, mode) = (probed.uint(GL_FRONT_FACE)?, probed.uint(GL_CULL_FACE_MODE)?);
     let other = name(if front == GL_CCW { GL_CW } else { GL_CCW });
@@ -58,6 +72,9 @@ fn check(probed: &Probed) -> Option<Explanation> {
             match (mirror, mode) {
                 (Some(_), _) => format!("call glFrontFace({other}) for mirrored draws, or turn culling off for them"),
                 (None, GL_FRONT) => "call glCullFace(GL_BACK) before this draw".to_owned(),
+                (None, _) if is_inside => format!(
+                    "move the camera out of it, or make it smaller; for a sky or a room, call glFrontFace({other})"
+                ),
                 (None, _) => format!("reverse the vertex order, or call glFrontFace({other})"),
             },
         ),

@@ -33,6 +33,18 @@ rule! {
     ///  glDrawArrays(GL_TRIANGLES, 0, 3);
     /// ```
     /// > has no buffer: it reads binding 0, to which none is attached
+    ///
+    /// ```diff core33
+    ///  use("#version 330 core\n layout(location = 0) in vec2 position; layout(location = 1) in vec2 shift;"
+    ///      "void main() { gl_Position = vec4(position + shift, 0.0, 1.0); }", FRAGMENT);
+    ///  triangle();
+    ///  buffer(GL_ARRAY_BUFFER, 24, (float[]){0, 0.1f, 0.1f, 0, 0, 0});
+    /// -glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    /// +glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    ///  glEnableVertexAttribArray(1);
+    ///  glDrawArrays(GL_TRIANGLES, 0, 3);
+    /// ```
+    /// > glVertexAttribPointer never described it in vertex array 1, but described attribute 0 twice
     "attribute-without-buffer": Error,
     OnFailure(&[Family::DrawArrays, Family::DrawElements], &[GL_INVALID_OPERATION], check_refused),
     OnDraw(check),
@@ -85,6 +97,6 @@ fn explain(view: &View, attribute: &Attribute) -> Diagnosis {
             .help(format!("bind its buffer and call {pointer} for it, or leave the array disabled")),
         None => start("").help(format!("bind its buffer and call {pointer} for it")),
     };
-    let diagnosis = diagnosis.related(view.switched_by(attribute), "enabled here");
+    let diagnosis = view.why_undescribed(attribute, diagnosis).related(view.switched_by(attribute), "enabled here");
     view.why_empty(ObjectKind::VertexArray, view.vertex_array(), view.fold_under_array_set_up(diagnosis))
 }

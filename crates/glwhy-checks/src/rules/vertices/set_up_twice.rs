@@ -153,9 +153,14 @@ fn replaced_layout(draw: &Draw, short: &Read) -> Option<Diagnosis> {
     let redone = draw.vertex_array_history()?.redone.as_deref()?;
     let misdirected = draw.set_up_twice(ObjectKind::VertexArray, draw.vertex_array())?;
     let is_newer = short.buffer.allocated().is_some_and(|it| it.is_after(&redone.earlier));
+    // One array was moved to a buffer whose size counts floats, not bytes.
+    let is_miscounted = || {
+        let stays = |it: &Fetch| it.buffer.name != short.buffer.name;
+        (short.needed..short.needed + 64).contains(&(short.size * 4)) && draw.fetches().iter().any(stays)
+    };
     let cause = match misdirected.what_was_missed() {
         Some(missed) => format!("{}, while {missed}", misdirected.what_it_did()),
-        None if !redone.is_after_draw && is_newer => misdirected.what_it_did(),
+        None if !redone.is_after_draw && is_newer && !is_miscounted() => misdirected.what_it_did(),
         None => return None,
     };
     Some(misdirected.blame(cut_short(draw, cause, short)))

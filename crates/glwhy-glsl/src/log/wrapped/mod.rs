@@ -68,7 +68,7 @@ pub fn bare_log(pasted: &str) -> String {
 fn read<'a>(line: &'a str, lines: &mut Vec<Line<'a>>) {
     if let Some(at) = prefixes::first_entry(line).filter(|&at| !is_numbered_comment(&line[..at])) {
         let wrapping = &line[..at];
-        if chatter::stage_of_heading(wrapping).is_some() && Words::of(wrapping).introduces_log() {
+        if !wrapping.is_empty() && Words::of(wrapping).introduces_log() {
             lines.push(Line { kind: Kind::Introduction, wrapping: "", text: wrapping });
         }
         let entries = prefixes::split_entries(&line[at..]);
@@ -88,6 +88,7 @@ fn read<'a>(line: &'a str, lines: &mut Vec<Line<'a>>) {
         _ if words.introduces_log() => Kind::Introduction,
         _ if is_marked && words.may_be_compilers() => Kind::Marked,
         _ if is_marked => Kind::OtherMarked,
+        _ if words.is_complaint() && is_introduced => Kind::Marked,
         _ if words.is_complaint() => Kind::Complaint,
         _ => Kind::Other,
     };
@@ -118,8 +119,9 @@ impl Line<'_> {
     fn continues(&self, first: &Self, last: &Self) -> bool {
         let is_announced = last.text.ends_with([':', ',']) || self.text.starts_with("Please ");
         let is_same_message = self.wrapping.len() <= first.wrapping.len() && forms::prefix(first.text).is_some();
-        let is_indented =
-            self.indent() > first.indent() || self.wrapping.ends_with('\t') && !first.wrapping.contains('\t');
+        let is_other_logger = first.wrapping.trim().is_empty() && !self.wrapping.trim().is_empty();
+        let is_indented = !is_other_logger
+            && (self.indent() > first.indent() || self.wrapping.ends_with('\t') && !first.wrapping.contains('\t'));
         match self.kind {
             Kind::Other => is_announced || is_indented,
             Kind::Complaint => is_announced || is_indented || is_same_message,
@@ -152,6 +154,7 @@ fn chosen(lines: &[Line], takes: fn(Kind, bool) -> bool) -> impl Iterator<Item =
 fn write(lines: &[Line], takes: fn(Kind, bool) -> bool) -> String {
     let mut starts = chosen(lines, takes).map(|(at, _)| at).peekable();
     let (mut log, mut open, mut is_listing) = (String::new(), None, false);
+    let mut is_heading_used = false;
     for (at, line) in lines.iter().enumerate() {
         let is_start = starts.next_if_eq(&at).is_some();
         is_listing &= !chatter::is_section(line.text);
@@ -162,12 +165,18 @@ fn write(lines: &[Line], takes: fn(Kind, bool) -> bool) -> String {
         } else if is_start {
             // After a blank line, plain text is an entry of its own.
             log.extend([if line.kind == Kind::Entry { "" } else { "\n" }, line.text, "\n"]);
+            is_heading_used = true;
             (open, is_listing) = (Some(line), line.text.contains("assembly compile error"));
         } else {
             open = None;
             match (line.kind, chatter::stage_of_heading(line.text)) {
                 (Kind::Chatter, _) => log.extend([line.text, "\n"]),
-                (Kind::Introduction, Some(stage)) => log.extend([stage.name(), " shader compilation failed\n"]),
+                (Kind::Introduction, Some(stage)) => {
+                    is_heading_used = false;
+                    log.extend([stage.name(), " shader compilation failed\n"]);
+                }
+                // Another log begins, whose stage is not known.
+                (Kind::Introduction, None) if is_heading_used => log.push_str("shader compilation failed\n"),
                 _ => {}
             }
         }

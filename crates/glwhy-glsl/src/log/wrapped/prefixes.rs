@@ -55,7 +55,8 @@ fn starts(line: &str) -> impl Iterator<Item = usize> {
         is_start
             && !is_within_time
             && (bytes[at].is_ascii_alphanumeric() || b"(\"./\\_".contains(&bytes[at]))
-            && (word().any(|byte| matches!(byte, b':' | b'(' | b'0')) || bytes[at..].starts_with(b"error "))
+            && (word().any(|byte| matches!(byte, b':' | b'(' | b'0'))
+                || [&b"error "[..], b"Line "].iter().any(|it| bytes[at..].starts_with(it)))
     })
 }
 

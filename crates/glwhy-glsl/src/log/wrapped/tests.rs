@@ -162,3 +162,15 @@ proptest! {
         parse_log(bare_log(&pieces.concat()).as_bytes());
     }
 }
+
+#[test]
+fn each_of_several_logs_keeps_its_own_stage_and_lines() {
+    let pasted = "---- GLSL link error: The fragment shader uses varying uv, but previous shader does not write to it.\n\
+        FRAGMENT\n\n0:2(1): error: `a' undeclared\n  <C++ Source>   gles3.cpp:252 @ show()\nE 0:00:01:0346   bind: Method failed.\n\
+        java.lang.RuntimeException: Error compiling Shader code: ERROR: 0:3: 'b' : undeclared identifier\n\
+        main.lua:3: Cannot compile vertex shader code:\nLine 4: ERROR: 'c' : undeclared identifier\n";
+    let entries = parse_log(bare_log(pasted).as_bytes()).entries;
+    let seen: Vec<_> = entries.iter().map(|it| (it.line, it.stage, it.message.lines().count())).collect();
+    let (fragment, vertex) = (Some(ShaderStage::Fragment), Some(ShaderStage::Vertex));
+    assert_eq!(seen, [(None, None, 1), (Some(2), fragment, 1), (Some(3), None, 1), (Some(4), vertex, 1)]);
+}

@@ -45,6 +45,8 @@ pub struct Trials {
 /// The experiment that a diagnosis must pass, if any.
 pub fn trial_of(rule: &Rule, diagnosis: &Diagnosis, is_dispatch: bool) -> Option<Trial> {
     match &diagnosis.proof {
+        // Without its experiment, such a suspicion is not even a note.
+        Proof::Trial(trial) if trial.untried == Untried::Dropped => Some((**trial).clone()),
         _ if diagnosis.severity.unwrap_or(rule.info.severity) != Severity::Warning => None,
         Proof::Shows if !is_dispatch => Some(Trial::shows()),
         Proof::Trial(trial) => Some((**trial).clone()),
@@ -127,13 +129,19 @@ impl Trials {
         if !writes || draw.is_on(GL_RASTERIZER_DISCARD) {
             return Ok((Outcome::Harmless, false));
         }
-        self.spent[allowance_of(trial)] += LEAST_PIXELS.max(area.area() as u64);
         if trial.adds_depth() {
             self.forget_other_depths(draw);
         }
-        let comparison = comparer.compare(trial, &mut self.nearest.1)?;
-        let is_seen = comparison.as_is.pixels > 0;
-        match trial.pixels_at_stake(&comparison) {
+        let (mut pixels, mut is_seen) = (0, false);
+        for variant in trial.variants() {
+            self.spent[allowance_of(trial)] += LEAST_PIXELS.max(area.area() as u64);
+            let comparison = comparer.compare(&variant, &mut self.nearest.1)?;
+            (pixels, is_seen) = (trial.pixels_at_stake(&comparison), comparison.as_is.pixels > 0);
+            if pixels > 0 {
+                break;
+            }
+        }
+        match pixels {
             0 if is_seen && !comparer.sees_all() => Err("a scratch target cannot hold all that it writes"),
             0 => Ok((Outcome::Harmless, is_seen)),
             pixels => Ok((Outcome::Harm(pixels), is_seen)),
