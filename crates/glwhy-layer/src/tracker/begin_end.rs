@@ -21,6 +21,8 @@ pub struct ListEffect {
     sets_state: bool,
     /// Whether calling it twice may leave other state than calling it once.
     is_unrepeatable: bool,
+    /// Whether it holds no call that can change a pixel, so that calling it is no draw.
+    paints_nothing: bool,
 }
 
 #[derive(Default)]
@@ -136,7 +138,11 @@ pub fn take_failed_begin(tracker: &mut Tracker) -> Option<Past> {
 
 fn start_list(tracker: &mut Tracker, intercepted: &InterceptedCall) {
     let also_runs = intercepted.call.words[1] as u32 == GL_COMPILE_AND_EXECUTE;
-    tracker.begin_end.list = Some((intercepted.call.words[0] as u32, also_runs, ListEffect::default()));
+    tracker.begin_end.list = Some((
+        intercepted.call.words[0] as u32,
+        also_runs,
+        ListEffect { paints_nothing: true, ..ListEffect::default() },
+    ));
     tracker.history.open_list = Some(tracker.past_of(intercepted));
 }
 
@@ -173,11 +179,23 @@ fn compile(effect: &mut ListEffect, intercepted: &InterceptedCall, called: ListE
         Family::ShadeModel => false,
         _ => !is_geometry && is_compiled(intercepted),
     };
+    effect.paints_nothing &= !may_paint(family);
     effect.sets_state |= called.sets_state || (is_recorded && is_compiled(intercepted));
 }
 
 pub fn list_only_draws(tracker: &Tracker, name: u32) -> bool {
     tracker.history.is_complete && !tracker.group.lists.lock().contains_key(&name)
+}
+
+pub fn is_list_without_pixels(tracker: &Tracker, intercepted: &InterceptedCall) -> bool {
+    called_lists(tracker, intercepted).paints_nothing
+}
+
+fn may_paint(family: Family) -> bool {
+    use Family::*;
+    is_draw(family)
+        || matches!(family, Begin | End | Vertex | CallList | CallLists | EvalMesh1 | EvalMesh2 | Other)
+        || matches!(family, Clear | ClearBuffer | Accum | Bitmap | DrawPixels | CopyPixels | BlitFramebuffer)
 }
 
 fn called_lists(tracker: &Tracker, intercepted: &InterceptedCall) -> ListEffect {
@@ -191,6 +209,7 @@ fn called_lists(tracker: &Tracker, intercepted: &InterceptedCall) -> ListEffect 
             ends_outer: false,
             sets_state: all.sets_state || one.sets_state,
             is_unrepeatable: true,
+            paints_nothing: false,
         }),
         _ => ListEffect::default(),
     }

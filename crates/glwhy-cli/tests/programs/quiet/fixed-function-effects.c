@@ -1,5 +1,6 @@
 /* A last mipmap whose padding holds rubbish, lighting with no light under a decal, and a mirrored card that is turned away
- * by a front face chosen for it. Lines that are drawn twice, in two colours. */
+ * by a front face chosen for it. Lines that are drawn twice, in two colours. A list that only sets a light,
+ * called while the window still holds the last picture. */
 #include "example.h"
 
 int main(void) {
@@ -31,6 +32,16 @@ int main(void) {
         glClear(GL_DEPTH_BUFFER_BIT);
         glColor3f(1, 1, 1), glBegin(GL_LINES), glVertex2f(-0.9f, 0.1f), glVertex2f(0.9f, 0.3f), glEnd();
         glColor3f(0, 0, 1), glBegin(GL_LINES), glVertex2f(-0.9f, 0.1f), glVertex2f(0.9f, 0.3f), glEnd();
+    }
+    finish();
+
+    start(COMPAT_21);
+    glNewList(1, GL_COMPILE), glLightf(GL_LIGHT0, GL_SPOT_EXPONENT, 2), glEndList();
+    for (int frame = 0; frame < FRAMES; frame++) {
+        glCallList(1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glRectf(-0.5f, -0.5f, 0.5f, 0.5f);
+        present();
     }
     return finish();
 }

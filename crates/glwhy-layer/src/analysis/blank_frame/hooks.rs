@@ -8,7 +8,7 @@ use crate::base::guard::PanicGuard;
 use crate::base::host::{cut, send};
 use crate::replay::{ProbeContext, Window, obstacle_to_repeating, with_repeat};
 use crate::report::{Basis, Reporter};
-use crate::tracker::Tracker;
+use crate::tracker::{Tracker, begin_end};
 use glwhy_checks::Draw;
 use glwhy_report::events::{Event, SiteId};
 use std::cell::RefCell;
@@ -66,6 +66,9 @@ impl Probes {
         intercepted: &InterceptedCall,
         kind: u64,
     ) {
+        if begin_end::is_list_without_pixels(tracker, intercepted) {
+            return;
+        }
         if !self.is_surveying() && !self.is_off {
             self.coverage.note_new(kind);
         } else if self.counts_draw(kind, intercepted.visit.site) {
