@@ -89,7 +89,7 @@ fn hold_all() -> Vec<fork::Held> {
         let stalls = glwhy_channel::stalls();
         let mut held = fork::hold_all();
         held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
-        held.extend([fork::hold(&x_errors::ONE_AT_A_TIME), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+        held.extend([fork::hold(&x_errors::TRAPS), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
         if held.iter().all(Option::is_some) || glwhy_channel::stalls() == stalls {
             return held;
         }

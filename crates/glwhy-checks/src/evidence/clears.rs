@@ -164,10 +164,13 @@ impl<'a> Draw<'a> {
         let drawn = self.scissor_rect().map_or(viewport, |scissor| scissor.within(&viewport));
         let attempts = || clears.iter().filter(|clear| clear.bit == bit);
         let serves = |clear: &Clear| match clear.hindrance {
-            // A box that was set for this frame is a choice, if it is one of several or the draws are boxed in too.
+            // A box that was set for this frame is a choice, if it clears only stencil, is one of several, or the draws
+            // are boxed in too.
             Some(Hindrance::Scissor(scissor)) => {
                 let is_chosen = clear.hindered_by.as_ref().is_none_or(|by| by.frame == clear.past.frame);
-                scissor.covers(&drawn) || (is_chosen && (attempts().count() > 1 || self.scissor_rect().is_some()))
+                let is_apart = cleared_bits(&clear.past.call()) == GL_STENCIL_BUFFER_BIT;
+                let is_meant = is_apart || attempts().count() > 1 || self.scissor_rect().is_some();
+                scissor.covers(&drawn) || (is_chosen && is_meant)
             }
             hindrance => hindrance.is_none(),
         };

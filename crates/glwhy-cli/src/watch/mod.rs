@@ -149,7 +149,7 @@ impl Watch<'_> {
         while self.take_in_next() {}
         let mut losses = self.channel.losses();
         losses.extend(self.unwatched.names.iter().map(|name| {
-            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")
+            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, setuid, setgid, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")
         }));
         let processes = std::mem::take(&mut self.channel.inbox().processes);
         let count = |process: ProcessKey, id| processes[process.0].totals.count(id);
@@ -174,7 +174,8 @@ impl Watch<'_> {
             report.remarks.push("--seconds ended the run before glwhy had seen a GL call".into());
         }
         if report.calls == 0 {
-            report.remarks.push(unseen::reason(&command[0], status.is_some_and(|status| !status.success())));
+            let has_failed = status.is_some_and(|status| !status.success()) && report.losses.is_empty();
+            report.remarks.push(unseen::reason(&command[0], has_failed));
         }
         report
     }

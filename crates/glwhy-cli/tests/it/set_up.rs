@@ -154,3 +154,22 @@ fn a_placeholder_that_gives_way_to_its_image_is_not_blamed_for_another_texture()
     let run = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]).watch(&[]);
     assert!(run.only("texture-has-no-image").message.ends_with("no image at level 0"), "{}", run.stderr);
 }
+
+#[test]
+fn an_array_that_is_described_anew_for_each_draw_is_not_blamed_for_a_wrong_index() {
+    let source = r#"#include "example.h"
+        int main(void) {
+            start(CORE_33), use_plain();
+            GLuint array = vertex_array(), corners = buffer(GL_ARRAY_BUFFER, 24, (float[]){-1, -1, 1, -1, 0, 1});
+            glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL), glEnableVertexAttribArray(0);
+            buffer(GL_ELEMENT_ARRAY_BUFFER, 12, (GLuint[]){0, 1, 7});
+            vertex_array(), buffer(GL_ARRAY_BUFFER, 256, (float[64]){0});
+            EACH_FRAME {
+                glBindVertexArray(array), glBindBuffer(GL_ARRAY_BUFFER, corners);
+                glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+                glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_INT, NULL);
+            }
+        }"#;
+    let run = Program::from_source("main.c", source, &["-lEGL", "-lOpenGL"]).watch(&[]);
+    assert_eq!(run.faults().iter().map(|it| &*it.rule).collect::<Vec<_>>(), ["index-past-vertices"], "{}", run.stderr);
+}

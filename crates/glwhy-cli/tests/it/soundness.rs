@@ -135,6 +135,13 @@ fn a_draw_does_not_wait_for_the_display() {
     assert_no_deadlock_with_loader_that("waits");
 }
 
+#[test]
+fn a_context_is_made_while_another_thread_sends_xcb_requests() {
+    let program = Program::compile_with("xcb_thread.c", &["-lGL", "-lX11", "-l:libX11-xcb.so.1", "-l:libxcb.so.1"]);
+    let run = program.started_by(&["xvfb-run", "-a", "./app"]).watch_unchanged(&[]);
+    assert_eq!((run.status, &*run.stdout), (0, "refused 1, errors 1\n"));
+}
+
 /// A child has none of the driver's threads to wait for.
 fn fork_and(deed: &str) -> (Program, Run) {
     let program = Program::compile("share_group.c").env("LP_NUM_THREADS", "0");

@@ -52,6 +52,7 @@ const FOREIGN: &[(&str, &str)] = &[
          lerp=mix frac=fract saturate=clamp tex2D=texture rsqrt=inversesqrt ddx=dFdx ddy=dFdy",
     ),
     ("C", "atan2=atan fmod=mod fabs=abs fmin=min fmax=max sinf=sin cosf=cos powf=pow sqrtf=sqrt"),
+    ("from GL_EXT_geometry_shader4", "gl_PositionIn=gl_in[i].gl_Position gl_VerticesIn=gl_in.length()"),
     ("Vulkan's GLSL", "gl_VertexIndex=gl_VertexID gl_InstanceIndex=gl_InstanceID"),
 ];
 

@@ -1,25 +1,55 @@
 //! Keeps the X errors of the layer's own requests from the program. Xlib's default handler would end it.
+//!
+//! No lock is held over a request. With the display locked, a driver's xcb request waits for ever on another thread's.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard};
+use glwhy_layer::fork::lock;
+use std::sync::Mutex;
 
-type ErrorHandler = Option<unsafe extern "C" fn(usize, usize) -> i32>;
+type ErrorHandler = Option<unsafe extern "C" fn(usize, *const ErrorEvent) -> i32>;
 
-/// Xlib has one handler for the whole process.
-pub static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-static DISPLAY: AtomicUsize = AtomicUsize::new(0);
-static PREVIOUS: AtomicUsize = AtomicUsize::new(0);
-static ERRORS: AtomicUsize = AtomicUsize::new(0);
+/// Xlib's `XErrorEvent`.
+#[repr(C)]
+struct ErrorEvent {
+    kind: i32,
+    display: usize,
+    resource: u64,
+    serial: u64,
+    code: u8,
+    major_opcode: u8,
+    minor_opcode: u8,
+}
 
-/// Drops the errors of one display. Errors on other displays still reach the program's handler.
+/// The requests of extensions, GLX among them, have major opcodes from here on.
+const FIRST_EXTENSION: u8 = 128;
+/// GLX's VendorPrivateWithReply, GetDrawableAttributes and CreateContextAttribsARB.
+const OWN_MINOR_OPCODES: [u8; 3] = [17, 29, 34];
+
+struct Open {
+    display: usize,
+    thread: libc::pthread_t,
+    has_caught: bool,
+}
+
+/// Xlib has one handler for the whole process, so the first trap sets it and the last puts the program's back.
+pub struct Traps {
+    open: Vec<Open>,
+    previous: usize,
+}
+
+pub static TRAPS: Mutex<Traps> = Mutex::new(Traps { open: Vec::new(), previous: 0 });
+
+fn this_thread() -> libc::pthread_t {
+    // SAFETY: it has no conditions.
+    unsafe { libc::pthread_self() }
+}
+
+/// Drops the errors of this thread's GLX requests to one display. Other errors still reach the program's handler.
 ///
-/// Dropping the trap, also by a panic or a C++ exception, gives the program its handler and its display back.
+/// Dropping the trap, also by a panic or a C++ exception, gives the program its handler back.
 pub struct ErrorTrap {
     display: usize,
     sync: unsafe extern "C" fn(usize, i32) -> i32,
     set_handler: unsafe extern "C" fn(usize) -> usize,
-    unlock: unsafe extern "C" fn(usize),
-    _turn: MutexGuard<'static, ()>,
 }
 
 impl ErrorTrap {
@@ -33,20 +63,15 @@ impl ErrorTrap {
             // All that can fail comes before anything has changed.
             let sync = sibling!(anchor, c"XSync": fn(usize, i32) -> i32)?;
             let set_handler = sibling!(anchor, c"XSetErrorHandler": fn(usize) -> usize)?;
-            let unlock = sibling!(anchor, c"XUnlockDisplay": fn(usize) -> ())?;
-            // The display's lock keeps other threads' errors out. It comes first, since the program may hold it already.
-            sibling!(anchor, c"XLockDisplay"(display => usize) -> ())?;
-            let _turn = glwhy_layer::fork::lock(&ONE_AT_A_TIME);
             sync(display, 0);
-            DISPLAY.store(display, SeqCst);
-            ERRORS.store(0, SeqCst);
-            let own = handler as *const () as usize;
-            let previous = set_handler(own);
-            // A thread that saved the handler in between may have put it back since.
-            if previous != own {
-                PREVIOUS.store(previous, SeqCst);
+            let mut traps = lock(&TRAPS);
+            traps.open.push(Open { display, thread: this_thread(), has_caught: false });
+            let previous = set_handler(own_handler());
+            // Another trap may be open, or a thread that saved our handler may have put it back since.
+            if previous != own_handler() {
+                traps.previous = previous;
             }
-            Some(Self { display, sync, set_handler, unlock, _turn })
+            Some(Self { display, sync, set_handler })
         }
     }
 
@@ -55,31 +80,48 @@ impl ErrorTrap {
         let result = requests();
         // SAFETY: the display is open.
         unsafe { (self.sync)(self.display, 0) };
-        (ERRORS.load(SeqCst) == 0).then_some(result)
+        let has_caught = lock(&TRAPS).open.iter().any(|it| it.thread == this_thread() && it.has_caught);
+        (!has_caught).then_some(result)
     }
 }
 
 impl Drop for ErrorTrap {
     fn drop(&mut self) {
-        // SAFETY: the display is open and locked by this thread, and the handler is the one that Xlib gave.
+        // SAFETY: the display is open, and each handler is one that Xlib gave.
         unsafe {
             if std::thread::panicking() {
                 (self.sync)(self.display, 0);
             }
-            (self.set_handler)(PREVIOUS.load(SeqCst));
-            DISPLAY.store(0, SeqCst);
-            (self.unlock)(self.display);
+            let mut traps = lock(&TRAPS);
+            traps.open.retain(|it| it.thread != this_thread());
+            let replaced = traps.open.is_empty().then(|| (self.set_handler)(traps.previous));
+            // A handler that another thread has set meanwhile stays.
+            if let Some(newer) = replaced.filter(|&it| it != own_handler()) {
+                (self.set_handler)(newer);
+            }
         }
     }
 }
 
-unsafe extern "C" fn handler(display: usize, event: usize) -> i32 {
-    if display == DISPLAY.load(SeqCst) {
-        ERRORS.fetch_add(1, SeqCst);
+fn own_handler() -> usize {
+    handler as *const () as usize
+}
+
+unsafe extern "C" fn handler(display: usize, event: *const ErrorEvent) -> i32 {
+    // SAFETY: Xlib passes an error event.
+    let (major, minor) = unsafe { ((*event).major_opcode, (*event).minor_opcode) };
+    let mut traps = lock(&TRAPS);
+    // Whichever thread next reads from the connection gets the error.
+    let is_own = |it: &&mut Open| {
+        it.display == display
+            && major >= FIRST_EXTENSION
+            && (it.thread == this_thread() || OWN_MINOR_OPCODES.contains(&minor))
+    };
+    if traps.open.iter_mut().filter(is_own).map(|it| it.has_caught = true).count() > 0 {
         return 0;
     }
+    let previous = traps.previous;
+    drop(traps);
     // SAFETY: this is the handler that XSetErrorHandler returned.
-    unsafe {
-        std::mem::transmute::<usize, ErrorHandler>(PREVIOUS.load(SeqCst)).map_or(0, |previous| previous(display, event))
-    }
+    unsafe { std::mem::transmute::<usize, ErrorHandler>(previous).map_or(0, |previous| previous(display, event)) }
 }

@@ -65,7 +65,11 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         }
         _ => (
             format!("{} is called between glBegin and glEnd, where only per-vertex calls are allowed", call.name()),
-            if is_stale { "add the missing glEnd" } else { "move it to before glBegin or after glEnd" },
+            if is_stale {
+                "add the missing glEnd"
+            } else {
+                "move it to before glBegin or after glEnd, or add a missing glEnd"
+            },
         ),
     };
     Some(

@@ -42,7 +42,7 @@ pub fn diagnosis(call: &Call, situation: Situation) -> Diagnosis {
         ),
         Situation::Released => (
             "no context is current, since this thread's was released or destroyed",
-            "move it to before the context is released or destroyed, or make the context current again",
+            "make a context current first, or move it to where one is",
         ),
         Situation::OtherThread => (
             "no context is current on this thread; the context was made current on another thread",
@@ -56,7 +56,9 @@ pub fn diagnosis(call: &Call, situation: Situation) -> Diagnosis {
 pub fn only_tidies(call: &Call) -> bool {
     let is_bind = call.name().starts_with("glBind") || call.family() == Family::UseProgram;
     let only_names_zero = call.objects().map(|(.., name)| name).max() == Some(0);
-    ["glDelete", "glDetach", "glIs"].iter().any(|verb| call.name().starts_with(verb)) || (is_bind && only_names_zero)
+    ["glDelete", "glDetach", "glIs"].iter().any(|verb| call.name().starts_with(verb))
+        || (is_bind && only_names_zero)
+        || call.family() == Family::ActiveTexture
 }
 
 /// For such a call, made after the context is gone.

@@ -29,11 +29,18 @@ fn check(probed: &Probed) -> Option<Explanation> {
     // An engine masks a whole shadow pass, and may send draws through it that write nothing.
     let writer = probed.evidence.depth_writer.as_ref().filter(|_| probed.framebuffer().name != 0);
     let is_depth_pass = writer.zip(set).is_some_and(|(writer, set)| writer.is_after(set));
+    // A mask that is set last of all, in this frame, is meant for this pass, whatever that then comes to.
+    let switches = [GL_DEPTH_TEST, GL_STENCIL_TEST].map(|it| probed.switched(it));
+    let depth_mask = probed.history.last(Family::DepthMask).filter(|_| probed.int(GL_DEPTH_WRITEMASK) == Some(0));
+    let is_own = set.is_some_and(|set| {
+        let is_fresh = set.frame == probed.history.frame && probed.history.last(Family::DepthMask).is_some();
+        is_fresh && switches.into_iter().chain([depth_mask]).flatten().all(|other| set.is_after(other))
+    });
     Diagnosis::new("colour writes are turned off by glColorMask, so this draw changes no pixel")
         .note_if(is_idle.then_some("it writes no depth or stencil either, and no query is active"))
         .related(set, "colour writes turned off here")
         .label("0 pixels")
         .help("call glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE) before this draw and before the clear")
         .about(Subject::Topic("colour mask", 0))
-        .on(if is_idle && !is_depth_pass { Grounds::Specific } else { Grounds::State })
+        .on(if is_idle && !is_depth_pass && !is_own { Grounds::Specific } else { Grounds::State })
 }

@@ -29,5 +29,6 @@ fn check(probed: &Probed) -> Option<Explanation> {
         .label("0 pixels")
         .help("call glDisable(GL_RASTERIZER_DISCARD) after the transform feedback pass")
         .about(Subject::Topic("rasterizer discard", 0))
+        .about(Subject::Call(Family::UseProgram))
         .on(Grounds::Specific)
 }

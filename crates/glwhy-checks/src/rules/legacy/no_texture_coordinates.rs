@@ -46,6 +46,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .help("give each vertex a glTexCoord2f, or disable GL_TEXTURE_2D for this draw")
             .about(Subject::Topic("fixed-function texturing", 0))
             .tried(Trial::of([Change::Switch(GL_TEXTURE_2D, false)]))
-            .provisional(),
+            .provisional()
+            // Those of an immediate draw come after the glBegin at which it is judged.
+            .until(|view| last_coordinates(view).is_some()),
     )
 }

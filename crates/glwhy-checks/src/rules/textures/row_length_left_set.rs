@@ -51,7 +51,8 @@ fn check(success: &Success) -> Option<Diagnosis> {
         let distance = last.call().pointer(Arg::Pixels).map(|address| address.abs_diff(transfer.address));
         let is_same_sheet = distance.is_none_or(|distance| distance < rows.saturating_mul(layout.stride()));
         let is_like = [Arg::Width, Arg::Height].iter().all(|side| last.call().int(side) == success.call.int(side));
-        last.is_after(set) && rows > 1 && !is_same_sheet && !is_like
+        let has_data = last.call().pointer(Arg::Pixels) != Some(0);
+        last.is_after(set) && has_data && rows > 1 && !is_same_sheet && !is_like
     };
     let (setting, message) = if layout.height < 2 || width == 0 {
         return None;

@@ -150,7 +150,9 @@ fn guess(
             } else if is_twice_as_long && makes_sense(&longs) && values.iter().any(|&it| it != 0.0) {
                 Some(("64-bit integers", longs))
             } else {
-                Some(("32-bit integers", read_as(GL_INT))).filter(|(_, values)| makes_sense(values))
+                // The NaN that 0 / 0 gives on x86 has the bits of a plausible integer.
+                let is_nan = |values: &[f64]| values.contains(&f64::from(0xFFC0_0000_u32 as i32));
+                Some(("32-bit integers", read_as(GL_INT))).filter(|(_, it)| makes_sense(it) && !is_nan(it))
             }
         }
         GL_DOUBLE => {
@@ -194,5 +196,6 @@ mod tests {
         assert_eq!(guessed(GL_INT, &ints, false), None);
         assert_eq!(guessed(GL_FLOAT, &[-1i64, -1, 1].map(i64::to_ne_bytes).concat(), true), Some("64-bit integers"));
         assert_eq!(guessed(GL_FLOAT, &[0; 24], true), None);
+        assert_eq!(guessed(GL_FLOAT, &[-f32::NAN; 6].map(f32::to_ne_bytes).concat(), false), None);
     }
 }

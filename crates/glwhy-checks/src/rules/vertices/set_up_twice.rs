@@ -1,6 +1,6 @@
 use super::calls::array_title;
 use super::layout::overrun;
-use crate::history::Redone;
+use crate::history::{Object, Redone};
 use crate::rules::prelude::*;
 use crate::state::{Attribute, Buffer, Fetch};
 
@@ -158,6 +158,17 @@ fn replaced_layout(draw: &Draw, short: &Read) -> Option<Diagnosis> {
         let stays = |it: &Fetch| it.buffer.name != short.buffer.name;
         (short.needed..short.needed + 64).contains(&(short.size * 4)) && draw.fetches().iter().any(stays)
     };
+    // The array was bound anew for the later description, and has stayed bound for this draw.
+    let is_for_this_draw = draw.history.set(Setting::VertexArray).is_some_and(|bind| {
+        bind.is_after(&redone.earlier) && redone.later.is_after(bind) && redone.later.frame == draw.history.frame
+    });
+    let may_have_served = |(kind, name, object): (ObjectKind, u32, &Object)| {
+        let size = object.allocated.as_ref().and_then(|it| it.call().int(Arg::Size));
+        kind == ObjectKind::Buffer && name != short.buffer.name && size.is_some_and(|it| it as u64 >= short.needed / 4)
+    };
+    if is_for_this_draw || !draw.objects.visible(draw.history.context).any(may_have_served) {
+        return None;
+    }
     let cause = match misdirected.what_was_missed() {
         Some(missed) => format!("{}, while {missed}", misdirected.what_it_did()),
         None if !redone.is_after_draw && is_newer && !is_miscounted() => misdirected.what_it_did(),

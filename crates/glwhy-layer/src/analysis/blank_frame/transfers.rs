@@ -125,7 +125,9 @@ impl Probes {
         }
         let window = &mut log.targets[index];
         let (marked_by, last_drawn) = (window.marked_by.take(), window.last_drawn.take());
-        let is_used = std::mem::take(&mut window.is_read) || log.has_hidden_output;
+        // What was drawn for its stencil has served, if that outlives the clear.
+        let leaves_stencil = window.is_stencil_written && cleared_bits(&clear.past.call()) & GL_STENCIL_BUFFER_BIT == 0;
+        let is_used = std::mem::take(&mut window.is_read) || log.has_hidden_output || leaves_stencil;
         window.cleared_to = None;
         let has_picture = || {
             let reader = workspace.reader(window.surface, window.area)?;
