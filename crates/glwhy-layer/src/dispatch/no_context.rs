@@ -70,7 +70,7 @@ pub fn report(intercepted: &InterceptedCall, thread_had_one: bool) {
     };
     let site = intercepted.exact_site();
     let is_gone = situation == Situation::Released || (situation == Situation::OtherThread && registry::is_empty());
-    if is_gone && only_tidies(&intercepted.call) {
+    if is_gone && only_tidies(&intercepted.call, FIRST_TIDYING.load(Relaxed) != 0) {
         let first = FIRST_TIDYING.compare_exchange(0, site.0, Relaxed, Relaxed).err().map_or(site, SiteId);
         report::report_alone(&RULE, Diagnosis { cause: Some(first), ..tidying(&intercepted.call) }, site);
         return;

@@ -52,13 +52,14 @@ pub fn diagnosis(call: &Call, situation: Situation) -> Diagnosis {
     Diagnosis::new(format!("{call} has no effect: {cause}")).label("no current context").help(help)
 }
 
-/// Whether a call is one that destructors make: it deletes, unbinds, or asks whether an object exists.
-pub fn only_tidies(call: &Call) -> bool {
+/// Whether a call is one that destructors make: it deletes, unbinds, or asks whether an object exists. Once that
+/// `has_begun`, so are binding an object and unmapping it.
+pub fn only_tidies(call: &Call, has_begun: bool) -> bool {
     let is_bind = call.name().starts_with("glBind") || call.family() == Family::UseProgram;
     let only_names_zero = call.objects().map(|(.., name)| name).max() == Some(0);
     ["glDelete", "glDetach", "glIs"].iter().any(|verb| call.name().starts_with(verb))
-        || (is_bind && only_names_zero)
-        || call.family() == Family::ActiveTexture
+        || (is_bind && (only_names_zero || has_begun))
+        || (has_begun && matches!(call.family(), Family::ActiveTexture | Family::UnmapBuffer))
 }
 
 /// For such a call, made after the context is gone.

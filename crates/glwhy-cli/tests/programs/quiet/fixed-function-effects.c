@@ -1,6 +1,6 @@
 /* A last mipmap whose padding holds rubbish, lighting with no light under a decal, and a mirrored card that is turned away
- * by a front face chosen for it. Lines that are drawn twice, in two colours. A list that only sets a light,
- * called while the window still holds the last picture. */
+ * by a front face chosen for it. Lines that are drawn twice, in two colours. A list that only sets a light
+ * and a picking pass, both while the window still holds the last picture. */
 #include "example.h"
 
 int main(void) {
@@ -36,9 +36,12 @@ int main(void) {
     finish();
 
     start(COMPAT_21);
+    GLuint hits[16];
+    glSelectBuffer(16, hits);
     glNewList(1, GL_COMPILE), glLightf(GL_LIGHT0, GL_SPOT_EXPONENT, 2), glEndList();
     for (int frame = 0; frame < FRAMES; frame++) {
         glCallList(1);
+        glRenderMode(GL_SELECT), glRectf(-0.5f, -0.5f, 0.5f, 0.5f), glRenderMode(GL_RENDER);
         glClear(GL_COLOR_BUFFER_BIT);
         glRectf(-0.5f, -0.5f, 0.5f, 0.5f);
         present();

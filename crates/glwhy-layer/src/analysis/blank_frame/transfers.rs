@@ -133,6 +133,10 @@ impl Probes {
             let reader = workspace.reader(window.surface, window.area)?;
             reader.glance(reader.corner()?)
         };
+        // After a swap the window may still hold the last picture, which then proves nothing of an unwatched draw.
+        let is_own_picture =
+            window.is_cleared || self.presented == 0 || self.blank.is_some() || workspace.holds(Basis::Survey);
+        let last_drawn = last_drawn.filter(|_| is_own_picture);
         let is_certain = log.erasures >= UNPRESENTED_FRAMES;
         let drawn = marked_by.or_else(|| last_drawn.filter(|_| !is_used && (is_certain || has_picture().is_some())));
         let Some(drawn) = drawn.filter(|_| !is_used) else { return };
