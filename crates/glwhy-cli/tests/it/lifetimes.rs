@@ -19,6 +19,9 @@ fn deleting_after_the_context_is_gone_is_one_note() {
             finish();
             glUseProgram(0);
             glDeleteProgram(drawing);
+            glActiveTexture(GL_TEXTURE0);
+            glBindBuffer(GL_ARRAY_BUFFER, corners);
+            glUnmapBuffer(GL_ARRAY_BUFFER);
             glDeleteBuffers(1, &corners);
             pthread_t thread;
             pthread_create(&thread, NULL, tidy, NULL);
@@ -27,7 +30,21 @@ fn deleting_after_the_context_is_gone_is_one_note() {
     )
     .watch(&["--notes"]);
     let note = run.only("no-current-context");
-    assert_eq!((note.severity, note.count), (Severity::Note, 4));
+    assert_eq!((note.severity, note.count), (Severity::Note, 7));
+}
+
+#[test]
+fn binding_to_draw_after_the_context_is_gone_is_an_error() {
+    let run = program(
+        "int main(void) {
+            start(CORE_33);
+            GLuint corners = triangle();
+            finish();
+            glBindBuffer(GL_ARRAY_BUFFER, corners);
+        }",
+    )
+    .watch(&[]);
+    assert_eq!(run.only("no-current-context").severity, Severity::Error);
 }
 
 #[test]
