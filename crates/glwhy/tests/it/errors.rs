@@ -21,7 +21,7 @@ fn draining_is_refused_unless_this_very_context_is_current() {
     let first = real(Request::Core);
     first.raise_invalid_enum();
     std::thread::scope(|scope| {
-        scope.spawn(|| assert_eq!(first.toolkit.drain_errors(), Err(Error::NoContext)));
+        scope.spawn(|| assert_eq!(first.toolkit.drain_errors(), Err(Error::NoContext))).join().unwrap();
     });
     first.window.release();
     assert_eq!(first.toolkit.drain_errors(), Err(Error::NoContext));

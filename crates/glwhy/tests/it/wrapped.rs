@@ -116,7 +116,12 @@ fn parallel_captures_each_get_their_own_even_of_one_mistake() {
             let counts: Vec<_> = capture.finish().iter().map(glwhy::Finding::count).collect();
             assert_eq!(counts, Vec::from_iter((times > 0).then_some(times)));
         };
-        std::thread::scope(|scope| [0, 2, 5].into_iter().for_each(|times| _ = scope.spawn(move || test(times))));
+        // A scope alone does not wait for a thread's destructors, and libglvnd's crash if they run during exit.
+        std::thread::scope(|scope| {
+            for thread in [0, 2, 5].map(|times| scope.spawn(move || test(times))) {
+                thread.join().unwrap();
+            }
+        });
     });
 }
 
