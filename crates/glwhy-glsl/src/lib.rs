@@ -8,6 +8,7 @@ mod compile;
 mod driver;
 mod explanation;
 mod failure;
+mod front;
 mod interface;
 mod language;
 mod link;
@@ -21,6 +22,7 @@ mod source;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use compile::diagnose_compile;
 pub use driver::Driver;
