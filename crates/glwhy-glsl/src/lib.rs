@@ -8,6 +8,7 @@ mod compile;
 mod driver;
 mod explanation;
 mod failure;
+mod flow;
 mod front;
 mod interface;
 mod language;
@@ -23,6 +24,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod understood;
 
 pub use compile::diagnose_compile;
 pub use driver::Driver;

@@ -2,8 +2,10 @@
 
 use crate::ShaderStage;
 use crate::answers::Answers;
+use crate::flow::Shader;
 use glwhy_report::ShaderLine;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// One of the strings that `glShaderSource` was given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,7 +60,26 @@ pub struct Source {
     line_starts: Vec<usize>,
     files: Vec<FileSpan>,
     pub(crate) answers: Answers,
+    pub(crate) parsed: Parsed,
 }
+
+/// What the front end made of a source, or why it made nothing. It follows from the text, so it tells no two apart.
+#[derive(Debug, Default)]
+pub(crate) struct Parsed(pub OnceLock<Result<Shader, String>>);
+
+impl Clone for Parsed {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Parsed {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Parsed {}
 
 /// Lines longer than this many bytes are quoted in part.
 const LONGEST_QUOTE: usize = 400;
@@ -74,7 +95,16 @@ impl Source {
         let bytes = text.as_bytes();
         let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
-        Self { stage, strings, text, string_starts, line_starts, files: Vec::new(), answers: Default::default() }
+        Self {
+            stage,
+            strings,
+            text,
+            string_starts,
+            line_starts,
+            files: Vec::new(),
+            answers: Default::default(),
+            parsed: Parsed::default(),
+        }
     }
 
     /// A source of one NUL-terminated string.

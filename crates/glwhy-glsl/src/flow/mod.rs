@@ -1,0 +1,116 @@
+//! What a tree's control flow and data flow show. It is worked out once for a shader.
+
+mod certainty;
+mod dependence;
+mod loops;
+mod outline;
+mod uses;
+
+pub use certainty::Runs;
+pub use dependence::{Follow, Node, NodeSet};
+pub use loops::Counter;
+pub use uses::{Direction, Use};
+
+use crate::tree::{ExprId, FunctionId, StmtId, Tree, VariableId};
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+/// A tree, and the answers about its flow.
+#[derive(Debug)]
+pub struct Shader {
+    tree: Tree,
+    outline: outline::Outline,
+    uses: Vec<Vec<Use>>,
+    runs: Vec<Runs>,
+    graph: OnceLock<dependence::Graph>,
+    live: OnceLock<NodeSet>,
+}
+
+impl Deref for Shader {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.tree
+    }
+}
+
+impl Shader {
+    pub fn new(tree: Tree) -> Self {
+        let outline = outline::Outline::of(&tree);
+        let uses = uses::all(&tree, &outline);
+        let runs = certainty::of_expressions(&tree, &outline, &uses);
+        Self { tree, outline, uses, runs, graph: OnceLock::new(), live: OnceLock::new() }
+    }
+
+    /// The expression that has this one as an operand.
+    pub fn parent(&self, expr: ExprId) -> Option<ExprId> {
+        self.outline.parents[expr.index()]
+    }
+
+    /// The innermost statement that holds it. `None` outside functions, and for the length of an array.
+    pub fn statement_of(&self, expr: ExprId) -> Option<StmtId> {
+        self.outline.statements[expr.index()]
+    }
+
+    /// The statement that holds this one.
+    pub fn enclosing(&self, stmt: StmtId) -> Option<StmtId> {
+        self.outline.enclosing[stmt.index()]
+    }
+
+    pub fn function_of(&self, expr: ExprId) -> Option<FunctionId> {
+        self.outline.functions[self.statement_of(expr)?.index()]
+    }
+
+    /// The calls that name this function.
+    pub fn calls_of(&self, function: FunctionId) -> &[ExprId] {
+        &self.outline.calls[function.index()]
+    }
+
+    /// Every mention of a variable but its declaration, in the order of the text.
+    pub fn uses(&self, variable: VariableId) -> &[Use] {
+        &self.uses[variable.index()]
+    }
+
+    /// Whether any code writes it, or a part of it. An initialiser does not count.
+    pub fn is_written(&self, variable: VariableId) -> bool {
+        self.uses(variable).iter().any(|it| it.writes)
+    }
+
+    /// Whether an expression is evaluated in every invocation, in some or in none. A `discard` ends no certainty, since
+    /// what it stops has no result.
+    pub fn runs(&self, expr: ExprId) -> Runs {
+        self.runs[expr.index()]
+    }
+
+    /// Of a `for` loop whose counter is changed only by its constant step, between constant bounds.
+    pub fn counter(&self, stmt: StmtId) -> Option<Counter> {
+        loops::counter(&self.tree, &self.outline, &self.uses, stmt)
+    }
+
+    /// The counter that an expression names, where that lies in the body of its loop.
+    pub fn counter_named_by(&self, expr: ExprId) -> Option<Counter> {
+        let crate::tree::ExprKind::Variable(variable) = self[expr].kind else { return None };
+        let around = std::iter::successors(self.statement_of(expr), |&stmt| self.enclosing(stmt)).skip(1);
+        let is_in_body = |it: &Counter| self[it.body].tokens.contains(&self[expr].tokens.start);
+        around.filter_map(|stmt| self.counter(stmt)).find(|it| it.variable == variable && is_in_body(it))
+    }
+
+    /// These nodes, and all that they may depend on.
+    pub fn sources(&self, nodes: impl IntoIterator<Item = Node>, follow: Follow) -> NodeSet {
+        self.graph().closure(nodes, follow, false)
+    }
+
+    /// These nodes, and all that may depend on them.
+    pub fn dependants(&self, nodes: impl IntoIterator<Item = Node>, follow: Follow) -> NodeSet {
+        self.graph().closure(nodes, follow, true)
+    }
+
+    /// Whether it may bear on an output, on memory or on a `discard`.
+    pub fn may_matter(&self, node: Node) -> bool {
+        self.live.get_or_init(|| self.sources([Node::Effects], Follow::All)).contains(node)
+    }
+
+    fn graph(&self) -> &dependence::Graph {
+        self.graph.get_or_init(|| dependence::Graph::of(&self.tree, &self.outline, &self.uses, &self.runs))
+    }
+}
