@@ -1,0 +1,1 @@
+//! Each fact, on shaders that compile.
