@@ -51,15 +51,15 @@ struct Walk<'a> {
     exprs: Vec<Runs>,
     functions: Vec<Runs>,
     pending: Vec<FunctionId>,
+    enters_loops: bool,
 }
 
-/// By expression.
-pub fn of_expressions(tree: &Tree, outline: &Outline, uses: &[Vec<Use>]) -> Vec<Runs> {
+/// By expression. `enters_loops` takes it that a loop has a first turn unless constants say otherwise.
+pub fn of_expressions(tree: &Tree, outline: &Outline, uses: &[Vec<Use>], enters_loops: bool) -> Vec<Runs> {
     let (exprs, functions) = (vec![Runs::Never; tree.exprs.len()], vec![Runs::Never; tree.functions.len()]);
-    let mut walk = Walk { tree, outline, uses, exprs, functions, pending: Vec::new() };
+    let mut walk = Walk { tree, outline, uses, exprs, functions, pending: Vec::new(), enters_loops };
     // Another shader of the stage may call any function of one that has no `main`, or that calls it in turn.
-    let is_partial = tree.main().is_none()
-        || tree.function_ids().any(|id| tree[id].body.is_none() && !outline.calls[id.index()].is_empty());
+    let is_partial = outline.is_partial(tree);
     for id in tree.function_ids().filter(|&id| is_partial || tree[id].is_subroutine) {
         walk.call(id, Runs::Perhaps);
     }
@@ -149,6 +149,7 @@ impl Walk<'_> {
         head.start.map(|start| self.statement(start, runs));
         let first_turn = match loops::counter(self.tree, self.outline, self.uses, stmt) {
             Some(counter) if counter.turns == 0 => Runs::Never,
+            None if self.enters_loops && head.condition.is_some_and(|it| self.tree[it].value.is_none()) => runs,
             None if !head.tests_last => head.condition.map_or(runs, |it| self.under(it, true, runs)),
             _ => runs,
         };

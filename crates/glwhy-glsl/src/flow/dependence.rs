@@ -94,8 +94,7 @@ impl Graph {
         for id in tree.function_ids() {
             tree[id].body.map(|body| builder.statement(body, id));
         }
-        let is_partial = tree.main().is_none()
-            || tree.function_ids().any(|id| tree[id].body.is_none() && !outline.calls[id.index()].is_empty());
+        let is_partial = outline.is_partial(tree);
         for id in tree.variable_ids() {
             let (variable, node) = (&tree[id], Node::Variable(id));
             variable.initializer.inspect(|&it| builder.data(node, Node::Value(it)));
@@ -128,7 +127,7 @@ impl Graph {
 }
 
 /// Whether a built-in function does more than give a value.
-fn has_effect(name: &str) -> bool {
+pub fn has_effect(name: &str) -> bool {
     ["imageStore", "imageAtomic", "atomic", "Emit", "End"].iter().any(|start| name.starts_with(start))
 }
 

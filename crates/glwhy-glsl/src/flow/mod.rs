@@ -1,17 +1,23 @@
 //! What a tree's control flow and data flow show. It is worked out once for a shader.
 
+mod assignment;
+mod cells;
 mod certainty;
 mod dependence;
 mod loops;
 mod outline;
+mod trace;
 mod uses;
+mod values;
 
+pub use assignment::{Holder, Lack, Unset};
+pub use cells::{Cells, Part};
 pub use certainty::Runs;
 pub use dependence::{Follow, Node, NodeSet};
 pub use loops::Counter;
 pub use uses::{Direction, Use};
 
-use crate::tree::{ExprId, FunctionId, StmtId, Tree, VariableId};
+use crate::tree::{ExprId, ExprKind, FunctionId, StmtId, Tree, UnaryOp, VariableId};
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -22,6 +28,8 @@ pub struct Shader {
     outline: outline::Outline,
     uses: Vec<Vec<Use>>,
     runs: Vec<Runs>,
+    meant: OnceLock<Vec<Runs>>,
+    assignment: OnceLock<assignment::Assignment>,
     graph: OnceLock<dependence::Graph>,
     live: OnceLock<NodeSet>,
 }
@@ -38,8 +46,9 @@ impl Shader {
     pub fn new(tree: Tree) -> Self {
         let outline = outline::Outline::of(&tree);
         let uses = uses::all(&tree, &outline);
-        let runs = certainty::of_expressions(&tree, &outline, &uses);
-        Self { tree, outline, uses, runs, graph: OnceLock::new(), live: OnceLock::new() }
+        let runs = certainty::of_expressions(&tree, &outline, &uses, false);
+        let (meant, assignment) = Default::default();
+        Self { tree, outline, uses, runs, meant, assignment, graph: OnceLock::new(), live: OnceLock::new() }
     }
 
     /// The expression that has this one as an operand.
@@ -76,10 +85,53 @@ impl Shader {
         self.uses(variable).iter().any(|it| it.writes)
     }
 
+    /// Whether a read only serves to change the same variable, as in `sum += x` and `sum = sum + x`.
+    pub fn is_updated(&self, read: ExprId) -> bool {
+        let mut around = std::iter::successors(self.parent(read), |&it| self.parent(it)).take(8);
+        around.any(|it| match self[it].kind {
+            ExprKind::Assign { op: None, target, value, .. } => {
+                self.root(target) == self.root(read) && self.is_computed_from(value, target)
+            }
+            ExprKind::Assign { target, .. } | ExprKind::Unary(UnaryOp::Increment | UnaryOp::Decrement, target) => {
+                target == read
+            }
+            _ => false,
+        })
+    }
+
     /// Whether an expression is evaluated in every invocation, in some or in none. A `discard` ends no certainty, since
     /// what it stops has no result.
     pub fn runs(&self, expr: ExprId) -> Runs {
         self.runs[expr.index()]
+    }
+
+    /// Whether an expression is evaluated in every invocation, given that each loop has a first turn.
+    pub fn is_meant_to_run(&self, expr: ExprId) -> bool {
+        let meant = || certainty::of_expressions(&self.tree, &self.outline, &self.uses, true);
+        match self.runs(expr) {
+            Runs::Perhaps => self.meant.get_or_init(meant)[expr.index()] == Runs::Always,
+            runs => runs == Runs::Always,
+        }
+    }
+
+    /// Whether the stage needs another shader, which has `main` or a function that this one calls.
+    pub fn is_partial(&self) -> bool {
+        self.outline.is_partial(&self.tree)
+    }
+
+    /// Whatever may be read, passed back or output with no value, on some path that does not discard.
+    pub fn unset_values(&self) -> &[Unset] {
+        &self.assignment().unset
+    }
+
+    /// Those of them whose lack of a value may do harm, with what the text shows of it.
+    pub fn lacks(&self) -> impl Iterator<Item = (&Unset, &Lack)> {
+        let all = self.assignment();
+        all.unset.iter().zip(&all.lacks).filter_map(|(unset, lack)| Some((unset, lack.as_ref()?)))
+    }
+
+    fn assignment(&self) -> &assignment::Assignment {
+        self.assignment.get_or_init(|| assignment::Assignment::of(self))
     }
 
     /// Of a `for` loop whose counter is changed only by its constant step, between constant bounds.
@@ -89,7 +141,7 @@ impl Shader {
 
     /// The counter that an expression names, where that lies in the body of its loop.
     pub fn counter_named_by(&self, expr: ExprId) -> Option<Counter> {
-        let crate::tree::ExprKind::Variable(variable) = self[expr].kind else { return None };
+        let ExprKind::Variable(variable) = self[expr].kind else { return None };
         let around = std::iter::successors(self.statement_of(expr), |&stmt| self.enclosing(stmt)).skip(1);
         let is_in_body = |it: &Counter| self[it.body].tokens.contains(&self[expr].tokens.start);
         around.filter_map(|stmt| self.counter(stmt)).find(|it| it.variable == variable && is_in_body(it))

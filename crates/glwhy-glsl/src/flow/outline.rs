@@ -86,4 +86,10 @@ impl Outline {
         }
         outline
     }
+
+    /// Whether the stage needs another shader, which has `main` or a function that this one calls.
+    pub fn is_partial(&self, tree: &Tree) -> bool {
+        tree.main().is_none()
+            || tree.function_ids().any(|id| tree[id].body.is_none() && !self.calls[id.index()].is_empty())
+    }
 }

@@ -1,7 +1,7 @@
 //! Where each variable is read and written.
 
 use super::outline::Outline;
-use crate::tree::{Callee, ExprId, ExprKind, Storage, Tree, UnaryOp, VariableId};
+use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Storage, Tree, UnaryOp, VariableId};
 
 /// One mention of a variable. `.length()` neither reads nor writes. An image or a sampler is only read: the function
 /// that it is given to says what becomes of its contents.
@@ -55,6 +55,25 @@ impl Tree {
             ExprKind::Variable(variable) => Some(variable),
             _ => None,
         }
+    }
+
+    /// Whether arithmetic makes each component of `value` from the same one of `target`, as in `sum = sum + x`.
+    pub fn is_computed_from(&self, value: ExprId, target: ExprId) -> bool {
+        use BinaryOp::{Add, Divide, Multiply, Subtract};
+        let spelt = |expr: ExprId| self[expr].tokens.clone().map(|token| self.spelling(token));
+        let mut pending = vec![value];
+        while let Some(expr) = pending.pop() {
+            match self[expr].kind {
+                // Compilers make 0 of a product with 0.
+                ExprKind::Binary { op: Multiply, left, right, .. }
+                    if [left, right].iter().any(|&it| self[it].value == Some(0.0)) => {}
+                ExprKind::Binary { op: Add | Subtract | Multiply | Divide, .. }
+                | ExprKind::Call(Callee::BuiltIn("min" | "max"), _) => pending.extend(self[expr].kind.operands()),
+                _ if self.root(expr) == self.root(target) && spelt(expr).eq(spelt(target)) => return true,
+                _ => {}
+            }
+        }
+        false
     }
 }
 
