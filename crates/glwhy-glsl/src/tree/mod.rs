@@ -5,6 +5,7 @@
 
 mod code;
 mod declarations;
+mod print;
 mod types;
 
 pub use code::{BinaryOp, Callee, Expr, ExprKind, Loop, Stmt, StmtKind, UnaryOp};
