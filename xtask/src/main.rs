@@ -2,6 +2,7 @@
 
 mod bench;
 mod codegen;
+mod corpus;
 mod cross;
 mod dist;
 mod dist_check;
@@ -18,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [ARGS...]     install missing system packages and run every test
   fmt [--check]      run rustfmt on every file that is not generated
   bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
+  corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
   dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
   package            check that the glwhy crate and the crates under it can be published
@@ -33,6 +35,7 @@ fn main() -> Result<()> {
         ["test", rest @ ..] => test(rest),
         ["fmt", rest @ ..] => format(rest),
         ["bench", rest @ ..] => bench::run(rest),
+        ["corpus", rest @ ..] => corpus::run(rest),
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
         ["install", names @ ..] => packages::install(names),

@@ -31,6 +31,9 @@ pub const TEST: &[&str] = &[
     "xvfb",
 ];
 
+pub const CORPUS: &[&str] =
+    &["glmark2-es2-x11", "glmark2-x11", "mpv", "piglit", "scummvm-data", "unzip", "xauth", "xvfb"];
+
 pub const CODEGEN: &[&str] = &["python3-pip"];
 
 /// Installs those of `packages` that are missing. Where there is no `dpkg`, only names them.

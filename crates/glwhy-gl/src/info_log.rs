@@ -47,6 +47,23 @@ impl Gl {
         read_whole(told, |size, buffer| unsafe { fetch(self, name, size, &mut 0, buffer.cast()) })
     }
 
+    /// Whether a shader of this type and text compiles, or `None` if the driver makes none. The shader is deleted again.
+    ///
+    /// # Safety
+    /// The context must be current, and no `glBegin` may be open.
+    pub unsafe fn compiles(&self, shader_type: u32, text: &str) -> Option<bool> {
+        let length = i32::try_from(text.len()).ok()?;
+        // SAFETY: the caller's promise, and the one string has the length that is passed.
+        unsafe {
+            let shader = Some(self.CreateShader(shader_type)).filter(|&name| name != 0)?;
+            self.ShaderSource(shader, 1, &text.as_ptr().cast(), &length);
+            self.CompileShader(shader);
+            let status = self.object_integer(LogKind::Shader, shader, GL_COMPILE_STATUS);
+            self.DeleteShader(shader);
+            Some(status != 0)
+        }
+    }
+
     /// `glGetShaderiv`, `glGetProgramiv` or `glGetProgramPipelineiv`; 0 if the driver refuses.
     ///
     /// # Safety

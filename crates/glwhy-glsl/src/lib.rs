@@ -6,6 +6,8 @@
 mod answers;
 mod compile;
 mod driver;
+mod driver_macros;
+mod environment;
 mod explanation;
 pub mod facts;
 mod failure;
@@ -21,6 +23,7 @@ mod program;
 mod rules;
 mod scan;
 mod sealed;
+pub mod self_check;
 mod source;
 mod stage;
 #[cfg(test)]
@@ -30,6 +33,7 @@ mod understood;
 
 pub use compile::diagnose_compile;
 pub use driver::Driver;
+pub use driver_macros::DriverMacros;
 pub use language::Version;
 pub use link::diagnose_link;
 pub use log::{Entry, Log, bare_log, parse_log};

@@ -2,6 +2,7 @@
 
 use crate::ShaderStage;
 use crate::answers::Answers;
+use crate::environment::Told;
 use crate::flow::Shader;
 use glwhy_report::ShaderLine;
 use std::ops::Range;
@@ -59,6 +60,7 @@ pub struct Source {
     string_starts: Vec<usize>,
     line_starts: Vec<usize>,
     files: Vec<FileSpan>,
+    pub(crate) environment: Told,
     pub(crate) answers: Answers,
     pub(crate) parsed: Parsed,
 }
@@ -102,6 +104,7 @@ impl Source {
             string_starts,
             line_starts,
             files: Vec::new(),
+            environment: Told::default(),
             answers: Default::default(),
             parsed: Parsed::default(),
         }

@@ -5,6 +5,7 @@ use crate::window_system::Identity;
 use crate::{Capabilities, Error, Feature, Result};
 use glwhy_gl::consts::{GL_CONTEXT_LOST, GL_VERSION};
 use glwhy_gl::{Gl, LoadError};
+use glwhy_glsl::DriverMacros;
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -31,6 +32,7 @@ pub(crate) struct Shared {
     identity: Option<Identity>,
     capabilities: Capabilities,
     pub regions: Mutex<OpenRegions>,
+    pub macros: Mutex<DriverMacros>,
     /// Whether the error queue or the reset status has told of a reset.
     pub is_lost: AtomicBool,
     pub has_listener: AtomicBool,
@@ -74,6 +76,7 @@ impl Context {
             gl,
             identity: Identity::current(),
             regions: Mutex::default(),
+            macros: Mutex::default(),
             is_lost: AtomicBool::new(false),
             has_listener: AtomicBool::new(false),
         })))

@@ -5,9 +5,10 @@ use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
 use glwhy_gl::Gl;
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::{LogKind, read_whole};
-use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, SourceString};
+use glwhy_glsl::{Attached, Compilation, Driver, DriverMacros, Link, ShaderStage, Source, SourceString};
 use glwhy_report::Finding;
 use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
+use std::sync::PoisonError;
 
 /// A shader as the driver holds it.
 struct Compiled {
@@ -102,10 +103,16 @@ impl Context {
         let ask = |parameter| unsafe { gl.object_integer(LogKind::Shader, shader, parameter) };
         let stage = ShaderStage::from_gl(ask(GL_SHADER_TYPE) as u32);
         let noun = stage.map_or_else(|| "shader".into(), |stage| format!("{stage} shader"));
+        let (source, succeeded) = (Source::new(stage, strings), ask(GL_COMPILE_STATUS) != 0);
+        if succeeded {
+            let mut macros = self.0.macros.lock().unwrap_or_else(PoisonError::into_inner);
+            // SAFETY: the caller's promise.
+            macros.inform(&source, &driver(gl), |stage, text| unsafe { gl.compiles(stage.to_gl(), text) });
+        }
         Compiled {
             label: self.describe(&noun, Object::Shader(shader)),
-            source: Source::new(stage, strings),
-            succeeded: ask(GL_COMPILE_STATUS) != 0,
+            source,
+            succeeded,
             // SAFETY: the caller's promise.
             log: unsafe { gl.info_log_bytes(LogKind::Shader, shader) },
         }

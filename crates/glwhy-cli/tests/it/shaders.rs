@@ -155,3 +155,19 @@ fn a_failure_that_mesas_cache_hides_until_the_link_is_still_explained() {
     assert_eq!(run.faults().len(), 1, "{}", run.stderr);
     assert!(run.only("shader-wrong-stage").notes.iter().any(|note| note.contains("the very same text")));
 }
+
+#[test]
+fn asking_the_driver_about_a_macro_goes_unnoticed() {
+    let program = program(
+        r##"glEnable(GL_DEBUG_OUTPUT);
+        shader(GL_VERTEX_SHADER, "#version 330 core\n#if defined GL_ARB_gpu_shader5 && !defined GL_XYZ_none\n"
+                                 "void main() { gl_Position = vec4(0.0); }\n#endif\n");
+        GLint messages = -1;
+        glGetIntegerv(GL_DEBUG_LOGGED_MESSAGES, &messages);
+        printf("%d messages, error %u\n", messages, glGetError());"##,
+    );
+    for strategy in ["auto", "poll"] {
+        let run = program.watch_unchanged(&["--strategy", strategy]);
+        assert!(run.faults().is_empty(), "{}", run.stderr);
+    }
+}

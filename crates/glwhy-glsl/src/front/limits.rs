@@ -23,6 +23,7 @@ pub(super) const STATEMENT_DEPTH: Limit = Limit { most: 200, what: "levels of st
 pub(super) const DIMENSIONS: Limit = Limit { most: 16, what: "dimensions of an array" };
 pub(super) const STRUCT_DEPTH: Limit = Limit { most: 32, what: "levels of structs" };
 /// These keep searches and copies from growing with the square of the text.
+pub(super) const DIRECTIVES: Limit = Limit { most: 4096, what: "`#extension` and `#pragma` lines" };
 pub(super) const OVERLOADS: Limit = Limit { most: 256, what: "overloads of one function" };
 pub(super) const MEMBERS: Limit = Limit { most: 4096, what: "members of one struct" };
 pub(super) const QUALIFIERS: Limit = Limit { most: 32, what: "qualifiers in one declaration" };

@@ -4,7 +4,9 @@ use super::egl::{Egl, Flavour};
 use glwhy_gl::Gl;
 use glwhy_gl::consts::{GL_COMPILE_STATUS, GL_LINK_STATUS};
 use glwhy_gl::info_log::LogKind;
-use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, diagnose_compile, diagnose_link};
+use glwhy_glsl::{
+    Attached, Compilation, Driver, DriverMacros, Link, ShaderStage, Source, diagnose_compile, diagnose_link,
+};
 use glwhy_report::Finding;
 use glwhy_report::events::ContextInfo;
 
@@ -31,6 +33,7 @@ impl Compiler {
             let profile = &gl.profile;
             let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
             let (mut findings, mut names, mut failed) = (Vec::new(), Vec::new(), 0);
+            let mut macros = DriverMacros::default();
             for (label, source) in shaders {
                 // SAFETY: `with_context` keeps the context current.
                 let compiled = unsafe { compile(gl, source) };
@@ -40,6 +43,8 @@ impl Compiler {
                         source.stage().map_or("such", ShaderStage::name)
                     )
                 })?;
+                // SAFETY: as above.
+                macros.inform(source, &driver, |stage, text| unsafe { gl.compiles(stage.to_gl(), text) });
                 findings.extend(diagnose_compile(source, label, succeeded, &log, &driver));
                 names.push(name);
                 failed += usize::from(!succeeded);

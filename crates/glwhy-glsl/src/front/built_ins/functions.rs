@@ -38,7 +38,7 @@ const PURE: &[(Gives, &str)] = &[
          inversesqrt floor trunc truncate round roundEven ceil fract mod step smoothstep fma cross normalize \
          faceforward reflect refract matrixCompMult inverse",
     ),
-    (Gives::Floats(1), "ldexp"),
+    (Gives::Floats(1), "ldexp dFdx dFdy fwidth dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse"),
     (Gives::Common, "abs sign min max clamp min3 max3 mid3 addSaturate subtractSaturate average averageRounded"),
     (Gives::Mix, "mix"),
     (Gives::OneFloat, "length distance dot determinant"),
@@ -72,11 +72,7 @@ const IMPURE: &[(Gives, &str)] = &[
          endInvocationInterlockNV beginFragmentShaderOrderingINTEL subgroupBarrier subgroupMemoryBarrier \
          subgroupMemoryBarrierBuffer subgroupMemoryBarrierShared subgroupMemoryBarrierImage",
     ),
-    (
-        Gives::Floats(1),
-        "modf frexp dFdx dFdy fwidth dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse \
-         interpolateAtCentroid interpolateAtSample interpolateAtOffset",
-    ),
+    (Gives::Floats(1), "modf frexp interpolateAtCentroid interpolateAtSample interpolateAtOffset"),
     (Gives::Each(Uint), "uaddCarry usubBorrow"),
     (
         Gives::First,
@@ -134,7 +130,7 @@ const IMPURE: &[(Gives, &str)] = &[
          texture3D texture3DProj texture3DLod texture3DProjLod textureCube textureCubeLod texture2DRect \
          texture2DRectProj texture1DArray texture1DArrayLod texture2DArray texture2DArrayLod shadow1D shadow1DProj \
          shadow1DLod shadow1DProjLod shadow2D shadow2DProj shadow2DLod shadow2DProjLod shadow2DRect shadow2DRectProj \
-         shadow1DArray shadow1DArrayLod shadow2DArray shadowCube",
+         shadow1DArray shadow1DArrayLod shadow2DArray shadowCube texture4",
     ),
     // ARB_shader_texture_lod and EXT_shader_texture_lod.
     (

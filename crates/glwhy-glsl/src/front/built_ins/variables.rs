@@ -41,6 +41,12 @@ const VARIABLES: &[(Role, &str)] = &[
         Role::ReadIn(ShaderStage::Fragment),
         "vec4[] TexCoord, float FogFragCoord, float[] ClipDistance CullDistance, int Layer ViewportIndex",
     ),
+    // ARB_geometry_shader4.
+    (
+        Role::Always(Storage::Input),
+        "vec4[] PositionIn ClipVertexIn FrontColorIn BackColorIn FrontSecondaryColorIn BackSecondaryColorIn, \
+         vec4[][] TexCoordIn, float[] PointSizeIn FogFragCoordIn",
+    ),
     (Role::WrittenIn(ShaderStage::Geometry), "int PrimitiveID"),
     (Role::WrittenIn(ShaderStage::TessControl), "float[4] TessLevelOuter, float[2] TessLevelInner"),
     (
@@ -56,7 +62,10 @@ const VARIABLES: &[(Role, &str)] = &[
          gl_LightModelProducts FrontLightModelProduct BackLightModelProduct, gl_LightProducts[] FrontLightProduct \
          BackLightProduct, gl_FogParameters Fog",
     ),
-    (Role::Always(Storage::Private), "uvec3 WorkGroupSize, ivec3 MaxComputeWorkGroupCount MaxComputeWorkGroupSize"),
+    (
+        Role::Always(Storage::Private),
+        "int VerticesIn, uvec3 WorkGroupSize, ivec3 MaxComputeWorkGroupCount MaxComputeWorkGroupSize",
+    ),
 ];
 
 const STRUCTS: &[(&str, &str)] = &[

@@ -23,11 +23,8 @@ impl Parser<'_> {
 
     pub(super) fn call(&mut self) -> Outcome<ExprId> {
         let start = self.at;
-        let name = self.word()?;
-        let ty = match self.constructed_type(name) {
-            Some(ty) => Some(self.dimensions(ty)?),
-            None => None,
-        };
+        let name = self.word_ahead(0).ok_or_else(|| self.unexpected())?;
+        let ty = if self.is_constructor(name) { Some(self.type_specifier()?) } else { self.word().map(|_| None)? };
         let arguments = self.arguments()?;
         match ty {
             Some(ty) => self.construct(&ty, arguments, start),
@@ -35,9 +32,9 @@ impl Parser<'_> {
         }
     }
 
-    fn constructed_type(&mut self, name: Symbol) -> Option<Type> {
+    fn is_constructor(&mut self, name: Symbol) -> bool {
         // A subroutine type has no constructor, so a function may share its name.
-        self.type_named(name).filter(|ty| self.subroutine_result(ty).is_none())
+        self.type_named(name).is_some_and(|ty| self.subroutine_result(&ty).is_none()) || self.keyword() == "unsigned"
     }
 
     fn arguments(&mut self) -> Outcome<Vec<ExprId>> {

@@ -26,8 +26,8 @@ impl Parser<'_> {
             ExprKind::Length(base) => self.tree[base].ty.length().is_some() || !self.is_in_buffer(base),
             ExprKind::Assign { .. }
             | ExprKind::Unary(UnaryOp::Increment | UnaryOp::Decrement, _)
-            | ExprKind::Binary { op: BinaryOp::Comma, .. }
             | ExprKind::Call(Callee::Function(_) | Callee::Subroutine(_), _) => false,
+            ExprKind::Binary { op: BinaryOp::Comma, .. } => !self.tree.version.at_least(430, 300) && operands_are(),
             ExprKind::Call(Callee::BuiltIn(name), _) => {
                 operands_are() && built_ins::function(name).is_some_and(|function| function.is_pure)
             }
@@ -101,6 +101,7 @@ impl Parser<'_> {
             ExprKind::Unary(op, operand) => each(ty.shape()?.components().into(), |at| {
                 fold::unary(op, self.component(operand, at)?, ty.shape()?.scalar)
             }),
+            ExprKind::Binary { op: BinaryOp::Comma, right, .. } => self.converted(right, ty, count),
             ExprKind::Binary { op, left, right, .. } => self.binary(op, left, right, count),
             ExprKind::Select { condition, then, otherwise } => {
                 self.converted(if self.tree[condition].value? != 0.0 { then } else { otherwise }, ty, count)

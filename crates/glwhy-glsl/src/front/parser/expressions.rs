@@ -102,6 +102,7 @@ impl Parser<'_> {
         match self.lexeme(0) {
             Some(lexeme) if lexeme.kind == Kind::Word => match self.ahead(1) {
                 "(" | "[" if self.starts_call(lexeme.symbol) => self.call(),
+                "int" if self.peek() == "unsigned" => self.call(),
                 _ => self.named(),
             },
             _ => self.number(),

@@ -18,7 +18,7 @@ use super::limits::{self, Limit};
 use super::preprocess::Code;
 use super::symbols::{Symbol, Symbols};
 use crate::ShaderStage;
-use crate::tree::{FunctionId, StructId, Token, Tree, Type, Variable};
+use crate::tree::{FunctionId, StructId, Token, Tree, Type, Variable, VariableId};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -62,7 +62,7 @@ struct Meaning {
 /// A variable and a struct may share a name.
 #[derive(Clone, Default)]
 struct Binding {
-    variable: Option<crate::tree::VariableId>,
+    variable: Option<VariableId>,
     ty: Option<Type>,
 }
 

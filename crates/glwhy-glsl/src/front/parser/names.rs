@@ -97,7 +97,7 @@ impl Parser<'_> {
 
     /// Also an array, as the table of built-in variables writes it.
     fn built_in_type(&mut self, text: &str) -> Option<Type> {
-        if let Some((element, length)) = text.strip_suffix(']').and_then(|text| text.split_once('[')) {
+        if let Some((element, length)) = text.strip_suffix(']').and_then(|text| text.rsplit_once('[')) {
             return Some(Type::Array(Arc::new(self.built_in_type(element)?), length.parse().ok()));
         }
         if !text.starts_with("gl_") {

@@ -1,5 +1,6 @@
 //! Defines and expands macros.
 
+use super::predefined::{Answerer, Question, is_the_drivers};
 use crate::Source;
 use crate::front::failure::{Failure, Outcome};
 use crate::front::lex::{Kind, Lexeme, Lexer};
@@ -15,6 +16,8 @@ enum Macro {
     Written(Rc<Definition>),
     Number(i64),
     Line,
+    /// Only the driver knows, and nothing has depended on it yet.
+    Unasked,
     /// It is being expanded, so its name stands for itself.
     Open,
 }
@@ -47,6 +50,9 @@ struct Input<'a> {
 
 pub(super) struct Macros<'a> {
     source: &'a Source,
+    answer: Answerer<'a>,
+    pub version: Version,
+    pub directives: Vec<String>,
     pub symbols: Symbols,
     /// By symbol. It may be shorter than `symbols`.
     table: Vec<Macro>,
@@ -58,24 +64,40 @@ pub(super) struct Macros<'a> {
 }
 
 impl<'a> Macros<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        let symbols = Symbols::new();
-        let mut macros =
-            Self { source, symbols, table: Vec::new(), line_shift: 0, in_condition: false, depth: 0, steps: 0 };
+    pub fn new(source: &'a Source, version: Version, answer: Answerer<'a>) -> Self {
+        let mut macros = Self {
+            source,
+            answer,
+            version,
+            directives: Vec::new(),
+            symbols: Symbols::new(),
+            table: Vec::new(),
+            line_shift: 0,
+            in_condition: false,
+            depth: 0,
+            steps: 0,
+        };
+        macros.set_version(version);
         macros.set_number("__FILE__", Some(0));
         let line = macros.symbols.intern("__LINE__");
         macros.set(line, Macro::Line);
         macros
     }
 
-    /// Defines the macros that follow from `#version`.
-    pub fn predefine(&mut self, version: Version, profile: &str) {
-        let has_profiles = !version.es && version.number >= 150;
+    pub fn set_version(&mut self, version: Version) {
+        self.version = version;
         self.set_number("__VERSION__", Some(version.number.into()));
         self.set_number("GL_ES", version.es.then_some(1));
-        self.set_number("GL_core_profile", (has_profiles && profile != "compatibility").then_some(1));
-        self.set_number("GL_compatibility_profile", (has_profiles && profile == "compatibility").then_some(1));
-        self.set_number("GL_FRAGMENT_PRECISION_HIGH", version.at_least(130, 100).then_some(1));
+    }
+
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.symbols.find(text).unwrap_or_else(|| {
+            let symbol = self.symbols.intern(text);
+            if is_the_drivers(text) {
+                self.set(symbol, Macro::Unasked);
+            }
+            symbol
+        })
     }
 
     /// Carries out a `#line` at this byte.
@@ -102,8 +124,16 @@ impl<'a> Macros<'a> {
         self.table.get(name.index()).unwrap_or(&Macro::Undefined)
     }
 
-    pub fn is_defined(&self, name: Symbol) -> bool {
-        !matches!(self.get(name), Macro::Undefined)
+    pub fn is_defined(&mut self, name: &Lexeme) -> Outcome<bool> {
+        if let Macro::Unasked = self.get(name.symbol) {
+            let text = self.symbols.text(name.symbol);
+            let answer = (self.answer)(&Question::new(text, self.version, &self.directives));
+            let failure = || Failure::new(name.start, format!("the driver did not tell whether it defines `{text}`"));
+            let meaning = if answer.ok_or_else(failure)? { Macro::Number(1) } else { Macro::Undefined };
+            self.set(name.symbol, meaning);
+            self.spend(self.directives.len(), name.start)?;
+        }
+        Ok(!matches!(self.get(name.symbol), Macro::Undefined))
     }
 
     pub fn undefine(&mut self, name: Symbol) {
@@ -167,6 +197,10 @@ impl<'a> Macros<'a> {
                     }
                 }
                 &Macro::Number(value) => out.push(self.number(value, lexeme)),
+                Macro::Unasked => {
+                    self.is_defined(&lexeme)?;
+                    input.pending.push(Pending::Text(lexeme));
+                }
                 Macro::Line => {
                     let line = self.line_shift.wrapping_add(self.source.line_of(lexeme.start as usize).into());
                     out.push(self.number(line, lexeme));
@@ -190,7 +224,7 @@ impl<'a> Macros<'a> {
             self.take(input);
         }
         let name = name.ok_or_else(|| Failure::new(keyword.start, "`defined` has no name"))?;
-        let value = self.is_defined(name.symbol);
+        let value = self.is_defined(&name)?;
         Ok(self.number(value.into(), keyword))
     }
 
@@ -304,7 +338,7 @@ impl<'a> Macros<'a> {
         self.spend(text.len(), whole.start)?;
         match Lexer::new(&text).next() {
             Some((kind, range)) if range == (0..text.len()) => {
-                Ok(Lexeme { kind, symbol: self.symbols.intern(&text), is_spent: false, ..whole })
+                Ok(Lexeme { kind, symbol: self.intern(&text), is_spent: false, ..whole })
             }
             _ => Err(Failure::new(whole.start, format!("`##` gives `{text}`, which is not one token"))),
         }

@@ -2,6 +2,10 @@
 
 mod condition;
 mod macros;
+mod predefined;
+
+pub(super) use predefined::may_ask;
+pub(crate) use predefined::{Answerer, Question};
 
 use super::failure::{Failure, Outcome};
 use super::lex::{Kind, Lexeme, Lexer, Spliced, integer};
@@ -33,32 +37,28 @@ struct Preprocessor<'a> {
     spliced: &'a Spliced<'a>,
     lexer: Lexer<'a>,
     macros: Macros<'a>,
-    version: Version,
-    directives: Vec<String>,
     branches: Vec<Branch>,
     /// The code since the macros last changed. It is expanded in one go, as a call may span lines and conditionals.
     unexpanded: Vec<Lexeme>,
     expanded: Vec<Lexeme>,
 }
 
-pub(super) fn preprocess(source: &Source) -> Outcome<Code> {
+/// `es` says what kind the context is.
+pub(super) fn preprocess(source: &Source, es: bool, answer: Answerer) -> Outcome<Code> {
     limits::SOURCE_BYTES.check(source.text().len(), 0)?;
     // Drivers stop at a NUL, also within a counted string.
     let spliced = Spliced::new(source.text().split('\0').next().unwrap_or_default());
     let mut preprocessor = Preprocessor {
         spliced: &spliced,
         lexer: Lexer::new(&spliced.text),
-        macros: Macros::new(source),
-        version: Version::default_for(false),
-        directives: Vec::new(),
+        macros: Macros::new(source, Version::default_for(es), answer),
         branches: Vec::new(),
         unexpanded: Vec::new(),
         expanded: Vec::new(),
     };
-    preprocessor.macros.predefine(preprocessor.version, "");
     preprocessor.lines()?;
-    let Preprocessor { version, directives, macros, expanded, .. } = preprocessor;
-    Ok(Code { version, directives, symbols: macros.symbols, lexemes: expanded })
+    let Preprocessor { macros: Macros { version, directives, symbols, .. }, expanded, .. } = preprocessor;
+    Ok(Code { version, directives, symbols, lexemes: expanded })
 }
 
 impl<'a> Preprocessor<'a> {
@@ -92,7 +92,7 @@ impl<'a> Preprocessor<'a> {
     fn lexeme(&mut self, kind: Kind, range: Range<usize>) -> Outcome<Lexeme> {
         let Range { start, end } = self.spliced.place(&range);
         limits::TOKEN_BYTES.check(range.len(), start)?;
-        Ok(Lexeme { kind, symbol: self.macros.symbols.intern(&self.spliced.text[range]), start, end, is_spent: false })
+        Ok(Lexeme { kind, symbol: self.macros.intern(&self.spliced.text[range]), start, end, is_spent: false })
     }
 
     /// Adds the rest of the line.
@@ -143,7 +143,7 @@ impl<'a> Preprocessor<'a> {
         let line = self.read_line(Vec::new())?;
         let holds = match (name, line.first()) {
             ("else", _) => true,
-            ("ifdef" | "ifndef", Some(word)) => self.macros.is_defined(word.symbol) == (name == "ifdef"),
+            ("ifdef" | "ifndef", Some(word)) => self.macros.is_defined(word)? == (name == "ifdef"),
             _ => self.evaluate(&line, at)?.first().is_some_and(|&value| value != 0),
         };
         self.branches.push(if holds { Branch::Taken } else { Branch::Waiting });
@@ -171,24 +171,25 @@ impl<'a> Preprocessor<'a> {
             ("version", [number, rest @ ..]) => {
                 let text = |lexeme: &Lexeme| self.macros.symbols.text(lexeme.symbol);
                 let number = integer(text(number)).ok_or_else(|| Failure::new(at, "`#version` has no number"))?.1;
-                let profile = rest.first().map_or("", text).to_owned();
-                self.version = Version { number: number as u32, es: number == 100 || profile == "es" };
-                self.macros.predefine(self.version, &profile);
-                self.keep(name, line);
+                let es = number == 100 || rest.first().map(text) == Some("es");
+                self.macros.set_version(Version { number: number as u32, es });
+                self.keep(name, line, at)?;
             }
-            ("extension" | "pragma", _) => self.keep(name, line),
+            ("extension" | "pragma", _) => self.keep(name, line, at)?,
             ("warning", _) => {}
+            ("error", _) => return Err(Failure::new(at, "`#error` is reached")),
             _ => return Err(Failure::new(at, format!("`#{name}` is not understood"))),
         }
         Ok(())
     }
 
-    fn keep(&mut self, name: &str, line: &[Lexeme]) {
+    fn keep(&mut self, name: &str, line: &[Lexeme], at: u32) -> Outcome<()> {
         let (mut text, mut end) = (format!("#{name}"), 0);
         for lexeme in line {
             text.extend([if lexeme.start == end { "" } else { " " }, self.macros.symbols.text(lexeme.symbol)]);
             end = lexeme.end;
         }
-        self.directives.push(text);
+        self.macros.directives.push(text);
+        limits::DIRECTIVES.check(self.macros.directives.len(), at)
     }
 }

@@ -14,7 +14,7 @@ use glwhy_checks::history::{Linked, ProgramHistory, ShaderHistory};
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Function, ObjectKind};
-use glwhy_glsl::{Compilation, ShaderStage, Source};
+use glwhy_glsl::{Compilation, DriverMacros, ShaderStage, Source};
 use glwhy_report::events::SiteId;
 use std::sync::Arc;
 
@@ -24,6 +24,7 @@ const MOST_WAITING: usize = 4096;
 #[derive(Default)]
 pub struct Shaders {
     waiting: Vec<Job>,
+    macros: DriverMacros,
     /// The program has set the number of compiler threads, so it will ask when it wants to know.
     is_parallel_on_purpose: bool,
 }
@@ -83,9 +84,11 @@ impl Shaders {
                 with_shader(tracker, name, |shader| shader.source = source);
             }
             (Family::CompileShader, _) | (_, Func::CompileShaderIncludeARB) => {
-                with_shader(tracker, name, |shader| {
-                    (shader.compiled, shader.succeeded) = (shader.source.clone(), None)
+                let source = with_shader(tracker, name, |shader| {
+                    (shader.compiled, shader.succeeded) = (shader.source.clone(), None);
+                    shader.source.clone()
                 });
+                source.inspect(|source| sources::inform(tracker, &mut self.macros, source));
                 self.begin(tracker, reporter, intercepted, LogKind::Shader, name);
             }
             (Family::SpecializeShader, _) => {
@@ -106,6 +109,7 @@ impl Shaders {
                 let (program, stage) = (call.result as u32, ShaderStage::from_gl(name));
                 // SAFETY: the driver has just read the array and its strings.
                 let source = unsafe { sources::copy(stage, call.int_at(1), call.words[2], 0) };
+                let source = source.inspect(|source| sources::inform(tracker, &mut self.macros, source));
                 let label = format!("the {} shader of program {program}", stage.map_or("one", ShaderStage::name));
                 let linked =
                     |source: Arc<Source>| Linked { name: 0, label, source, compilation: Compilation::Succeeded };

@@ -2,11 +2,12 @@
 
 use crate::base::host::cut;
 use crate::base::memory::{self, accepted, accepted_text};
+use crate::tracker::Tracker;
 use glwhy_checks::View;
 use glwhy_checks::history::Linked;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func, ObjectKind};
-use glwhy_glsl::{Compilation, ShaderStage, Source, SourceString};
+use glwhy_glsl::{Compilation, Driver, DriverMacros, ShaderStage, Source, SourceString};
 use std::sync::Arc;
 
 const LARGEST_SOURCE: usize = 4 << 20;
@@ -36,6 +37,16 @@ pub(super) unsafe fn copy(stage: Option<ShaderStage>, count: i64, strings: u64, 
         cut("a shader's source is larger than 4 MiB; its errors are not placed on its lines");
     }
     Some(Arc::new(Source::new(stage, strings?)))
+}
+
+/// Tells a source that is being compiled which of the macros that it tests the driver defines.
+pub(super) fn inform(tracker: &mut Tracker, macros: &mut DriverMacros, source: &Source) {
+    let profile = &tracker.gl.profile;
+    let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
+    macros.inform(source, &driver, |stage, text| {
+        // SAFETY: the context is current, outside glBegin.
+        tracker.quietly(|it| unsafe { it.gl.compiles(stage.to_gl(), text) })?
+    });
 }
 
 fn text_at(address: u64) -> Vec<u8> {
