@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 enum Gives {
     Nothing,
     Fixed(Scalar, u8),
-    /// What all arguments convert to.
+    /// What all arguments convert to. Mesa has the overloads for integers even before GLSL 1.30.
     Common,
     /// What this many of the arguments convert to, in floating point.
     Floats(usize),
@@ -193,12 +193,7 @@ pub(in crate::front) fn function(name: &str) -> Option<BuiltInFunction> {
 }
 
 impl BuiltInFunction {
-    /// Without `has_integer_overloads`, `abs` and its like convert integers to floats.
-    pub fn result<'a>(
-        &self,
-        arguments: impl Iterator<Item = &'a Type> + Clone,
-        has_integer_overloads: bool,
-    ) -> Option<Type> {
+    pub fn result<'a>(&self, arguments: impl Iterator<Item = &'a Type> + Clone) -> Option<Type> {
         let shape = |position| arguments.clone().nth(position)?.shape();
         let common = |count| arguments.clone().take(count).filter_map(Type::shape).reduce(common_shape);
         let floats = |count| common(count).map(|shape| common_shape(shape, Shape::vector(Float, 1)));
@@ -209,9 +204,9 @@ impl BuiltInFunction {
         Some(Type::Numeric(match self.gives {
             Gives::Nothing => return Some(Type::Void),
             Gives::Fixed(scalar, rows) => Shape::vector(scalar, rows),
-            Gives::Common if has_integer_overloads => common(3)?,
+            Gives::Common => common(3)?,
             Gives::Mix if shape(2)?.scalar == Bool => common(2)?,
-            Gives::Common | Gives::Mix => floats(3)?,
+            Gives::Mix => floats(3)?,
             Gives::Floats(count) => floats(count)?,
             Gives::OneFloat => Shape::vector(floats(2)?.scalar, 1),
             Gives::First => shape(0)?,

@@ -81,7 +81,7 @@ impl Parser<'_> {
 
     fn built_in_call(&self, function: BuiltInFunction, arguments: &[ExprId]) -> Option<(Callee, Type)> {
         let types = arguments.iter().map(|&id| &self.tree[id].ty);
-        Some((Callee::BuiltIn(function.name), function.result(types, self.has_integer_overloads)?))
+        Some((Callee::BuiltIn(function.name), function.result(types)?))
     }
 
     /// `None` if the function cannot take these arguments.

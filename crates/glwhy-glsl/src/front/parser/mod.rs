@@ -49,7 +49,6 @@ struct Parser<'a> {
     /// The components of the constants that were worked out.
     components: Vec<f64>,
     nesting: usize,
-    has_integer_overloads: bool,
 }
 
 /// What a word stands for.
@@ -83,8 +82,6 @@ pub(super) fn parse(stage: ShaderStage, code: Code) -> Outcome<Tree> {
     let (spellings, ranges) = symbols.joined();
     let token =
         |lexeme: &Lexeme| Token { spelling: ranges[lexeme.symbol.index()].clone(), place: lexeme.start..lexeme.end };
-    let has_integer_overloads =
-        version.at_least(130, 300) || directives.iter().any(|line| line.contains("GL_EXT_gpu_shader4"));
     let tree = Tree {
         stage,
         version,
@@ -115,7 +112,6 @@ pub(super) fn parse(stage: ShaderStage, code: Code) -> Outcome<Tree> {
         built_in_structs: Vec::new(),
         components: Vec::new(),
         nesting: 0,
-        has_integer_overloads,
     };
     while parser.lexeme(0).is_some() {
         if !parser.eat(";") {

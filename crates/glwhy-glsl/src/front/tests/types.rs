@@ -54,8 +54,6 @@ fn expressions_have_their_types() {
         let tree = with_expression(text);
         assert_eq!(tree.type_name(&last_expression(&tree).ty), expected, "{text}");
     }
-    let old = tree("#version 120\nuniform int i; float a = abs(i);");
-    assert_eq!(old.type_name(&last_expression(&old).ty), "float");
 }
 
 #[test]
