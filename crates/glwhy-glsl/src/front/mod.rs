@@ -5,6 +5,7 @@
 mod built_ins;
 mod failure;
 mod fold;
+mod invariants;
 mod lex;
 mod limits;
 mod parser;
@@ -14,6 +15,7 @@ mod symbols;
 mod tests;
 mod typing;
 
+pub(crate) use invariants::check_invariants;
 pub(crate) use preprocess::{Answerer, Question};
 
 use crate::Source;

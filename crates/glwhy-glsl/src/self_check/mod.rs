@@ -1,7 +1,6 @@
 //! Checks the front end itself, for tests, fuzzing and `cargo xtask corpus`.
 
 mod claims;
-mod invariants;
 
 use crate::tree::Tree;
 use crate::{Source, front};
@@ -27,6 +26,6 @@ impl Typed {
 
     /// The first promise of the tree's documentation that does not hold. `source` is what it was made from.
     pub fn broken_invariant(&self, source: &Source) -> Option<&'static str> {
-        invariants::check(&self.0, source).err()
+        front::check_invariants(&self.0, source).err()
     }
 }

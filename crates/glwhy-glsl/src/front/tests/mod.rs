@@ -4,7 +4,6 @@ mod properties;
 mod structure;
 mod types;
 
-use crate::self_check::Typed;
 use crate::tree::{Expr, Tokens, Tree, Variable};
 use crate::{ShaderStage, Source};
 
@@ -15,9 +14,9 @@ fn parse(text: &str) -> Result<Tree, String> {
 /// Also checks what holds for every tree.
 fn tree_in(stage: ShaderStage, text: &str) -> Tree {
     let source = Source::from_text(stage, text);
-    let typed = Typed::new(&source).unwrap_or_else(|why| panic!("{why} in:\n{text}"));
-    assert_eq!(typed.broken_invariant(&source), None, "{text}");
-    super::parse(&source).unwrap()
+    let tree = super::parse(&source).unwrap_or_else(|why| panic!("{why} in:\n{text}"));
+    assert_eq!(super::check_invariants(&tree, &source), Ok(()), "{text}");
+    tree
 }
 
 fn tree(text: &str) -> Tree {

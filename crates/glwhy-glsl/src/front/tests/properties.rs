@@ -1,4 +1,4 @@
-use crate::self_check::Typed;
+use crate::front::{check_invariants, parse};
 use crate::{ShaderStage, Source, SourceString};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -15,7 +15,7 @@ fn pieces() -> Vec<&'static str> {
 
 fn broken_invariant(stage: ShaderStage, bytes: impl Into<Vec<u8>>) -> Option<&'static str> {
     let source = Source::new(Some(stage), vec![SourceString::counted(bytes)]);
-    Typed::new(&source).ok()?.broken_invariant(&source)
+    check_invariants(&parse(&source).ok()?, &source).err()
 }
 
 /// Any expression of these parts is understood.

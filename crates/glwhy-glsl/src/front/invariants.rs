@@ -1,7 +1,7 @@
 //! What holds for every tree, whatever the text.
 
+use crate::Source;
 use crate::tree::{ExprKind, Tokens, Tree};
-use crate::{Source, front};
 
 fn require(holds: bool, promise: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(promise) }
@@ -11,7 +11,8 @@ fn contains(outer: &Tokens, inner: &Tokens) -> bool {
     outer.start <= inner.start && inner.start <= inner.end && inner.end <= outer.end
 }
 
-pub(super) fn check(tree: &Tree, source: &Source) -> Result<(), &'static str> {
+/// The error is the first promise that is broken.
+pub(crate) fn check_invariants(tree: &Tree, source: &Source) -> Result<(), &'static str> {
     for token in &tree.tokens {
         let text = source.text().get(token.place.start as usize..token.place.end as usize);
         require(text.is_some_and(|text| !text.is_empty()), "a token's place lies within the source")?;
@@ -60,6 +61,6 @@ fn check_print(tree: &Tree) -> Result<(), &'static str> {
         return Ok(());
     }
     let printed = tree.print();
-    let again = front::parse(&Source::from_text(tree.stage, &printed)).map_err(|_| "what is printed is understood")?;
+    let again = super::parse(&Source::from_text(tree.stage, &printed)).map_err(|_| "what is printed is understood")?;
     require(again.print() == printed, "printing what was printed changes nothing")
 }
