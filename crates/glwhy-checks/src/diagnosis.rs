@@ -1,10 +1,13 @@
 //! What a rule has to say.
 
 use crate::Past;
+use crate::history::Linked;
 use crate::names::names_in;
 use glwhy_gl::{Family, ObjectKind};
+use glwhy_glsl::Sealed;
+use glwhy_glsl::facts::Place;
 use glwhy_report::events::{Cause, Distinction, Observation, SiteId};
-use glwhy_report::{Finding, Severity, ShaderLine};
+use glwhy_report::{Finding, Severity};
 
 /// Something that one mistake can spoil for later calls. Findings about one subject fold under the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +53,7 @@ pub struct Diagnosis {
     pub only_through: Option<(String, u32)>,
     pub needs_own_cause: bool,
     /// The whole text of each quoted shader, by origin.
-    pub sources: Vec<(String, String)>,
+    pub sources: Vec<(String, Sealed)>,
 }
 
 impl Diagnosis {
@@ -110,12 +113,13 @@ impl Diagnosis {
         self
     }
 
-    /// Quotes a line of the GLSL in `source`.
-    pub fn quote(mut self, line: ShaderLine, source: &glwhy_glsl::Source) -> Self {
-        if !self.sources.iter().any(|(origin, _)| *origin == line.origin) {
-            self.sources.push((line.origin.clone(), source.text().to_owned()));
+    /// Quotes a place in a shader, if there is one.
+    pub fn quote(mut self, shader: &Linked, place: impl Into<Option<Place>>, message: impl Into<String>) -> Self {
+        let Some(place) = place.into() else { return self };
+        if !self.sources.iter().any(|(origin, _)| *origin == shader.label) {
+            self.sources.push((shader.label.clone(), shader.source.clone()));
         }
-        self.finding.shader.push(line);
+        self.finding.shader.push(shader.source.quote(&shader.label, place, message));
         self
     }
 
@@ -168,7 +172,12 @@ impl Diagnosis {
     }
 
     /// What the collector gets for the rule of this name and severity. `site` is that of the call being checked.
-    pub fn into_observation(self, (rule, severity): (&str, Severity), site: SiteId) -> Observation {
+    pub fn into_observation(
+        self,
+        (rule, severity): (&str, Severity),
+        site: SiteId,
+        text_of: fn(&Sealed) -> &str,
+    ) -> Observation {
         let Self { mut finding, related, mut names, .. } = self;
         (finding.rule, finding.severity) = (rule.to_owned(), self.severity.unwrap_or(severity));
         let certain = self.cause.filter(|&site| site != SiteId::default());
@@ -191,7 +200,7 @@ impl Diagnosis {
             subjects: objects.map(|subject| format!("{subject:?}")).collect::<Vec<_>>().concat(),
             only_through: self.only_through,
             needs_own_cause: self.needs_own_cause,
-            sources: self.sources,
+            sources: self.sources.into_iter().map(|(origin, source)| (origin, text_of(&source).to_owned())).collect(),
         }
     }
 }

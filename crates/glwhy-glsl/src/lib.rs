@@ -3,7 +3,6 @@
 //! Nothing here calls GL or touches a file. Success and failure always come from the caller, never from a log.
 #![forbid(unsafe_code)]
 
-mod answers;
 mod compile;
 mod driver;
 mod driver_macros;
@@ -20,6 +19,7 @@ mod log;
 mod pasted;
 mod place;
 mod program;
+mod renaming;
 mod rules;
 mod scan;
 mod sealed;

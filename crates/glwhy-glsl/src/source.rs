@@ -1,7 +1,6 @@
 //! A shader's text, as it reached the driver.
 
 use crate::ShaderStage;
-use crate::answers::Answers;
 use crate::environment::Told;
 use crate::flow::Shader;
 use glwhy_report::ShaderLine;
@@ -61,7 +60,6 @@ pub struct Source {
     line_starts: Vec<usize>,
     files: Vec<FileSpan>,
     pub(crate) environment: Told,
-    pub(crate) answers: Answers,
     pub(crate) parsed: Parsed,
 }
 
@@ -105,7 +103,6 @@ impl Source {
             line_starts,
             files: Vec::new(),
             environment: Told::default(),
-            answers: Default::default(),
             parsed: Parsed::default(),
         }
     }

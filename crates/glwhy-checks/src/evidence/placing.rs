@@ -1,23 +1,40 @@
 //! Which of a draw's inputs decide where it lands.
 
 use crate::Draw;
-use crate::state::{Attribute, Matrix, Uniform, reaches_position, root_name};
+use crate::state::{Attribute, Matrix, Uniform, root_name};
 use glwhy_gl::Api;
 use glwhy_gl::consts::*;
-use glwhy_glsl::{Scan, ShaderStage};
+use glwhy_glsl::ShaderStage;
+use glwhy_glsl::facts::Facts;
 
 impl<'a> Draw<'a> {
-    /// Whether the vertex shader may use one of these variables or functions. True also where its source is unknown.
-    pub fn vertex_stage_may_use(&self, names: &[&str]) -> bool {
+    /// Of the program's first shader of a stage.
+    pub fn facts_of(&self, stage: ShaderStage) -> Option<Facts<'a>> {
+        self.stage(stage)?.facts()
+    }
+
+    /// Whether the vertex shader may pass this test. True also where it is unknown or not understood.
+    pub fn vertex_stage_may(&self, test: impl Fn(Facts) -> bool) -> bool {
         let Some(program) = self.program() else { return self.attributes().iter().any(|it| it.fixed.is_none()) };
-        let mut sources = program.shaders().iter().filter(|shader| shader.source.stage() == Some(ShaderStage::Vertex));
-        let is_used = |scan: &Scan, name: &str| scan.is_used(name);
-        program.shaders().is_empty() || sources.any(|it| names.iter().any(|name| it.source.ask(name, is_used)))
+        let mut shaders = program.shaders().iter().filter(|shader| shader.source.stage() == Some(ShaderStage::Vertex));
+        program.shaders().is_empty() || shaders.any(|it| it.facts().is_none_or(&test))
+    }
+
+    /// Whether the vertex shader may use one of these variables or functions.
+    pub fn vertex_stage_may_use(&self, names: &[&str]) -> bool {
+        self.vertex_stage_may(|facts| names.iter().any(|name| facts.uses(name)))
     }
 
     /// Whether the vertex shader's variable of this name goes into the position.
     pub fn is_placed_by(&self, name: &str) -> bool {
-        self.stage(ShaderStage::Vertex).is_some_and(|shader| shader.source.ask(root_name(name), reaches_position))
+        let variable = self.facts_of(ShaderStage::Vertex).and_then(|facts| facts.global(root_name(name)));
+        variable.is_some_and(|it| it.goes_into_position())
+    }
+
+    /// False only if that variable is known to have no bearing on the position.
+    pub fn may_be_moved_by(&self, name: &str) -> bool {
+        let moves = |facts: Facts| facts.global(root_name(name)).is_some_and(|it| it.may_move_position());
+        self.stage(ShaderStage::Vertex).is_some_and(|shader| shader.facts().is_none_or(moves))
     }
 
     pub fn is_position(&self, attribute: &Attribute) -> bool {
@@ -38,7 +55,7 @@ impl<'a> Draw<'a> {
         let built_ins = ["gl_ModelViewMatrix", "gl_ModelViewProjectionMatrix", "gl_ProjectionMatrix", "ftransform"];
         self.profile().api == Api::Compatibility
             && match self.stage(ShaderStage::Vertex) {
-                Some(_) => self.vertex_stage_may_use(&built_ins),
+                Some(shader) => shader.facts().is_some() && self.vertex_stage_may_use(&built_ins),
                 None => !self.has_foreign_stages(),
             }
     }
@@ -59,7 +76,7 @@ impl<'a> Draw<'a> {
     pub fn is_fixed_on_screen(&self) -> bool {
         self.last_vertex_stage().is_some_and(|shader| {
             shader.source.stage() == Some(ShaderStage::Vertex)
-                && !shader.source.scan().tokens.iter().any(|token| token.text == "uniform")
+                && shader.facts().is_some_and(|facts| !facts.declares_uniforms())
                 && !self.uses_fixed_matrices()
         })
     }

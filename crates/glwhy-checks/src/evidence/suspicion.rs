@@ -4,7 +4,7 @@ use crate::state::{Matrix, Number, Uniform};
 use crate::{Draw, Past};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_glsl::{Scan, ShaderStage};
+use glwhy_glsl::ShaderStage;
 
 /// Whether one input that places a draw turns it inside out.
 #[derive(Clone, Debug)]
@@ -27,20 +27,13 @@ fn is_orthographic(matrix: &Matrix) -> bool {
     is_diagonal && matrix.at(2, 2) < 0.0
 }
 
-fn is_only_multiplied(scan: &Scan, name: &str) -> bool {
-    let (uses, is_times) =
-        (scan.uses(name), |at: usize| scan.tokens.get(at).is_some_and(|it| it.text.starts_with('*')));
-    let end = |at: usize| if scan.tokens.get(at + 1).is_some_and(|it| it.text == ".") { at + 3 } else { at + 1 };
-    (1..scan.tokens.len()).all(|at| !uses.contains(&scan.tokens[at]) || is_times(at - 1) || is_times(end(at)))
-}
-
 impl<'a> Draw<'a> {
     /// The plain uniforms that a stage reads.
     pub fn uniforms_of(&self, stages: &[ShaderStage]) -> Vec<Uniform<'_, 'a>> {
         let Some(program) = self.program() else { return Vec::new() };
         let wanted = program.shaders().iter().filter(|it| it.source.stage().is_some_and(|it| stages.contains(&it)));
-        let scans: Vec<_> = wanted.map(|shader| shader.source.scan()).collect();
-        let is_read = |uniform: &Uniform| scans.iter().any(|scan| scan.is_used(uniform.root_name()));
+        let facts: Vec<_> = wanted.filter_map(|shader| shader.facts()).collect();
+        let is_read = |uniform: &Uniform| facts.iter().any(|facts| facts.uses(uniform.root_name()));
         program.all_uniforms().filter(|uniform| uniform.glsl_type.opaque.is_none()).filter(is_read).collect()
     }
 
@@ -57,7 +50,7 @@ impl<'a> Draw<'a> {
         let has_projection = matrices.iter().any(|(_, it)| !it.is_affine() || is_orthographic(it));
         let of_uniform = |uniform: Uniform| {
             let is_float = uniform.glsl_type.number == Number::Float;
-            let is_scale = || uniform.program.ask_shaders(uniform.name(), is_only_multiplied).all(|is| is);
+            let is_scale = || uniform.program.globals(uniform.name()).all(|it| it.is_only_multiplied());
             let (volume, places_model) = match uniform.matrix() {
                 _ if !is_float || !self.is_placed_by(uniform.name()) => return None,
                 Some(it) if !it.is_affine() || is_orthographic(&it) => (it.determinant(), false),
@@ -99,11 +92,7 @@ impl<'a> Draw<'a> {
 
     /// Whether the vertex shader sets z from w, as a sky's does.
     pub fn aims_at_far_plane(&self) -> bool {
-        self.last_vertex_stage().is_some_and(|shader| {
-            let code: String = shader.source.scan().tokens.iter().map(|token| token.text).collect();
-            let copies = |statement: &str| statement.contains(".z=") && statement.ends_with(".w");
-            code.contains(".xyww") || code.split(';').any(|it| copies(it) || it.matches(".w").count() > 1)
-        })
+        self.last_vertex_stage().and_then(|shader| shader.facts()).is_some_and(|facts| facts.takes_z_from_w())
     }
 
     /// Whether half of what blending needs was set up, and the other half never.
@@ -123,15 +112,8 @@ impl<'a> Draw<'a> {
 
     /// Whether the fragment shader reads nothing that the program sets, so that its output never changes.
     pub fn has_constant_colour(&self) -> bool {
-        self.stage(ShaderStage::Fragment).is_some_and(|shader| {
-            let scan = shader.source.scan();
-            let is_built_in = |word: &str| word.starts_with("gl_") && !matches!(word, "gl_FragColor" | "gl_FragData");
-            let uniforms = self.uniforms_of(&[ShaderStage::Fragment]);
-            scan.blocks.is_empty()
-                && !scan.inputs().any(|input| scan.is_used(input.name.text))
-                && !scan.tokens.iter().any(|token| is_built_in(token.text) || token.text.contains("sampler"))
-                && uniforms.iter().all(Uniform::is_never_set)
-        })
+        self.facts_of(ShaderStage::Fragment).is_some_and(|facts| facts.reads_only_plain_uniforms())
+            && self.uniforms_of(&[ShaderStage::Fragment]).iter().all(Uniform::is_never_set)
     }
 
     /// Whether the fragment shader reads a uniform that no call set.

@@ -201,7 +201,7 @@ impl<'a> Draw<'a> {
             && (!self.programs().is_empty() || self.is_on(GL_VERTEX_PROGRAM_ARB) || self.is_on(GL_FRAGMENT_PROGRAM_ARB))
     }
 
-    /// Whether a shader may write storage, images or counters.
+    /// Whether a shader may write storage, images or counters. One that is not understood may.
     pub fn has_side_effects(&self) -> bool {
         self.programs().iter().any(may_write_memory)
     }
@@ -245,7 +245,7 @@ impl Program<'_> {
         self.parameter(GL_DELETE_STATUS) == Some(0)
             && self.is_linked() == Some(true)
             && !self.shaders().is_empty()
-            && !self.shaders().iter().any(|shader| shader.source.text().contains("subroutine"))
+            && !self.may(|facts| facts.has_subroutines())
     }
 }
 
@@ -255,21 +255,9 @@ fn may_write_memory(program: &Program) -> bool {
         // Atomic counters, and the pointers of vendor extensions.
         None => true,
     };
-    let mentions = |word| program.shaders().iter().any(|shader| shader.source.text().contains(word));
-    let only_reads_storage = || {
-        let read_only = program.ask_shaders("readonly", |scan, word| {
-            let declared = scan.blocks.iter().filter(|it| it.qualifiers.has("buffer") && it.qualifiers.has(word));
-            declared.map(|block| block.name.text.to_owned()).collect::<Vec<_>>()
-        });
-        let read_only: Vec<String> = read_only.flatten().collect();
-        let mut blocks = program.variables(Interface::StorageBlock).iter();
-        blocks.all(|block| read_only.iter().any(|name| name == crate::state::root_name(&block.name)))
-    };
     program.variables(Interface::Uniform).iter().any(|uniform| is_writable(&uniform))
-        || ["imageStore", "imageAtomic", "atomic", "_shader_buffer_store"].into_iter().any(mentions)
-        || (!program.variables(Interface::StorageBlock).is_empty() && !only_reads_storage())
-        // Without the means to list storage blocks, the extension's name must do.
-        || (!program.view().driver.has(Func::GetProgramResourceiv) && mentions("shader_storage_buffer_object"))
+        || program.may(|facts| facts.may_write_memory())
+        || (program.shaders().is_empty() && !program.variables(Interface::StorageBlock).is_empty())
 }
 
 #[cfg(test)]

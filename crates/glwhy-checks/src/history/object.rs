@@ -3,9 +3,9 @@
 use super::BufferHistory;
 use crate::Past;
 use glwhy_gl::Family;
-use glwhy_glsl::{Compilation, Source};
+use glwhy_glsl::facts::Facts;
+use glwhy_glsl::{Compilation, Sealed};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
 
 /// Something of one object that a call sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,9 +106,9 @@ impl Object {
 #[derive(Clone, Debug, Default)]
 pub struct ShaderHistory {
     /// From the last `glShaderSource`.
-    pub source: Option<Arc<Source>>,
+    pub source: Option<Sealed>,
     /// What the last `glCompileShader` compiled.
-    pub compiled: Option<Arc<Source>>,
+    pub compiled: Option<Sealed>,
     /// Of that compile, once it is known.
     pub succeeded: Option<bool>,
     pub was_attached: bool,
@@ -120,8 +120,15 @@ pub struct Linked {
     pub name: u32,
     /// Such as `fragment shader 2`.
     pub label: String,
-    pub source: Arc<Source>,
+    pub source: Sealed,
     pub compilation: Compilation,
+}
+
+impl Linked {
+    /// `None` if it did not compile, or is not understood.
+    pub fn facts(&self) -> Option<Facts<'_>> {
+        (self.compilation == Compilation::Succeeded).then(|| self.source.facts())?
+    }
 }
 
 #[derive(Clone, Debug, Default)]

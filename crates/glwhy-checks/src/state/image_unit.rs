@@ -74,23 +74,20 @@ impl<'a> Program<'a> {
 }
 
 impl Uniform<'_, '_> {
-    /// What the shaders do with an image.
+    /// All that the shaders may do with an image or an atomic counter. Where that is not known, it is everything.
     pub fn access(&self) -> Access {
-        self.program
-            .ask_shaders(self.root_name(), Access::of_opaque)
-            .fold(Access::default(), |all, access| all | access)
+        self.program.access_to(self.root_name()).unwrap_or(Access::ANY)
+    }
+
+    /// As [`Self::access`], but nothing where that is not known. A finding may rest on this.
+    pub fn known_access(&self) -> Access {
+        self.program.access_to(self.root_name()).unwrap_or(Access::NONE)
     }
 
     /// The format in an image's `layout(...)`.
     pub fn declared_format(&self) -> Option<u32> {
-        let formats = self.program.ask_shaders(self.root_name(), |scan, name| {
-            let qualifiers = &scan.variable(name)?.qualifiers;
-            IMAGE_FORMATS
-                .iter()
-                .flat_map(|row| row.0)
-                .copied()
-                .find(|&format| qualifiers.has_layout(&layout_name(format)))
-        });
-        formats.flatten().next()
+        let mut formats = IMAGE_FORMATS.iter().flat_map(|row| row.0).copied();
+        let image = self.program.globals(self.root_name()).next()?;
+        formats.find(|&format| image.has_layout(&layout_name(format)))
     }
 }

@@ -12,8 +12,10 @@ impl<'a> Program<'a> {
         let is_alike = |other: &Object| match (&own.label, &other.program) {
             (Some(_), _) => other.label == own.label,
             (None, Some(other)) => {
-                let texts = |shaders: &'a [crate::history::Linked]| shaders.iter().map(|it| it.source.text());
-                !self.shaders().is_empty() && texts(self.shaders()).eq(other.shaders.iter().map(|it| it.source.text()))
+                let mut pairs = self.shaders().iter().zip(&other.shaders);
+                !self.shaders().is_empty()
+                    && self.shaders().len() == other.shaders.len()
+                    && pairs.all(|(own, other)| own.source.has_text_of(&other.source))
             }
             (None, None) => false,
         };

@@ -6,7 +6,7 @@ use crate::words::listed;
 use crate::{Answer, Call, Diagnosis, Draw, Interface, Past, Subject, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family, Func, ObjectKind};
-use glwhy_glsl::{Scan, ShaderStage};
+use glwhy_glsl::ShaderStage;
 use std::cell::OnceCell;
 use std::fmt;
 
@@ -155,9 +155,7 @@ impl<'a> Program<'a> {
     /// The shaders of the last link. Empty where history lacks their text, as for a program binary or SPIR-V.
     pub fn shaders(&self) -> &'a [Linked] {
         let program = self.history().and_then(|object| object.program.as_ref());
-        program
-            .filter(|it| it.shaders.iter().all(|shader| !shader.source.text().is_empty()))
-            .map_or(&[], |it| &it.shaders)
+        program.filter(|it| it.shaders.iter().all(|shader| !shader.source.is_empty())).map_or(&[], |it| &it.shaders)
     }
 
     pub fn shader(&self, stage: ShaderStage) -> Option<&'a Linked> {
@@ -187,53 +185,6 @@ impl<'a> Program<'a> {
         self.shader(ShaderStage::Compute)?;
         let size = self.view.ask(Func::GetProgramiv, &[self.name, GL_COMPUTE_WORK_GROUP_SIZE])?.ints();
         Some(size.map(|side| side.max(1) as u32))
-    }
-
-    /// Scans the shaders whose text has a word. That takes time, so ask the cheap questions first.
-    pub fn scans_with<'w>(&self, word: &'w str) -> impl Iterator<Item = Scan<'a>> + use<'a, 'w> {
-        self.shaders().iter().filter(move |it| it.source.text().contains(word)).map(|it| it.source.scan())
-    }
-
-    /// The answer of each shader whose text has a word. Answers are kept, so this suits what is asked at every draw.
-    pub fn ask_shaders<'w, T: Clone + Send + 'static>(
-        &self,
-        word: &'w str,
-        question: fn(&Scan, &str) -> T,
-    ) -> impl Iterator<Item = T> + use<'a, 'w, T> {
-        self.shaders()
-            .iter()
-            .filter(move |it| it.source.text().contains(word))
-            .map(move |it| it.source.ask(word, question))
-    }
-
-    /// Whether the answer is yes for any of those shaders.
-    pub fn any_shader(&self, word: &str, question: fn(&Scan, &str) -> bool) -> bool {
-        self.ask_shaders(word, question).any(|answer| answer)
-    }
-
-    /// Whether any of its shaders has one of these keywords or built-in names in its code.
-    pub fn uses_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.any_shader(word, |scan, word| scan.is_used(word)))
-    }
-
-    /// Quotes the first place where a stage's shader has a word.
-    pub fn quote_word(&self, diagnosis: Diagnosis, stage: ShaderStage, word: &str, message: &str) -> Diagnosis {
-        let Some(shader) = self.shader(stage) else { return diagnosis };
-        match shader.source.scan().tokens.iter().find(|token| token.text == word) {
-            Some(token) => diagnosis.quote(shader.source.quote(&shader.label, token.span(), message), &shader.source),
-            None => diagnosis,
-        }
-    }
-
-    /// Quotes the declaration of a global variable or a block, if a shader of the last link has one of this name.
-    pub fn quote(&self, diagnosis: Diagnosis, name: &str, message: &str) -> Diagnosis {
-        for shader in self.shaders().iter().filter(|shader| shader.source.text().contains(name)) {
-            let scan = shader.source.scan();
-            if let Some(token) = scan.variable(name).map(|it| it.name).or_else(|| Some(scan.block(name)?.name)) {
-                return diagnosis.quote(shader.source.quote(&shader.label, token.span(), message), &shader.source);
-            }
-        }
-        diagnosis
     }
 }
 

@@ -1,14 +1,11 @@
 //! A program's uniform blocks, storage blocks and atomic counters, and the buffers behind them.
 
-use super::certain_reads::{Scalar, Selector, certain_reads, may_expect_nan, path_of};
-use super::flow::group_length;
-use super::{
-    Access, Buffer, GlslType, Number, Program, certain_statements, is_certainly_used, is_invocation_id, root_name,
-};
+use super::{Access, Buffer, GlslType, Number, Program, root_name};
 use crate::history::{Part, Setting};
 use crate::{Diagnosis, Interface, Past, Subject, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func};
+use glwhy_glsl::facts::{Block, Scalar};
 use std::fmt;
 use std::ops::Range;
 
@@ -196,49 +193,54 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
         spare
     }
 
-    /// Drivers call a `std140` block active even if nothing uses it, so this reads the shaders.
+    /// All that the shaders may do with it. Where that is not known, it is everything.
     pub fn access(&self) -> Access {
-        let of = if self.target == GL_ATOMIC_COUNTER_BUFFER { Access::of_opaque } else { Access::of_block };
-        self.program.ask_shaders(self.name(), of).fold(Access::default(), |all, access| all | access)
+        self.find_access().unwrap_or(if self.target == GL_UNIFORM_BUFFER { Access::READ } else { Access::ANY })
+    }
+
+    /// As [`Self::access`], but nothing where that is not known. A finding may rest on this: drivers call a `std140`
+    /// block active even if nothing uses it.
+    pub fn known_access(&self) -> Access {
+        self.find_access().unwrap_or(Access::NONE)
+    }
+
+    fn find_access(&self) -> Option<Access> {
+        match self.target {
+            GL_ATOMIC_COUNTER_BUFFER => self.program.access_to(self.name()),
+            _ => self.declarations().map(Block::access).reduce(|a, b| a | b).filter(|_| self.program.is_understood()),
+        }
+    }
+
+    /// The block in each shader that is understood and has it.
+    fn declarations(&self) -> impl Iterator<Item = Block<'a>> {
+        self.program.facts().filter_map(|facts| facts.block(self.name()))
     }
 
     pub fn is_certainly_used(&self) -> bool {
-        self.program.any_shader(self.name(), |scan, name| match scan.block(name) {
-            Some(glwhy_glsl::Block { instance: Some(instance), .. }) => is_certainly_used(scan, instance.text),
-            Some(block) => block.members.iter().any(|member| is_certainly_used(scan, member.name.text)),
-            None => is_certainly_used(scan, name),
-        })
+        match self.target {
+            GL_ATOMIC_COUNTER_BUFFER => self.program.certainly_uses(self.name()),
+            _ => self.declarations().any(Block::is_certainly_used),
+        }
+    }
+
+    /// How long the first array in a member's name must be for the elements that some shader is sure to use.
+    pub fn elements_certainly_used(&self, member: &Member) -> u32 {
+        self.declarations().map(|it| it.elements_certainly_used(&member.name)).max().unwrap_or(0)
     }
 
     /// Tells whether every invocation of some shader reads the scalar of `member` at an offset in the block.
     pub fn certain_reads_of(&self, member: &Member) -> impl Fn(u64) -> bool {
-        let name = member.name.strip_prefix(self.name()).and_then(|rest| rest.strip_prefix('.'));
-        let name = name.unwrap_or(&member.name);
-        let (array, is_array) = name.strip_suffix("[0]").map_or((name, false), |array| (array, true));
-        let (root, outer) = path_of(array);
-        let mut reads = Vec::new();
-        for shader in self.program.shaders().iter().filter(|_| !self.is_element()) {
-            let instance =
-                |scan: &glwhy_glsl::Scan, name: &str| Some(scan.block(name)?.instance.map(|it| it.text.into()));
-            match shader.source.ask::<Option<Option<String>>>(self.name(), instance) {
-                None => {}
-                Some(None) => reads.extend(shader.source.ask(root, certain_reads)),
-                Some(Some(instance)) => {
-                    let all = shader.source.ask(&instance, certain_reads).into_iter();
-                    let of_root = all.filter(|read| matches!(read.first(), Some(Selector::Name(it)) if it == root));
-                    reads.extend(of_root.map(|read| read[1..].to_vec()));
-                }
-            }
-        }
+        let blocks = self.declarations().filter(|_| !self.is_element());
+        let readers: Vec<_> = blocks.map(|it| it.certain_reads(&member.name)).collect();
         move |offset| {
             let (element, column, component) = member.scalar_at(offset);
-            let path: Vec<_> = outer.iter().cloned().chain(is_array.then(|| Selector::index(element))).collect();
-            reads.iter().any(|read| Scalar { path: &path, column, component }.is_read_by(read))
+            readers.iter().any(|reads| reads(Scalar { element, column, component }))
         }
     }
 
+    /// Whether a shader may look at the bits of floats, or test for NaN, so that a NaN may be meant.
     pub fn may_expect_nan(&self) -> bool {
-        self.program.any_shader("", may_expect_nan)
+        self.program.may(|facts| ["isnan", "floatBitsToInt", "floatBitsToUint"].iter().any(|it| facts.uses(it)))
     }
 
     /// The call that gave it its binding point. For a storage block, the last such call on any block of the program.
@@ -252,12 +254,11 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
 
     /// Whether it is certain that neither a call nor the shader chose its binding point.
     pub fn has_default_binding(&self) -> bool {
-        let declares_binding =
-            |scan: &glwhy_glsl::Scan, name: &str| scan.block(name).is_none_or(|it| it.qualifiers.has_layout("binding"));
         self.binding == 0
             && self.program.view().history.is_complete
             && self.binding_set_by().is_none()
-            && self.program.ask_shaders(self.name(), declares_binding).max() == Some(false)
+            && self.program.is_understood()
+            && self.declarations().map(|it| it.has_layout("binding")).max() == Some(false)
     }
 
     /// In order of offset.
@@ -315,18 +316,8 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
 
     /// The name of its array with no size, if the index is `gl_GlobalInvocationID.x`: at a use that is sure to run, or
     /// else at every use.
-    pub fn array_indexed_by_invocation(&self, at_certain_use: bool) -> Option<String> {
-        let scan = self.program.scans_with(self.name()).next()?;
-        let array = scan.block(self.name())?.members.last().filter(|it| it.array == Some(""))?.name;
-        let statements = if at_certain_use { certain_statements(&scan) } else { vec![&scan.tokens[..]] };
-        let mut indices = statements.iter().flat_map(|tokens| {
-            let starts = (1..tokens.len()).filter(|&at| tokens[at].text == "[" && tokens[at - 1].text == array.text);
-            starts
-                .filter(|&at| tokens[at - 1] != array)
-                .map(|at| tokens.get(at + 1..at + group_length(&tokens[at..]) - 1))
-        });
-        let is_id = |index: Option<&[glwhy_glsl::Token]>| index.is_some_and(|index| is_invocation_id(&scan, index));
-        (if at_certain_use { indices.any(is_id) } else { indices.all(is_id) }).then(|| array.text.to_owned())
+    pub fn array_indexed_by_invocation(&self, at_certain_use: bool) -> Option<&'a str> {
+        self.declarations().next()?.array_indexed_by_invocation(at_certain_use)
     }
 
     /// Makes a diagnosis about this block, and adds its declaration.

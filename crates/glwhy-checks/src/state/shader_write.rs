@@ -23,7 +23,7 @@ impl Draw<'_> {
     pub fn reached_memory(&self) -> Vec<Reached> {
         let mut all = Vec::new();
         self.find_in_programs(|program| {
-            let is_coherent = || program.uses_any(&["coherent"]);
+            let is_coherent = || program.may(|facts| facts.has_qualifier("coherent"));
             for block in program.blocks().filter(|it| it.target != GL_UNIFORM_BUFFER && !it.is_element()) {
                 let is_counter = block.target == GL_ATOMIC_COUNTER_BUFFER;
                 all.extend(block.range().map(|range| Reached {
@@ -31,7 +31,7 @@ impl Draw<'_> {
                     extent: Extent::Bytes(range.bytes),
                     program: program.name,
                     variable: block.to_string(),
-                    access: block.access(),
+                    access: block.known_access(),
                     is_coherent: is_coherent(),
                     barrier: if is_counter { GL_ATOMIC_COUNTER_BARRIER_BIT } else { GL_SHADER_STORAGE_BARRIER_BIT },
                 }));
@@ -41,7 +41,7 @@ impl Draw<'_> {
                 extent: Extent::Image { levels: binding.level..binding.level.saturating_add(1), layer: binding.layer },
                 program: program.name,
                 variable: format!("image {image}"),
-                access: image.access(),
+                access: image.known_access(),
                 is_coherent: is_coherent(),
                 barrier: GL_SHADER_IMAGE_ACCESS_BARRIER_BIT,
             }));

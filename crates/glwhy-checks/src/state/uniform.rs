@@ -1,6 +1,6 @@
 //! One uniform of a program: its value, who set it, and what is wrong with it.
 
-use super::{GlslType, Matrix, Number, Perspective, Program, products, vector_text};
+use super::{GlslType, Matrix, Number, Perspective, Program, vector_text};
 use crate::history::Part;
 use crate::{Diagnosis, Past, Subject, Variable};
 use glwhy_gl::{Family, Func};
@@ -99,29 +99,20 @@ impl<'p, 'a> Uniform<'p, 'a> {
         (0..self.variable.size).filter_map(move |element| self.program.unit(self.location_of(element)?))
     }
 
-    /// Whether a shader declares it with this item in `layout(...)`.
-    pub fn has_layout(&self, key: &str) -> bool {
-        let mut scans = self.program.scans_with(key);
-        scans.any(|scan| scan.variable(self.root_name()).is_some_and(|it| it.qualifiers.has_layout(key)))
+    /// Whether a shader may declare it with this item in `layout(...)`.
+    pub fn may_have_layout(&self, key: &str) -> bool {
+        self.program.may_have_layout(self.root_name(), key)
     }
 
     /// Whether the vertex shader is sure to multiply every position by it.
     pub fn scales_position(&self) -> bool {
-        let shader = self.program.shader(ShaderStage::Vertex).filter(|it| it.source.text().contains(self.name()));
-        shader.is_some_and(|shader| shader.source.ask(self.name(), super::scales_position))
+        let shader = self.program.shader(ShaderStage::Vertex);
+        shader.and_then(|it| it.facts()?.global(self.name())).is_some_and(|it| it.scales_position())
     }
 
-    /// Whether the shaders only add it, so that it may be left at zero.
+    /// Whether no shader is known to do more than add it, so that it may be left at zero.
     pub fn is_only_added(&self) -> bool {
-        self.program.ask_shaders(self.root_name(), super::is_only_added).all(|is_added| is_added)
-    }
-
-    /// A quick test, with no scan, of whether the vertex shader multiplies by it last.
-    pub fn may_follow_a_vector(&self) -> bool {
-        let text = self.program.shader(ShaderStage::Vertex).map_or("", |shader| shader.source.text());
-        text.match_indices(self.name()).any(|(at, name)| {
-            text[..at].trim_end().ends_with('*') && text[at + name.len()..].trim_start().starts_with([';', ')'])
-        })
+        self.program.globals(self.root_name()).all(|it| it.is_only_added())
     }
 
     /// Such as `(1, 0.5, 0)`.
@@ -151,16 +142,11 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// Whether it is certain that it holds zero only because neither a call nor an initialiser gave it a value.
     pub fn is_never_set(&self) -> bool {
-        let has_initialiser = || {
-            self.program.any_shader(self.root_name(), |scan, name| {
-                scan.variable(name).is_some_and(|it| it.initializer.is_some())
-            })
-        };
         self.program.view().history.is_complete
-            && !self.program.shaders().is_empty()
             && self.set_by().is_none()
             && self.is_zero()
-            && !has_initialiser()
+            && self.program.is_understood()
+            && !self.program.globals(self.root_name()).any(|it| it.has_initializer())
     }
 
     /// Of the first element. `None` for any other type.
@@ -174,7 +160,7 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// Whether the shaders put the vector before this matrix. `None` if they do both, or if that is not plain to see.
     pub fn multiplies_row_vectors(&self) -> Option<bool> {
-        let found = self.program.shaders().iter().flat_map(|shader| products(&shader.source.scan()));
+        let found = self.program.facts().flat_map(|facts| facts.products());
         let mut sides = found.filter(|it| it.matrices.iter().any(|it| it == self.name())).map(|it| it.is_row_vector);
         sides.next().filter(|&first| sides.all(|side| side == first))
     }

@@ -136,6 +136,24 @@ fn a_source_too_large_to_keep_is_reported_in_the_drivers_words() {
 }
 
 #[test]
+fn a_shader_that_is_not_understood_is_counted_and_not_blamed() {
+    let run = |depth: usize| {
+        let position = format!("{}place * position{}", "(".repeat(depth), ")".repeat(depth));
+        let vertex = format!(
+            "#version 330 core\nuniform mat4 place; in vec4 position; out vec2 uv;\n\
+             void main() {{ uv = position.xy; gl_Position = {position}; }}\n"
+        );
+        let draws = "triangle(); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }";
+        program(&format!("for (int i = 0; i < 2; i++) use({vertex:?}, FRAGMENT);\n{draws}")).watch_unchanged(&[])
+    };
+    let (plain, nested) = (run(1), run(2000));
+    assert_eq!((plain.only("uniform-never-set").count > 0, plain.report.cuts.len()), (true, 0), "{}", plain.stderr);
+    assert!(nested.report.findings.iter().all(|it| it.rule != "uniform-never-set"), "{}", nested.stderr);
+    let counted = "left out: the code of 1 shader that glwhy does not understand (vertex shader";
+    assert!(nested.stderr.contains(counted), "{}", nested.stderr);
+}
+
+#[test]
 fn inputs_that_are_written_in_roundabout_ways_draw_no_warning() {
     let fragment = r##""#version 330 core\nin vec4 tint;\nout vec4 c;\nvoid main() { c = tint; }\n""##;
     let link = |vertex: &str| format!("program({:?}, {fragment});\n", format!("#version 330 core\n{vertex}\n"));

@@ -30,15 +30,9 @@ pub struct Scan<'a> {
 }
 
 impl Source {
-    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result, or use
-    /// [`Self::ask`].
+    /// Reads the tokens and declarations. This takes time in proportion to the text, so keep the result.
     pub fn scan(&self) -> Scan<'_> {
         Scan::new(self)
-    }
-
-    /// Scans only the first time that this question is asked about this word.
-    pub fn ask<T: Clone + Send + 'static>(&self, word: &str, question: fn(&Scan, &str) -> T) -> T {
-        self.answers.get_or_find(question as usize, word, || question(&self.scan(), word))
     }
 }
 

@@ -1,5 +1,4 @@
 use crate::{Scan, ShaderStage, Source};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 fn fragment(text: &str) -> Source {
     Source::from_text(ShaderStage::Fragment, text)
@@ -75,17 +74,4 @@ fn a_use_in_a_branch_is_not_certain() {
 fn a_local_hides_the_global_of_its_name() {
     let source = fragment("in vec3 a, b, c; void main() { vec3 a = max(x, c), b; x = a + b; }");
     assert_eq!(["a", "b", "c"].map(|name| source.scan().certain_use(name).is_some()), [false, false, true]);
-}
-
-#[test]
-fn each_question_about_each_word_is_answered_once() {
-    static SCANS: AtomicU32 = AtomicU32::new(0);
-    let is_declared: fn(&Scan, &str) -> bool = |scan, word| {
-        SCANS.fetch_add(1, Relaxed);
-        scan.variable(word).is_some()
-    };
-    let source = Source::from_text(ShaderStage::Vertex, "uniform float a; void main() {}");
-    assert_eq!(["a", "b", "a", "b"].map(|word| source.ask(word, is_declared)), [true, false, true, false]);
-    assert_eq!(SCANS.load(Relaxed), 2);
-    assert!(!source.ask("a", |scan, word| scan.is_used(word)));
 }

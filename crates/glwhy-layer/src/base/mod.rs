@@ -10,6 +10,7 @@ pub mod memory;
 pub mod name_map;
 pub mod other_apis;
 pub mod reentry;
+pub mod sealing;
 pub mod sites;
 pub mod stack;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

@@ -3,6 +3,7 @@
 use super::program_copy::{ProgramCopy, Sources};
 use super::scratch::{Scratch, UNTOUCHED};
 use super::undo::Undo;
+use crate::base::sealing::Open;
 use glwhy_checks::Draw;
 use glwhy_checks::evidence::{Rect, Rgba, corners_of};
 use glwhy_gl::consts::*;
@@ -42,10 +43,14 @@ fn decode([first, high, middle, low]: Rgba) -> f32 {
 }
 
 /// Renames the shader's `main`, and adds one that calls it.
-fn rewritten(mut sources: Sources) -> Option<Sources> {
+fn rewritten(draw: &Draw) -> Option<Sources> {
+    let mut sources = Sources::of(draw)?;
     let [(ShaderStage::Vertex, text)] = sources.stages.as_mut_slice() else { return None };
-    let names: Vec<_> = glwhy_glsl::tokenize(text).iter().filter(|it| it.text == "main").map(|it| it.span()).collect();
-    names.into_iter().rev().for_each(|span| text.replace_range(span, "glwhy_main"));
+    *text = match draw.stage(ShaderStage::Vertex) {
+        Some(shader) => shader.source.open().text_with_main_named("glwhy_main")?,
+        // The stand-in for fixed function.
+        None => text.replacen("main", "glwhy_main", 1),
+    };
     let (output, input) = if sources.version.at_least(130, 300) { ("out", "in") } else { ("varying", "varying") };
     let encoder = ENCODER.replace("OUT", output);
     text.push_str(&if sources.version.es { encoder } else { encoder.replace("highp", "") });
@@ -69,7 +74,7 @@ pub fn capture(undo: &Undo, draw: &Draw) -> Option<(usize, Vec<[f32; 4]>, bool)>
     let call = draw.decode_draw(&draw.call)?;
     let batch = call.live_batches().next().filter(|batch| batch.base_instance == 0)?;
     let vertices = draw.vertices(&call, batch, MOST_VERTICES).filter(|vertices| !vertices.is_empty())?;
-    let copy = ProgramCopy::new(undo, draw, &rewritten(Sources::of(draw)?)?, false)?;
+    let copy = ProgramCopy::new(undo, draw, &rewritten(draw)?, false)?;
     let (dot, part) = (copy.location("glwhy_dot")?, copy.location("glwhy_part")?);
     let scratch = Scratch::new(undo, Rect::sized(4, vertices.len() as i32), GL_RGBA8)?;
 

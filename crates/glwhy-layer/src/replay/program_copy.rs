@@ -2,6 +2,7 @@
 
 use super::undo::Undo;
 use super::uniform_value::UniformValue;
+use crate::base::sealing::Open;
 use glwhy_checks::state::{Program, Uniform};
 use glwhy_checks::{Draw, Interface};
 use glwhy_gl::Func;
@@ -26,9 +27,9 @@ impl Sources {
         let mut sources = Self { stages: Vec::new(), version: Version::default_for(is_es) };
         if let Some(program) = draw.program() {
             for shader in program.survives_leaving().then(|| program.shaders())? {
-                let (stage, text) = (shader.source.stage()?, shader.source.text());
+                let (stage, text) = (shader.source.stage()?, shader.source.open().text());
                 if stage != ShaderStage::Fragment {
-                    sources.version = shader.source.scan().version().unwrap_or(sources.version);
+                    sources.version = shader.facts()?.version();
                     sources.stages.push((stage, text.to_owned()));
                 }
             }

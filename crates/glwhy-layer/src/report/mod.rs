@@ -9,6 +9,7 @@ pub use observations::{OBSERVATIONS, Step, count, is_fault, take_step};
 pub use pending::{Basis, PATIENCE, Patience};
 pub use root_causes::RootCauses;
 
+use crate::base::sealing::Open;
 use glwhy_checks::rules::general::internal_error;
 use glwhy_checks::{Call, Diagnosis, Rule, View};
 use glwhy_gl::ObjectKind;
@@ -109,7 +110,7 @@ impl Reporter {
     ) -> Option<ObservationId> {
         let root = diagnosis.subjects.iter().find_map(|&subject| self.causes.root(view, subject));
         let call = origin.call.filter(|_| diagnosis.site.is_none());
-        let observation = Observation { root, ..diagnosis.into_observation(rule, origin.site) };
+        let observation = Observation { root, ..diagnosis.into_observation(rule, origin.site, |it| it.open().text()) };
         observations::observe(observation, repeat, |it| add_circumstances(it, view, Origin { call, ..origin }))
     }
 }
@@ -128,8 +129,12 @@ fn add_circumstances(Observation { finding, .. }: &mut Observation, view: View, 
 /// Reports a diagnosis where there is no context to look at. A provisional one is only held.
 pub fn report_alone(rule: &Rule, diagnosis: Diagnosis, site: SiteId) -> Option<ObservationId> {
     let step = if diagnosis.provisional { Step::Hold } else { Step::Confirm };
-    observations::observe(diagnosis.into_observation(name_of(rule), site), Repeat::Counted, |_| ())
-        .inspect(|&id| take_step(id, step))
+    observations::observe(
+        diagnosis.into_observation(name_of(rule), site, |it| it.open().text()),
+        Repeat::Counted,
+        |_| (),
+    )
+    .inspect(|&id| take_step(id, step))
 }
 
 pub fn report_panic(part: &'static str, text: Option<&str>) {

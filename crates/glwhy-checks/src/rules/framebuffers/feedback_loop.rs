@@ -2,7 +2,7 @@ use super::outputs::{is_rasterised, live_draw_buffers};
 use crate::rules::prelude::*;
 use crate::rules::textures::samplers::judge;
 use crate::state::{Attached, Reading, Sampled, needs_mipmaps, root_name};
-use glwhy_glsl::Scan;
+use glwhy_glsl::facts::Texel;
 
 rule! {
     /// A draw samples the very image that it draws into, so its result is undefined.
@@ -94,42 +94,11 @@ fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     }
 }
 
-/// The one texel that each fragment reads.
-#[derive(Clone, Copy)]
-enum Texel {
-    /// The one that it writes.
-    Own,
-    /// One that the shader works out, and that may lie outside the draw.
-    Chosen,
-}
-
 fn texel_read_by(draw: &Draw, sampled: &Sampled) -> Option<Texel> {
     let uniform = sampled.uniform.as_ref()?;
     let program = draw.program_named(uniform.program)?;
-    let of_reader = |scan: &Scan, sampler: &str| scan.variable(sampler).map(|_| sole_texel(scan, sampler));
-    let texels: Vec<_> = program.ask_shaders(root_name(&uniform.name), of_reader).flatten().collect();
-    if let [texel] = texels[..] { texel } else { None }
-}
-
-/// `None` for a shader that may read several texels, or that leaves the choice to an interpolated coordinate.
-fn sole_texel(scan: &Scan, sampler: &str) -> Option<Texel> {
-    let uses = scan.uses(sampler);
-    let is_read = |&at: &usize| uses.contains(&scan.tokens[at + 2]) && scan.tokens[at].text != "textureSize";
-    let [at] = (0..scan.tokens.len().saturating_sub(2)).filter(is_read).collect::<Vec<_>>()[..] else { return None };
-    let main = scan.body(scan.function("main")?)?;
-    let before = &main[..main.iter().position(|token| *token == scan.tokens[at])?];
-    if before.iter().any(|token| matches!(token.text, "for" | "while" | "do")) {
-        return None;
-    }
-    let statement = scan.tokens[at + 3..].iter().take_while(|token| token.text != ";");
-    let rest: String = statement.map(|token| token.text).collect();
-    match scan.tokens[at].text {
-        "texelFetch" if rest.starts_with(",ivec2(gl_FragCoord.xy),") || rest.starts_with(",ivec2(gl_FragCoord),") => {
-            Some(Texel::Own)
-        }
-        "texelFetch" | "texelFetchOffset" => Some(Texel::Chosen),
-        _ => rest.contains("gl_FragCoord").then_some(Texel::Chosen),
-    }
+    let readers: Vec<_> = program.globals(root_name(&uniform.name)).filter(|it| it.is_used()).collect();
+    if let [reader] = readers[..] { reader.sole_texel() } else { None }
 }
 
 /// Whether the call before this one was the same draw, which therefore covered the same pixels.
@@ -164,7 +133,8 @@ fn may_be_disjoint(draw: &Draw, attached: &Attached) -> bool {
     let is_part = |[_, _, width, height]: [i32; 4]| {
         (width as u32) < attached.image.width || (height as u32) < attached.image.height
     };
-    let names_level = || draw.program().is_some_and(|it| it.uses_any(LEVEL_READS));
+    let names_level =
+        || draw.program().is_some_and(|it| it.may(|facts| LEVEL_READS.iter().any(|name| facts.uses(name))));
     draw.ints(GL_VIEWPORT).is_some_and(is_part)
         || (draw.is_enabled(GL_SCISSOR_TEST) && draw.ints(GL_SCISSOR_BOX).is_some_and(is_part))
         || (attached.attachment.level > 0 && draw.profile().gl(4, 5) && names_level())

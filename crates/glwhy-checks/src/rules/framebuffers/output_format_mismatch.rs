@@ -1,4 +1,4 @@
-use super::outputs::{is_rasterised, live_draw_buffers, outputs, quote};
+use super::outputs::{fragment_shader, is_rasterised, live_draw_buffers, outputs, quote};
 use crate::rules::prelude::*;
 use crate::state::Encoding;
 
@@ -40,9 +40,9 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let live = live_draw_buffers(draw).into_iter();
     let formats: Vec<_> =
         live.filter_map(|(index, point)| Some((index, point, framebuffer.format_at(point)?))).collect();
-    // Scanning is dear, so an integer must be in sight on one side or the other.
-    let text = super::outputs::fragment_shader(draw).filter(|_| !formats.is_empty())?.1.source.text();
-    let has_integer_output = ["out uint", "out int", "out uvec", "out ivec"].iter().any(|words| text.contains(words));
+    // Locations are dear to ask for, so an integer must be in sight on one side or the other.
+    let facts = fragment_shader(draw).filter(|_| !formats.is_empty())?.1.facts()?;
+    let has_integer_output = facts.outputs().any(|it| encoding_of(&it.type_name()) != Some(Encoding::Float));
     if !(has_integer_output || formats.iter().any(|it| it.2.is_integer())) || !is_rasterised(draw) {
         return None;
     }

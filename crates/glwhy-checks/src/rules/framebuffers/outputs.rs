@@ -4,7 +4,8 @@ use crate::history::Linked;
 use crate::rules::prelude::*;
 use crate::rules::textures::samplers::draws_as_it_stands;
 use crate::state::{Program, is_colour_attachment};
-use glwhy_glsl::{Scan, ShaderStage};
+use glwhy_glsl::ShaderStage;
+use glwhy_glsl::facts::Global;
 
 pub struct Output {
     pub name: String,
@@ -30,32 +31,26 @@ pub fn fragment_shader<'a>(draw: &Draw<'a>) -> Option<(Program<'a>, &'a Linked)>
 /// `None` where they cannot all be told, and for `gl_FragColor`, which goes to every draw buffer.
 pub fn outputs(draw: &Draw) -> Option<Vec<Output>> {
     let (program, shader) = fragment_shader(draw)?;
-    let scan = shader.source.scan();
-    if scan.is_used("gl_FragData") {
-        return fragment_data(&scan);
+    let facts = shader.facts()?;
+    if let Some(array) = facts.global("gl_FragData").filter(|it| it.is_used()) {
+        return fragment_data(array);
     }
-    let outputs = scan.outputs().filter(|it| !it.name.text.starts_with("gl_")).map(|declared| {
-        let name = declared.name.text;
-        let location = draw.driver.location(Func::GetFragDataLocation, program.name, name)?;
-        let (glsl_type, is_written) = (declared.ty.text.to_owned(), scan.may_be_assigned(name));
-        let output = Output { name: name.to_owned(), location: location.try_into().ok()?, glsl_type, is_written };
-        declared.array.is_none().then_some(output)
+    let outputs = facts.outputs().map(|declared| {
+        let (name, glsl_type, is_written) = (declared.name().to_owned(), declared.type_name(), declared.is_written());
+        let location = draw.driver.location(Func::GetFragDataLocation, program.name, &name)?.try_into().ok()?;
+        (!declared.is_array()).then_some(Output { name, location, glsl_type, is_written })
     });
-    // A macro may declare outputs that the scan does not see.
-    let is_hidden = scan.directives.iter().any(|it| it.arguments.iter().any(|token| token.text == "out"));
-    outputs.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty() && !is_hidden)
+    outputs.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
 }
 
-fn fragment_data(scan: &Scan) -> Option<Vec<Output>> {
-    let uses = scan.tokens.windows(3).filter(|it| it[0].text == "gl_FragData");
-    let locations: Vec<u32> = uses.map(|it| it[2].text.parse().ok()).collect::<Option<_>>()?;
+fn fragment_data(array: Global) -> Option<Vec<Output>> {
     let output = |location| Output {
         name: format!("gl_FragData[{location}]"),
         location,
         glsl_type: "vec4".to_owned(),
         is_written: true,
     };
-    (locations.len() == scan.uses("gl_FragData").len()).then(|| locations.into_iter().map(output).collect())
+    array.indexings().map(|index| index.filter(|it| it.is_constant)?.highest.map(output)).collect()
 }
 
 /// Whether the colour mask lets anything through to a draw buffer.
@@ -82,7 +77,6 @@ pub fn live_draw_buffers(draw: &Draw) -> Vec<(u32, u32)> {
 /// Quotes the declaration of an output.
 pub fn quote(diagnosis: Diagnosis, draw: &Draw, output: &Output) -> Diagnosis {
     let Some((_, shader)) = fragment_shader(draw) else { return diagnosis };
-    let Some(span) = shader.source.scan().variable(&output.name).map(|it| it.name.span()) else { return diagnosis };
-    diagnosis
-        .quote(shader.source.quote(&shader.label, span, format!("at location {}", output.location)), &shader.source)
+    let place = shader.facts().and_then(|facts| facts.declaration(&output.name));
+    diagnosis.quote(shader, place, format!("at location {}", output.location))
 }

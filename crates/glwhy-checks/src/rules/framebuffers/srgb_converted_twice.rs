@@ -1,7 +1,7 @@
 use super::outputs::{fragment_shader, is_rasterised};
 use crate::rules::prelude::*;
 use crate::state::root_name;
-use glwhy_glsl::{Scan, Token};
+use glwhy_glsl::facts::Power;
 
 rule! {
     /// The shader converts between sRGB and linear light, and GL does the same again.
@@ -49,58 +49,17 @@ pub(super) fn is_encoded(draw: &Draw) -> Option<bool> {
     Some(is_on && draw.framebuffer().is_srgb(GL_COLOR_ATTACHMENT0)?)
 }
 
-/// A `pow` with a gamma for its exponent.
-struct Power<'s, 'a> {
-    call: Token<'a>,
-    base: &'s [Token<'a>],
-    encodes: bool,
+fn encodes(power: &Power) -> bool {
+    (0.41..0.46).contains(&power.exponent)
 }
 
-/// Those in `main`, which must have no conditions.
-fn powers<'s, 'a>(scan: &'s Scan<'a>) -> Option<Vec<Power<'s, 'a>>> {
-    let tokens = scan.body(scan.function("main")?)?;
-    if tokens.iter().any(|token| matches!(token.text, "if" | "?" | "switch" | "mix")) {
-        return None;
-    }
-    let number = |token: &Token| {
-        let constant =
-            scan.tokens.windows(4).find(|it| it[0].text == token.text && it[1].text == "=" && it[3].text == ";");
-        let text = if token.is_word() { constant?[2].text } else { token.text };
-        text.trim_end_matches(['f', 'F']).parse::<f32>().ok()
-    };
-    // One number, as in `float alpha = pow(...)` or `colour.a = pow(...)`, is coverage, which GL does not convert.
-    let is_scalar = |at: usize| matches!(&tokens[..at], [.., a, b, c] if c.text == "=" && (a.text == "float" || [a.text, b.text] == [".", "a"]));
-    let calls = (0..tokens.len()).filter(|&at| tokens[at].text == "pow" && !is_scalar(at)).filter_map(|at| {
-        let (base, exponent) = arguments(tokens.get(at + 2..)?)?;
-        let value = match exponent.iter().filter_map(number).collect::<Vec<_>>()[..] {
-            [top, bottom] if exponent.iter().any(|token| token.text == "/") => top / bottom,
-            [value] | [value, _, _] if exponent.iter().all(|token| token.text != "/") => value,
-            _ => return None,
-        };
-        let encodes = (0.41..0.46).contains(&value);
-        (encodes || (2.19..2.41).contains(&value)).then_some(Power { call: tokens[at], base, encodes })
-    });
-    Some(calls.collect())
-}
-
-/// The two arguments of a call, given what follows its opening bracket.
-fn arguments<'s, 'a>(tokens: &'s [Token<'a>]) -> Option<(&'s [Token<'a>], &'s [Token<'a>])> {
-    let (mut depth, mut comma) = (0, None);
-    for (at, token) in tokens.iter().enumerate() {
-        match token.text {
-            "(" => depth += 1,
-            ")" if depth == 0 => return comma.map(|comma| (&tokens[..comma], &tokens[comma + 1..at])),
-            ")" => depth -= 1,
-            "," if depth == 0 => comma = Some(at),
-            _ => {}
-        }
-    }
-    None
+fn decodes(power: &Power) -> bool {
+    (2.19..2.41).contains(&power.exponent)
 }
 
 fn check(draw: &Draw) -> Option<Diagnosis> {
-    let shader =
-        draw.program()?.shader(glwhy_glsl::ShaderStage::Fragment).filter(|it| it.source.text().contains("pow"))?;
+    let shader = draw.stage(glwhy_glsl::ShaderStage::Fragment)?;
+    let facts = shader.facts().filter(|facts| facts.uses("pow"))?;
     let is_encoded = is_encoded(draw) == Some(true);
     let decoded = draw.textures().iter().filter(|it| it.parameter_set_at(GL_TEXTURE_SRGB_DECODE_EXT).is_none());
     let decoded: Vec<_> =
@@ -108,30 +67,28 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if (!is_encoded && decoded.is_empty()) || !is_rasterised(draw) || fragment_shader(draw).is_none() {
         return None;
     }
-    let scan = shader.source.scan();
-    let powers = powers(&scan)?;
-    let quote = |diagnosis: Diagnosis, power: &Power, what: &str| {
-        diagnosis.quote(shader.source.quote(&shader.label, power.call.span(), what), &shader.source)
-    };
+    let powers = facts.powers();
     // A shader that goes there and back again knows what it does.
-    let last = powers.last()?;
-    if is_encoded && last.encodes {
+    let last = powers.iter().rfind(|it| encodes(it) || decodes(it))?;
+    if is_encoded && encodes(last) {
         let message = format!(
             "the colour is gamma-encoded twice: by the shader's `pow`, and again by GL, as {} is sRGB",
             draw.framebuffer()
         );
-        let diagnosis = quote(Diagnosis::new(message), last, "encoded here")
+        let diagnosis = Diagnosis::new(message)
+            .quote(shader, last.place, "encoded here")
             .related(draw.history.set(Setting::Capability(GL_FRAMEBUFFER_SRGB)), "GL_FRAMEBUFFER_SRGB is enabled here");
         return Some(diagnosis.help("remove the `pow`, or disable GL_FRAMEBUFFER_SRGB for this draw"));
     }
     decoded.into_iter().find_map(|(sampled, format)| {
         let sampler = root_name(&sampled.uniform.as_ref()?.name);
-        let power = powers.iter().find(|it| !it.encodes && it.base.iter().any(|token| token.text == sampler))?;
+        let power = powers.iter().find(|it| decodes(it) && it.samplers.contains(&sampler))?;
         let (reader, texture) = (sampled.reader(), sampled.texture);
         let message = format!(
             "{reader} is gamma-decoded twice: by GL, as {texture} is {format}, and again by the shader's `pow`"
         );
-        let diagnosis = quote(Diagnosis::new(message), power, "decoded here")
+        let diagnosis = Diagnosis::new(message)
+            .quote(shader, power.place, "decoded here")
             .related(texture.image_made_at(texture.first_face(), 0), format!("made as {format} here"));
         Some(diagnosis.help("remove the `pow`, or store the texture as GL_RGBA8"))
     })

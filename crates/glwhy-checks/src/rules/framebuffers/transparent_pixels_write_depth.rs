@@ -38,7 +38,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         return None;
     }
     // Where clear fragments are thrown away, or shapes lie in depth, ties are how a second pass spares the first.
-    let discards = draw.is_on(GL_ALPHA_TEST) || draw.program().is_some_and(|it| it.uses_any(&["discard"]));
+    let discards =
+        draw.is_on(GL_ALPHA_TEST) || draw.program().is_some_and(|it| it.may(|facts| facts.last_discard().is_some()));
     if discards || !draw.is_flat() {
         return None;
     }

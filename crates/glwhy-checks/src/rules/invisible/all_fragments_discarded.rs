@@ -34,9 +34,9 @@ rule! {
 fn check(probed: &Probed) -> Option<Explanation> {
     let diagnosis = match probed.obstacle? {
         Obstacle::Discard => {
-            let shader = probed.stage(ShaderStage::Fragment).filter(|it| it.source.scan().is_used("discard"))?;
+            let shader = probed.stage(ShaderStage::Fragment)?;
             let diagnosis = Diagnosis::new("the fragment shader discards every fragment of this draw");
-            let diagnosis = quote_word(diagnosis, Some(shader), &["discard"], "fragments are discarded here");
+            let diagnosis = diagnosis.quote(shader, shader.facts()?.last_discard()?, "fragments are discarded here");
             blame_textures(probed, blame_uniforms(probed, &[ShaderStage::Fragment], diagnosis))
                 .label(relaxed_label(probed, "without the discard"))
                 .help("check the condition of the discard against these values; colours run from 0 to 1")

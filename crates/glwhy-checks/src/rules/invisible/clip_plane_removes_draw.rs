@@ -28,7 +28,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     let diagnosis = Diagnosis::new(format!("all of this draw is clipped away by {names}"))
         .related(probed.switched(*planes.first()?), "enabled here")
         .related(probed.history.last(Family::ClipPlane), "a plane was last set here");
-    let diagnosis = quote_word(diagnosis, shader, &["gl_ClipDistance"], "what is negative here is cut");
+    let diagnosis = quote_write(diagnosis, shader, "gl_ClipDistance", "what is negative here is cut");
     blame_uniforms(probed, &[ShaderStage::Vertex], diagnosis)
         .label(relaxed_label(probed, "with no clip plane"))
         .help("disable the plane before this draw, or turn round its sign")

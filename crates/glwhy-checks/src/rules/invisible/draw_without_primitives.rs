@@ -40,10 +40,13 @@ fn check(probed: &Probed) -> Option<Explanation> {
         (_, Some(shader)) => {
             let diagnosis = Diagnosis::new(format!("{} emits no complete primitive", shader.label));
             match shader.source.stage() {
-                Some(ShaderStage::Geometry) => {
-                    quote_word(diagnosis, Some(shader), &["max_vertices"], "at most this many are kept")
-                        .help("call EmitVertex() for each corner, and make max_vertices large enough for all")
-                }
+                Some(ShaderStage::Geometry) => diagnosis
+                    .quote(
+                        shader,
+                        shader.facts().and_then(|it| it.layout_item("max_vertices")),
+                        "at most this many are kept",
+                    )
+                    .help("call EmitVertex() for each corner, and make max_vertices large enough for all"),
                 _ => diagnosis.help("set every gl_TessLevelOuter above 0: a patch with a level of 0 is dropped"),
             }
         }

@@ -93,13 +93,10 @@ fn check(probed: &Probed) -> Option<Explanation> {
         buffers.chain(array).fold(diagnosis.related(writer, "depth last written by this draw"), Diagnosis::about)
     };
     let passed = if tests.is_counted { if_equal.to_string() } else { "some".to_owned() };
-    blame_depth(
-        probed,
-        quote_word(diagnosis, probed.last_vertex_stage(), &["gl_Position"], "the depth comes from here"),
-    )
-    .related(probed.history.last(Family::DepthFunc), "depth function chosen here")
-    .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
-    .label(format!("0 samples; {passed} with {lenient}"))
-    .help(help)
-    .on(if is_minor { Grounds::State } else { Grounds::Specific })
+    blame_depth(probed, quote_write(diagnosis, probed.last_vertex_stage(), "gl_Position", "the depth comes from here"))
+        .related(probed.history.last(Family::DepthFunc), "depth function chosen here")
+        .related(probed.switched(GL_DEPTH_TEST), "depth test enabled here")
+        .label(format!("0 samples; {passed} with {lenient}"))
+        .help(help)
+        .on(if is_minor { Grounds::State } else { Grounds::Specific })
 }

@@ -38,14 +38,10 @@ pub fn range_text([low, high]: [f32; 2]) -> String {
     if low == high { low } else { format!("from {low} to {high}") }
 }
 
-/// Quotes the last place where a shader has one of these words.
-pub fn quote_word(diagnosis: Diagnosis, shader: Option<&Linked>, words: &[&str], message: &str) -> Diagnosis {
+/// Quotes the last place where a shader writes a variable.
+pub fn quote_write(diagnosis: Diagnosis, shader: Option<&Linked>, variable: &str, message: &str) -> Diagnosis {
     let Some(shader) = shader else { return diagnosis };
-    let scan = shader.source.scan();
-    match scan.tokens.iter().rfind(|token| words.contains(&token.text)) {
-        Some(token) => diagnosis.quote(shader.source.quote(&shader.label, token.span(), message), &shader.source),
-        None => diagnosis,
-    }
+    diagnosis.quote(shader, shader.facts().and_then(|facts| facts.global(variable)?.last_write()), message)
 }
 
 /// Lets the finding fold under an earlier one that spoiled the draw's program or vertex array.
@@ -150,7 +146,7 @@ pub fn blame_positions(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) ->
         let what = if shader.is_some() { "gl_Position is" } else { "the clip coordinates are" };
         diagnosis = diagnosis.note(format!("for one {}, {what} {corners}", positions.noun()));
     }
-    diagnosis = quote_word(diagnosis, shader, &["gl_Position"], "the position is written here");
+    diagnosis = quote_write(diagnosis, shader, "gl_Position", "the position is written here");
     let stages = [ShaderStage::Vertex, ShaderStage::TessEvaluation, ShaderStage::Geometry];
     diagnosis = blame_uniforms(probed, &stages, blame_unused_matrix(probed, fate, diagnosis));
     if probed.uses_fixed_matrices() {
@@ -171,14 +167,16 @@ pub fn blame_colour(probed: &Probed, diagnosis: Diagnosis) -> Diagnosis {
     let Some(shader) = probed.stage(ShaderStage::Fragment) else {
         return if probed.program().is_none() { blame_fixed_colour(probed, diagnosis) } else { diagnosis };
     };
-    let scan = shader.source.scan();
-    let outputs: Vec<&str> = scan.outputs().map(|it| it.name.text).chain(["gl_FragColor", "gl_FragData"]).collect();
-    let mut diagnosis = match outputs.iter().any(|output| scan.may_be_assigned(output)) {
-        true => quote_word(diagnosis, Some(shader), &outputs, "the colour is written here"),
-        false => diagnosis.note(format!("{} never assigns its output", shader.label)),
+    let last_write = shader.facts().map(|facts| {
+        let built_in = ["gl_FragColor", "gl_FragData"].into_iter().filter_map(|name| facts.global(name));
+        facts.outputs().chain(built_in).filter_map(|it| it.last_write()).max()
+    });
+    let mut diagnosis = match last_write {
+        Some(None) => diagnosis.note(format!("{} never assigns its output", shader.label)),
+        _ => diagnosis.quote(shader, last_write.flatten(), "the colour is written here"),
     };
     diagnosis = blame_textures(probed, blame_uniforms(probed, &[ShaderStage::Fragment], diagnosis));
-    if scan.inputs().next().is_some() {
+    if shader.facts().is_some_and(|facts| facts.inputs().next().is_some()) {
         let attributes = attribute_notes(probed, |name| !probed.is_placed_by(name));
         diagnosis = attributes.into_iter().fold(diagnosis, Diagnosis::note);
         let passed_on = probed.uniforms_of(&[ShaderStage::Vertex]).into_iter().filter(Uniform::is_never_set);
@@ -241,7 +239,10 @@ pub fn blame_depth(probed: &Probed, diagnosis: Diagnosis) -> Diagnosis {
 /// The depths of the draw's vertices, as the depth buffer would hold them.
 pub fn window_depth(probed: &Probed) -> Option<[f32; 2]> {
     let (positions, [near, far]) = (probed.evidence.positions.as_ref()?, probed.floats(GL_DEPTH_RANGE)?);
-    if probed.stage(ShaderStage::Fragment).is_some_and(|shader| shader.source.scan().is_used("gl_FragDepth")) {
+    if probed
+        .stage(ShaderStage::Fragment)
+        .is_some_and(|shader| shader.facts().is_none_or(|facts| facts.uses("gl_FragDepth")))
+    {
         return None;
     }
     let least = positions.near.unwrap_or(-1.0);
@@ -253,14 +254,14 @@ pub fn window_depth(probed: &Probed) -> Option<[f32; 2]> {
 /// the cause only where the draw is out of view and no projection was applied.
 fn blame_unused_matrix(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) -> Diagnosis {
     let (Some(program), Some(shader)) = (probed.program(), probed.stage(ShaderStage::Vertex)) else { return diagnosis };
-    let scan = shader.source.scan();
-    let unused = scan.uniforms().filter(|it| it.ty.text == "mat4" && !scan.is_used(it.name.text));
+    let uniforms = shader.facts().into_iter().flat_map(|facts| facts.uniforms());
+    let unused = uniforms.filter(|it| !it.is_used() && it.type_name() == "mat4");
     let failed = |name| program.lookups(Family::GetUniformLocation).find(|it| it.name == name && it.value == -1);
-    let unused: Vec<_> = unused.filter_map(|it| Some((it.name, failed(it.name.text)?))).take(MOST_INPUTS).collect();
+    let unused: Vec<_> = unused.filter_map(|it| Some((it, failed(it.name())?))).take(MOST_INPUTS).collect();
     if unused.is_empty() {
         return diagnosis;
     }
-    let names = listed(unused.iter().map(|(name, _)| format!("`{}`", name.text)), "and");
+    let names = listed(unused.iter().map(|(matrix, _)| format!("`{}`", matrix.name())), "and");
     let fact = format!("the program looks up {names}, which the vertex shader declares but leaves out of gl_Position");
     let is_unprojected =
         probed.evidence.positions.as_ref().is_some_and(|it| it.clip.iter().all(|corner| corner[3] == 1.0));
@@ -270,8 +271,9 @@ fn blame_unused_matrix(probed: &Probed, fate: Fate, mut diagnosis: Diagnosis) ->
     } else {
         diagnosis = diagnosis.note(fact);
     }
-    unused.into_iter().fold(diagnosis, |diagnosis, (name, lookup)| {
-        let diagnosis = diagnosis.related(&lookup.past, format!("`{}` is not used, so its location is -1", name.text));
-        diagnosis.quote(shader.source.quote(&shader.label, name.span(), "never used"), &shader.source)
+    unused.into_iter().fold(diagnosis, |diagnosis, (matrix, lookup)| {
+        let diagnosis =
+            diagnosis.related(&lookup.past, format!("`{}` is not used, so its location is -1", matrix.name()));
+        diagnosis.quote(shader, matrix.place(), "never used")
     })
 }

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::state::products;
 
 rule! {
     /// The vertex shader multiplies its matrices by a vector whose fourth component is 0, and the draw is lost.
@@ -32,14 +31,8 @@ fn check(probed: &Probed) -> Option<Explanation> {
         return None;
     }
     let (program, shader) = (probed.program()?, probed.last_vertex_stage()?);
-    let scan = shader.source.scan();
-    let mut positions = products(&scan).into_iter().filter(|it| it.is_position && !it.is_row_vector);
-    let product = positions.next().filter(|_| scan.uses("gl_Position").len() == 1)?;
-    let last = scan.tokens.iter().position(|token| token.end() == product.span.end)?;
-    let [comma, w] = scan.tokens.get(last.checked_sub(2)?..last)? else { return None };
-    if comma.text != "," || w.text.trim_end_matches(['f', 'F']).parse() != Ok(0.0) {
-        return None;
-    }
+    let mut products = shader.facts()?.products().iter().filter(|it| !it.is_row_vector);
+    let (product, w) = products.find_map(|it| Some((it, it.zero_w?)))?;
     let (mover, _) = program.matrices().find(|(uniform, matrix)| {
         product.matrices.iter().any(|name| name == uniform.name())
             && matrix.perspective().is_none()
@@ -47,7 +40,7 @@ fn check(probed: &Probed) -> Option<Explanation> {
     })?;
     let stage = shader.source.stage()?;
     Diagnosis::new(format!("the {stage} shader gives the position a w of 0, so {mover} cannot move it into view"))
-        .quote(shader.source.quote(&shader.label, w.span(), "0 makes it a direction"), &shader.source)
+        .quote(shader, w, "0 makes it a direction")
         .label("0 pixels")
         .help("make the fourth component 1, as in vec4(position, 1.0)")
         .on(Grounds::Geometry)

@@ -15,7 +15,7 @@ pub fn repeats(probed: &Probed, earlier: &Past) -> bool {
         MATRIX_CALLS,
     ];
     let uniforms = probed.program().into_iter().flat_map(|program| program.all_uniforms());
-    let mut setters = uniforms.filter(|it| probed.is_placed_by(it.name())).filter_map(|it| it.set_by());
+    let mut setters = uniforms.filter(|it| probed.may_be_moved_by(it.name())).filter_map(|it| it.set_by());
     let start = |call: &Call| Some(probed.decode_draw(call)?.batches.first().map(|it| (it.first, it.index_offset)));
     start(&probed.call).is_some_and(|own| Some(own) == start(&earlier.call()))
         && probed.history.last_of(&sources.concat()).is_none_or(|change| earlier.is_after(change))

@@ -39,7 +39,8 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     };
     // A program that gets uniforms after the matrices were made is meant for this draw.
     let is_served = draw.history.last(Family::Uniform).is_some_and(|set| set.is_after(matrix));
-    if !is_fixed || is_served || draw.stage(glwhy_glsl::ShaderStage::Vertex).is_none() || draw.uses_fixed_matrices() {
+    if !is_fixed || is_served || draw.facts_of(glwhy_glsl::ShaderStage::Vertex).is_none() || draw.uses_fixed_matrices()
+    {
         return None;
     }
     let is_revealed = |it: &Comparison| if it.as_is.pixels == 0 { it.changed.pixels } else { 0 };

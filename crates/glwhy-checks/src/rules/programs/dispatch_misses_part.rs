@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Program, is_invocation_id};
+use crate::state::Program;
 
 rule! {
     /// A dispatch has too few invocations for the image or array that it writes.
@@ -50,17 +50,9 @@ fn in_image(program: &Program, groups: [u64; 3], local: [u64; 3]) -> Option<Diag
                 .is_none_or(|it| it.1.program == program.name);
         // Dynamic resolution uses most of an image, the same part on both axes.
         let is_scaled = (0..2).all(|axis| covered[axis] < size[axis] && 2 * covered[axis] > size[axis]);
-        let scan = program.scans_with(image.name()).next().filter(|_| is_rounded_down || (is_blank && !is_scaled))?;
-        let stores = scan
-            .tokens
-            .windows(4)
-            .enumerate()
-            .filter(|(_, it)| [it[0].text, it[2].text] == ["imageStore", image.name()]);
-        let mut places =
-            stores.filter_map(|(at, _)| scan.tokens[at + 4..].split(|it| it.text == ",").next()).peekable();
-        places.peek()?;
+        let declared = program.globals(image.name()).next().filter(|_| is_rounded_down || (is_blank && !is_scaled))?;
         let ([width, height], [wide, high]) = (size, covered);
-        places.all(|place| is_invocation_id(&scan, place)).then(|| {
+        declared.is_stored_by_invocation().then(|| {
             Diagnosis::new(format!(
                 "the dispatch covers only {wide} x {high} of the {width} x {height} texels of the image {image}"
             ))
@@ -77,7 +69,7 @@ fn in_image(program: &Program, groups: [u64; 3], local: [u64; 3]) -> Option<Diag
 fn in_array(program: &Program, groups: u64, local: u64) -> Option<Diagnosis> {
     program.blocks().find_map(|block| {
         let count = block.elements().filter(|count| count / local == groups && count % local != 0)?;
-        let array = block.array_indexed_by_invocation(false).filter(|_| block.access().writes)?;
+        let array = block.array_indexed_by_invocation(false).filter(|_| block.known_access().writes)?;
         let diagnosis =
             Diagnosis::new(format!("the dispatch covers only {} of the {count} elements of `{array}`", groups * local))
                 .note(format!(

@@ -36,7 +36,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         || program.bound_images().any(|(_, it)| it.image().is_some_and(|image| image.width < local[0]))
         || program
             .blocks()
-            .filter(|it| it.access().writes)
+            .filter(|it| it.known_access().writes)
             .filter_map(|it| it.elements())
             .any(|count| (1..local[0].into()).contains(&count));
     if has_run || !(has_work || groups[2] == 0) {

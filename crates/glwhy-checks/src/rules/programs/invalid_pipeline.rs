@@ -81,18 +81,14 @@ fn misused_program(stages: &[(ShaderStage, Program)]) -> Option<String> {
 fn unmatched_input(stages: &[(ShaderStage, Program)]) -> Option<String> {
     stages.windows(2).find_map(|pair| {
         let [(from, writer), (to, reader)] = pair else { return None };
-        let (writes, reads) = (writer.shader(*from)?.source.scan(), reader.shader(*to)?.source.scan());
-        reads.inputs().filter(|input| reads.is_used(input.name.text)).find_map(|input| {
-            let (name, location) = (input.name.text, input.qualifiers.layout_value("location"));
-            let mut outputs = writes.outputs().filter(|it| it.qualifiers.layout_value("location") == location);
-            match outputs.find(|it| location.is_some() || it.name.text == name) {
+        let (writes, reads) = (writer.shader(*from)?.facts()?, reader.shader(*to)?.facts()?);
+        reads.inputs().filter(|input| input.is_used()).find_map(|input| {
+            let (name, location, wanted) = (input.name(), input.layout_value("location"), input.type_name());
+            let mut outputs = writes.outputs().filter(|it| it.layout_value("location") == location);
+            match outputs.find(|it| location.is_some() || it.name() == name).map(|it| it.type_name()) {
                 None => Some(format!("the {to} input `{name}` matches no output of the {from} shader")),
-                Some(output) => (output.ty.text != input.ty.text).then(|| {
-                    format!(
-                        "the {to} input `{name}` is a {}, but the {from} output is a {}",
-                        input.ty.text, output.ty.text
-                    )
-                }),
+                Some(given) => (given != wanted)
+                    .then(|| format!("the {to} input `{name}` is a {wanted}, but the {from} output is a {given}")),
             }
         })
     })

@@ -201,7 +201,7 @@ fn program_reads(program: &Program) -> Vec<Read> {
         let read = block
             .range()
             .map(|it| Read::buffer(it.buffer.name, it.bytes.start, block.size, GL_UNIFORM_BARRIER_BIT, how));
-        reads.extend(read.filter(|read| read.hazard(&view).is_some() && !block.access().is_none()));
+        reads.extend(read.filter(|read| read.hazard(&view).is_some() && !block.known_access().is_none()));
     }
     reads
 }

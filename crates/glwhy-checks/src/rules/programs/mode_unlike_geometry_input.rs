@@ -57,5 +57,6 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
     let message = format!("the geometry shader of {program} takes {layout}, but {sender} {}", mode_name(&sent));
     let diagnosis =
         Diagnosis::new(message).related(failure.history.set(Setting::Program), "put in use here").help(help);
-    Some(program.quote_word(diagnosis, ShaderStage::Geometry, layout, "the input is declared here"))
+    let Some(shader) = program.shader(ShaderStage::Geometry) else { return Some(diagnosis) };
+    Some(diagnosis.quote(shader, shader.facts().and_then(|it| it.layout_item(layout)), "the input is declared here"))
 }

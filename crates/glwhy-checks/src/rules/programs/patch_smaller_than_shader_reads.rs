@@ -31,19 +31,15 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     let stages = [ShaderStage::TessControl, ShaderStage::TessEvaluation];
     let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
     let shader = program.shader(stage)?;
-    let scan = shader.source.scan();
-    let is_input = |name: &str| name == "gl_in" || scan.inputs().any(|input| input.name.text == name);
-    let statements = crate::state::certain_statements(&scan);
-    let reads = statements.iter().flat_map(|statement| statement.windows(4)).filter_map(|tokens| {
-        let count = match [tokens[1].text, tokens[2].text, tokens[3].text] {
-            _ if !is_input(tokens[0].text) => return None,
-            ["[", "gl_InvocationID", "]"] => program.parameter(GL_TESS_CONTROL_OUTPUT_VERTICES)?,
-            ["[", index, "]"] => index.parse::<i32>().ok()?.checked_add(1)?,
-            _ => return None,
+    let arrays = shader.facts()?.globals().filter(|it| it.is_input() && it.is_array() && !it.has_qualifier("patch"));
+    let reads = arrays.flat_map(|it| it.indexings()).flatten().filter(|it| it.is_certain).filter_map(|index| {
+        let count = match index.built_in {
+            Some("gl_InvocationID") => program.parameter(GL_TESS_CONTROL_OUTPUT_VERTICES)?,
+            _ => i32::try_from(index.highest?).ok()?.checked_add(1)?,
         };
-        Some((count, tokens[0].offset..tokens[3].end()))
+        Some((count, index.place))
     });
-    let (count, span) = reads.max_by_key(|read| read.0).filter(|read| read.0 > size)?;
+    let (count, place) = reads.max().filter(|read| read.0 > size)?;
     let set = draw.history.last(Family::PatchParameter);
     Some(
         Diagnosis::new(format!(
@@ -51,7 +47,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         ))
         .note_if((set.is_none() && draw.history.is_complete).then_some("glPatchParameteri was never called"))
         .related(set.filter(|past| past.call().uint(Arg::Pname) == Some(GL_PATCH_VERTICES)), "set here")
-        .quote(shader.source.quote(&shader.label, span, "read here"), &shader.source)
+        .quote(shader, place, "read here")
         .about(Subject::Object(ObjectKind::Program, program.name))
         .about(draw.input_subject())
         .help(format!("call glPatchParameteri(GL_PATCH_VERTICES, {count}) before the draw"))

@@ -26,31 +26,25 @@ rule! {
 fn check(draw: &Draw) -> Option<Diagnosis> {
     let stages = [ShaderStage::Geometry, ShaderStage::TessEvaluation, ShaderStage::Vertex];
     let (stage, program) = stages.into_iter().find_map(|stage| Some((stage, draw.stage_program(stage)?)))?;
-    let shaders: Vec<_> = program.shaders().iter().filter(|it| it.source.stage() == Some(stage)).collect();
+    let shaders = program.shaders().iter().filter(|it| it.source.stage() == Some(stage));
+    let all: Vec<_> = shaders.map(|it| Some((it, it.facts()?))).collect::<Option<_>>()?;
     // A pipeline may hold a program whose text is unknown.
-    if shaders.is_empty() {
-        return None;
-    }
-    let lacks = |word| {
-        !shaders
-            .iter()
-            .any(|it| it.source.ask(word, |scan, word| scan.is_used(word) || scan.source.text().contains("##")))
-    };
-    let fault = if stage == ShaderStage::Geometry && lacks("EmitVertex") && lacks("EmitStreamVertex") {
+    let (shader, main) = all.iter().find_map(|&(shader, facts)| Some((shader, facts.main()?)))?;
+    let emits = all.iter().any(|(_, facts)| facts.uses("EmitVertex") || facts.uses("EmitStreamVertex"));
+    let fault = if stage == ShaderStage::Geometry && !emits {
         ("never calls `EmitVertex`, so it makes no vertices", "call EmitVertex() after each vertex's outputs are set")
-    } else if lacks("gl_Position") {
+    } else if !all.iter().filter_map(|(_, facts)| facts.global("gl_Position")).any(|it| it.is_written()) {
         ("never writes `gl_Position`, so its vertices have no defined place", "assign gl_Position in that shader")
     } else {
         return None;
     };
-    let has_other_output = program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS).is_some_and(|count| count != 0)
-        || draw.has_side_effects()
-        || shaders.iter().any(|it| it.source.scan().directive("include").is_some());
+    let has_other_output =
+        program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS).is_some_and(|count| count != 0) || draw.has_side_effects();
     if has_other_output || draw.is_enabled(GL_RASTERIZER_DISCARD) || !program.is_linked()? {
         return None;
     }
     let diagnosis = Diagnosis::new(format!("the {stage} shader of {program} {}", fault.0))
         .about(Subject::Object(ObjectKind::Program, program.name))
         .help(fault.1);
-    Some(program.quote_word(diagnosis, stage, "main", "in this function"))
+    Some(diagnosis.quote(shader, main, "in this function"))
 }

@@ -43,10 +43,10 @@ fn check(program: &Program) -> Option<Diagnosis> {
         let shader = object.shader.as_ref().filter(|it| it.succeeded != Some(false))?;
         let (change, past) = match program.shaders().iter().find(|it| it.name == name) {
             None => ("attached", program.history()?.last(Family::AttachShader)),
-            Some(old) if shader.compiled.as_ref()?.text() != old.source.text() => {
+            Some(old) if !shader.compiled.as_ref()?.has_text_of(&old.source) => {
                 ("compiled again", object.last(Family::CompileShader))
             }
-            Some(old) if shader.source.as_ref()?.text() != old.source.text() => {
+            Some(old) if !shader.source.as_ref()?.has_text_of(&old.source) => {
                 ("given new text", object.last(Family::ShaderSource))
             }
             Some(_) => return None,

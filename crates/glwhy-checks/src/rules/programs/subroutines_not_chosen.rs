@@ -34,14 +34,14 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if chosen.is_some_and(|chosen| chosen.is_after(used)) {
         return None;
     }
-    program.shaders().iter().filter(|shader| shader.source.text().contains("subroutine")).find_map(|shader| {
+    program.shaders().iter().find_map(|shader| {
+        let facts = shader.facts().filter(|facts| facts.has_subroutines())?;
         let stage = shader.source.stage()?.to_gl();
         let ask = |name| Some(draw.ask(Func::GetProgramStageiv, &[program.name, stage, name])?.uint());
         let uniforms = ask(GL_ACTIVE_SUBROUTINE_UNIFORMS).filter(|&count| count > 0)?;
         // With one subroutine for each uniform there is nothing to choose.
         ask(GL_ACTIVE_SUBROUTINES).filter(|&count| count > uniforms)?;
-        let scan = shader.source.scan();
-        let name = scan.uniforms().find(|it| it.qualifiers.has("subroutine"))?.name.text;
+        let name = facts.uniforms().find(|it| it.has_qualifier("subroutine"))?.name();
         let diagnosis =
             Diagnosis::new(format!("the subroutine uniform `{name}` has not been set since {program} was put in use"))
                 .note("each glUseProgram resets the choice to a subroutine that the driver picks")

@@ -96,21 +96,19 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
 /// A shader that declares a block, and that no program has.
 fn unattached_shader_with<'a>(view: &View<'a>, block: &str) -> Option<(String, &'a Past)> {
     let shaders = view.objects.visible(view.history.context).filter_map(|(_, name, object)| {
-        let source = object.shader.as_ref().filter(|it| !it.was_attached)?.source.as_ref()?;
-        source.ask(block, |scan, block| scan.block(block).is_some()).then_some((name, object.made.as_ref()?))
+        let shader = object.shader.as_ref().filter(|it| !it.was_attached && it.succeeded != Some(false))?;
+        shader.compiled.as_ref()?.facts()?.block(block).and(Some((name, object.made.as_ref()?)))
     });
     shaders.min_by_key(|(name, _)| *name).map(|(name, made)| (view.title(ObjectKind::Shader, name), made))
 }
 
 fn why_not_found(program: &Program, name: &str) -> Option<String> {
     program.shaders().iter().find_map(|shader| {
-        let scan = shader.source.scan();
-        if let Some(block) = scan.blocks.iter().find(|it| it.instance.is_some_and(|it| it.text == name)) {
-            return Some(format!("`{name}` is the instance name; the block's name is `{}`", block.name.text));
+        let facts = shader.facts()?;
+        if let Some(block) = facts.blocks().find(|it| it.instance_name() == Some(name)) {
+            return Some(format!("`{name}` is the instance name; the block's name is `{}`", block.name()));
         }
-        let kind = ["uniform", "buffer"]
-            .into_iter()
-            .find(|word| scan.block(name).is_some_and(|it| it.qualifiers.has(word)))?;
+        let kind = if facts.block(name)?.is_storage() { "buffer" } else { "uniform" };
         Some(format!("{} declares `{name}` as a `{kind}` block", shader.label))
     })
 }

@@ -35,7 +35,8 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         );
     };
     // Outputs that the shader itself marks for capture are not counted by GL.
-    let marks_its_own = program.uses_any(&["xfb_offset", "xfb_buffer", "xfb_stride"]);
+    let marks_its_own =
+        program.may(|facts| ["xfb_offset", "xfb_buffer", "xfb_stride"].iter().any(|key| facts.has_layout(key)));
     if program.parameter(GL_TRANSFORM_FEEDBACK_VARYINGS)? != 0 && !named_late(&program) || marks_its_own {
         return None;
     }

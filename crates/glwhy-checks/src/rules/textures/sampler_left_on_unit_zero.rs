@@ -53,9 +53,7 @@ pub(super) fn check(draw: &Draw, sampled: &Sampled) -> Option<Diagnosis> {
     let rivals = listed(rivals.take(3), "and");
     let program = draw.program_named(uniform.program)?;
     let root = root_name(&uniform.name);
-    let names_binding =
-        |scan: &glwhy_glsl::Scan, name: &str| scan.variable(name).is_some_and(|it| it.qualifiers.has_layout("binding"));
-    if program.any_shader(root, names_binding) {
+    if program.may_have_layout(root, "binding") {
         return None;
     }
     let (reader, texture, unit) = (sampled.reader(), waiting.texture, waiting.unit);

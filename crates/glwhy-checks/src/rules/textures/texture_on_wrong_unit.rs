@@ -90,8 +90,8 @@ fn is_left_behind(draw: &Draw, sampled: &Sampled) -> bool {
         return false;
     };
     let declares_one = || {
-        let scans = draw.program().into_iter().flat_map(|it| it.shaders()).map(|shader| shader.source.scan());
-        scans.map(|scan| scan.uniforms().filter(|it| it.ty.text.contains("sampler")).count()).sum::<usize>() == 1
+        let Some(program) = draw.program().filter(|it| it.is_understood()) else { return false };
+        program.facts().flat_map(|facts| facts.uniforms()).filter(|it| it.is_sampler()).count() == 1
     };
     draw.textures().len() == 1
         && bind.is_after(previous)

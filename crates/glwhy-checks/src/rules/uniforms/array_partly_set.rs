@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Uniform, elements_certainly_read};
+use crate::state::Uniform;
 
 rule! {
     /// A uniform array is set with a `count` of 1, and the shader reads the elements after the first.
@@ -51,25 +51,17 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
 
 fn elements_read(draw: &Draw, uniform: &Uniform) -> u32 {
     // Lights and waves that are left at zero add nothing to a sum, which is a usual way to switch them off.
-    let is_summed = |scan: &glwhy_glsl::Scan, name: &str| {
-        let (uses, mut statements) = (scan.uses(name), scan.tokens.split(|token| token.text == ";"));
-        statements.all(|it| it.iter().any(|token| token.text == "+=") || !it.iter().any(|token| uses.contains(token)))
-    };
+    let is_summed = || uniform.program.globals(uniform.name()).all(|it| it.is_only_summed());
     // So is a count of 1 for several arrays that go together.
     let counts = uniform.program.all_uniforms().filter(|it| it.variable.size == uniform.variable.size);
     let is_light = counts.filter(|it| it.set_by().and_then(|past| past.call().int(Arg::Count)) == Some(1)).count() > 1
-        || (uniform.glsl_type.rows > 2
-            && uniform.glsl_type.columns == 1
-            && uniform.program.ask_shaders(uniform.name(), is_summed).all(|is| is));
-    let answers = uniform.program.ask_shaders(uniform.name(), |scan, name| {
-        let by_instance = [name, "[", "gl_InstanceID", "]"];
-        let is_by_instance = scan.tokens.windows(4).any(|it| it.iter().map(|token| token.text).eq(by_instance));
-        (is_by_instance, elements_certainly_read(scan, name))
-    });
-    let read = answers.map(|(is_by_instance, certain)| match is_by_instance {
-        true => draw.call.uint(Arg::Instancecount).unwrap_or(1),
-        false if is_light => 0,
-        false => certain,
+        || (uniform.glsl_type.rows > 2 && uniform.glsl_type.columns == 1 && is_summed());
+    let read = uniform.program.globals(uniform.name()).map(|array| {
+        match array.indexings().flatten().any(|index| index.built_in == Some("gl_InstanceID")) {
+            true => draw.call.uint(Arg::Instancecount).unwrap_or(1),
+            false if is_light => 0,
+            false => array.elements_certainly_used(),
+        }
     });
     read.max().unwrap_or(0)
 }

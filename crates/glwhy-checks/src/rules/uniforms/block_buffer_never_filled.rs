@@ -57,7 +57,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
 fn check_storage(draw: &Draw, block: ShaderBlock) -> Option<Diagnosis> {
     let range = Some(block).filter(|it| it.target != GL_UNIFORM_BUFFER)?.range().filter(|range| range.size() > 0)?;
     let (buffer, allocated) = (range.buffer, blank_since(draw, &range.buffer)?);
-    let access = block.access();
+    let access = block.known_access();
     // What a shader writes itself, under this name or another, it may then read.
     let is_written_here =
         || draw.reached_memory().iter().any(|it| it.object == (ObjectKind::Buffer, buffer.name) && it.access.writes);

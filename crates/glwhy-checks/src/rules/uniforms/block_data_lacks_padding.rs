@@ -53,7 +53,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
         gaps.map(|at| (at, words[at as usize / 4])).filter(|it| (1e-4..1e6).contains(&it.1.abs())).collect();
     let is_rest_empty =
         pieces.iter().any(|it| it.start >= packed) && words[packed as usize / 4..].iter().all(|it| it.to_bits() == 0);
-    if stray.is_empty() || !(is_packed_upload || is_rest_empty) || block.access().is_none() {
+    if stray.is_empty() || !(is_packed_upload || is_rest_empty) || block.known_access().is_none() {
         return None;
     }
     let values = vector_text(stray.iter().take(4).map(|it| it.1));

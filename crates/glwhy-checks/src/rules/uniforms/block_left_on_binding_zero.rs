@@ -30,7 +30,7 @@ pub(super) fn check(program: &Program) -> Option<Diagnosis> {
     on_zero.iter().rev().filter(|block| block.binding_set_by().is_none()).find_map(|block| {
         let (range, spare) =
             (block.range(), block.spare_ranges().into_iter().find(|it| it.1.size() + 15 >= block.size));
-        let is_rival = |it: &&ShaderBlock| it.target == block.target && !it.is(block) && !it.access().is_none();
+        let is_rival = |it: &&ShaderBlock| it.target == block.target && !it.is(block) && !it.known_access().is_none();
         let rival = on_zero.iter().find(is_rival);
         let state = match (&range, rival) {
             (None, _) if spare.is_some() => "which has no buffer".to_owned(),
@@ -40,7 +40,10 @@ pub(super) fn check(program: &Program) -> Option<Diagnosis> {
             }
             _ => return None,
         };
-        if !block.has_default_binding() || block.access().is_none() || (spare.is_none() && !block.is_certainly_used()) {
+        if !block.has_default_binding()
+            || block.known_access().is_none()
+            || (spare.is_none() && !block.is_certainly_used())
+        {
             return None;
         }
         let setter =

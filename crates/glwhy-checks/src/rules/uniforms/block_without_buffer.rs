@@ -35,7 +35,7 @@ rule! {
 
 fn check(program: &Program) -> Option<Diagnosis> {
     let view = program.view();
-    let empty = program.blocks().filter(|it| it.has_no_buffer() && !it.is_element() && !it.access().is_none());
+    let empty = program.blocks().filter(|it| it.has_no_buffer() && !it.is_element() && !it.known_access().is_none());
     let (block, is_certain) = empty.map(|it| (it, it.is_certainly_used())).min_by_key(|it| !it.1)?;
     let (target, point) = (block.target, block.binding);
     if point == 0 && super::block_left_on_binding_zero::check(program).is_some() {

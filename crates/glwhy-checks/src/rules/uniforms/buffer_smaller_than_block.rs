@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Member, ShaderBlock, elements_certainly_read, first_padding, root_name};
+use crate::state::{Member, ShaderBlock, first_padding};
 
 rule! {
     /// The buffer range behind a block is smaller than the block.
@@ -33,7 +33,7 @@ fn check(block: ShaderBlock) -> Option<Diagnosis> {
     let (size, members) = (range.size(), block.members());
     // Drivers round a block's size up, and an array with no size may be empty.
     let cut = members.iter().find(|member| member.end() > size && (member.elements > 0 || size == 0));
-    if (cut.is_none() && block.target != GL_ATOMIC_COUNTER_BUFFER) || block.access().is_none() {
+    if (cut.is_none() && block.target != GL_ATOMIC_COUNTER_BUFFER) || block.known_access().is_none() {
         return None;
     }
     if block.binding == 0 && super::block_left_on_binding_zero::check(block.program).is_some() {
@@ -65,13 +65,9 @@ fn is_needed(block: &ShaderBlock, member: &Member, size: u64) -> bool {
     if !is_later_struct && first_end > size {
         return true;
     }
-    let array =
-        member.name.split('[').next().and_then(|path| path.rsplit('.').next()).unwrap_or(root_name(&member.name));
-    let read =
-        block.program.scans_with(block.name()).map(|scan| elements_certainly_read(&scan, array)).max().unwrap_or(0);
     let present = match member.name.split(['[', ']']).nth(1).and_then(|index| index.parse().ok()) {
         Some(index) if is_later_struct => index,
         _ => (size - first_end) / member.array_stride.max(1) + 1,
     };
-    u64::from(read) > present
+    u64::from(block.elements_certainly_used(member)) > present
 }

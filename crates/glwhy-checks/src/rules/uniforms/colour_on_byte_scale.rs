@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
-use crate::state::{Number, Uniform, certain_statements};
-use glwhy_glsl::{Scan, ShaderStage, Token};
+use crate::state::{Number, Uniform};
+use glwhy_glsl::ShaderStage;
 
 rule! {
     /// A colour uniform is given values from 0 to 255.
@@ -50,10 +50,6 @@ fn has_byte_values(uniform: &Uniform) -> bool {
 
 /// Whether it is part of what the fragment shader is sure to write. A bright light may be meant to saturate.
 fn is_shown(uniform: &Uniform) -> bool {
-    let is_written = |scan: &Scan, name: &str| {
-        let is_output = |text: &str| text == "gl_FragColor" || scan.outputs().any(|it| it.name.text == text);
-        let writes = |it: &&[Token]| it.first().is_some_and(|target| is_output(target.text));
-        certain_statements(scan).into_iter().filter(writes).flatten().any(|token| token.text == name)
-    };
-    uniform.program.shader(ShaderStage::Fragment).is_some_and(|it| it.source.ask(uniform.name(), is_written))
+    let shader = uniform.program.shader(ShaderStage::Fragment);
+    shader.and_then(|it| it.facts()?.global(uniform.name())).is_some_and(|it| it.is_certainly_written_out())
 }

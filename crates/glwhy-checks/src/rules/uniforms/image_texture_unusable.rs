@@ -39,7 +39,7 @@ rule! {
 fn check(draw: &Draw) -> Option<Diagnosis> {
     draw.find_in_programs(|program| {
         program.bound_images().filter(|it| it.1.texture.target != GL_TEXTURE_BUFFER).find_map(|(image, binding)| {
-            let (texture, reason) = (binding.texture, fault(&binding).filter(|_| !image.access().is_none())?);
+            let (texture, reason) = (binding.texture, fault(&binding).filter(|_| !image.known_access().is_none())?);
             let diagnosis = Diagnosis::new(format!("{texture} cannot serve as the image {image}: {reason}"))
                 .note("loads from such an image give zero, and stores to it are dropped")
                 .related(binding.bound_by, format!("bound to image unit {} here", binding.unit))

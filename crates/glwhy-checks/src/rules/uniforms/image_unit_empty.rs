@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Opaque, Program, is_certainly_used};
+use crate::state::{Opaque, Program};
 
 rule! {
     /// A shader loads from or stores to an image unit that has no texture.
@@ -26,9 +26,9 @@ rule! {
 fn check(program: &Program) -> Option<Diagnosis> {
     let view = program.view();
     let is_empty = |unit| view.indexed(GL_IMAGE_BINDING_NAME, unit) == Some(0);
-    let (image, unit) = program.images().find(|(image, unit)| is_empty(*unit) && !image.access().is_none())?;
+    let (image, unit) = program.images().find(|(image, unit)| is_empty(*unit) && !image.known_access().is_none())?;
     let Opaque::Image { target } = image.glsl_type.opaque? else { return None };
-    if program.uses_any(&["bindless_image"]) {
+    if program.may(|facts| facts.has_layout("bindless_image")) {
         return None;
     }
     let unused = (0..view.uint(GL_MAX_IMAGE_UNITS)?).filter(|&other| program.images().all(|it| it.1 != other));
@@ -36,7 +36,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
         unused.filter(|&other| view.history.set(Setting::Image(other)).is_some()).find_map(|it| view.image_binding(it));
     let sampled = view.texture_on(unit, target).filter(|it| it.name != 0 && spare.is_none());
     let mut diagnosis = Diagnosis::new(format!("the image {image} uses image unit {unit}, where no texture is bound"))
-        .note(if image.access().changes() { "its stores are dropped" } else { "its loads give zero" })
+        .note(if image.known_access().changes() { "its stores are dropped" } else { "its loads give zero" })
         .note_if(
             sampled
                 .map(|it| format!("{it} is on texture unit {unit}, but only glBindImageTexture fills an image unit")),
@@ -49,7 +49,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
             .note(format!("{} is on image unit {}, which {program} does not use", spare.texture, spare.unit))
             .related(spare.bound_by, format!("bound to image unit {} here", spare.unit));
     }
-    let is_plain = program.images().count() == 1 && program.local_size().is_some()
-        || program.any_shader(image.name(), is_certainly_used);
+    let is_plain =
+        program.images().count() == 1 && program.local_size().is_some() || program.certainly_uses(image.name());
     Some(image.blame(diagnosis).certain().provisional_or_note(is_plain))
 }

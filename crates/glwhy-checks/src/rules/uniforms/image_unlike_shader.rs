@@ -45,14 +45,14 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
             .about(Subject::Call(Family::BindImageTexture))
             .help("make the arguments of glBindImageTexture agree with the shader");
             // Of several images on one unit, a shader may choose the one that fits.
-            let is_chosen = rival.is_some() && !program.any_shader(image.name(), crate::state::is_certainly_used);
+            let is_chosen = rival.is_some() && !program.certainly_uses(image.name());
             (!is_chosen).then(|| image.blame(diagnosis))
         })
     })
 }
 
 fn mismatch(image: &Uniform, binding: &ImageBinding) -> Option<(String, String)> {
-    let access = Some(image.access()).filter(|access| !access.is_none())?;
+    let access = Some(image.known_access()).filter(|access| !access.is_none())?;
     if let Some(declared) = image.declared_format().filter(|&declared| declared != binding.format) {
         return Some((
             format!("declared `{}`", layout_name(declared)),

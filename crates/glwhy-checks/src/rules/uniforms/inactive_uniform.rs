@@ -28,21 +28,18 @@ fn check(success: &Success) -> Option<Diagnosis> {
     }
     let (program, asked) = (success.program_of(&success.call)?, success.text_at(success.call.pointer(Arg::Name)?)?);
     let root = Some(root_name(&asked)).filter(|root| !root.starts_with("gl_"))?;
-    let declared = program.scans_with(root).find_map(|scan| {
-        let is_plain = scan.uniforms().any(|it| it.name.text == root);
+    let declared = program.facts().find_map(|facts| {
+        let plain = facts.uniforms().find(|it| it.name() == root);
         Some(match () {
-            () if scan.block(root).is_some() => "it names a block or a struct's type",
-            () if scan.inputs().any(|it| it.name.text == root) => "it is an input of a shader, not a uniform",
-            () if !is_plain && scan.blocks.iter().any(|it| it.members.iter().any(|it| it.name.text == root)) => {
-                "it is a member of a block or a struct"
-            }
-            () if !is_plain => return None,
-            () if !scan.is_used(root) => "it is declared, but never used",
+            () if facts.declares_type(root) => "it names a block or a struct's type",
+            () if facts.inputs().any(|it| it.name() == root) => "it is an input of a shader, not a uniform",
+            () if plain.is_none() && facts.declares_member(root) => "it is a member of a block or a struct",
+            () if !plain?.is_used() => "it is declared, but never used",
             () if program.all_uniforms().any(|it| it.root_name() == root) => "only other parts of it are active",
             () => "it has no effect on the output, so the compiler dropped it",
         })
     });
-    let reason = declared.or((!program.shaders().is_empty()).then_some("no shader declares it"))?;
+    let reason = declared.or(program.is_understood().then_some("no shader declares it"))?;
     let diagnosis = Diagnosis::new(format!("`{asked}` has no location in {program}: {reason}"))
         .note("glUniform* ignores location -1");
     Some(program.quote(diagnosis, root, "declared here"))

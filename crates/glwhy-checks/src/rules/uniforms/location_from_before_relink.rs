@@ -40,7 +40,7 @@ fn check(view: &View, call: &Call, was_refused: bool) -> Option<Diagnosis> {
     let here = program.uniform_at(location);
     let fits = here.zip(Setter::of(call)).is_some_and(|((uniform, _), setter)| setter.fits(uniform.glsl_type));
     if fits == was_refused
-        || here.is_some_and(|it| it.0.has_layout("location") || it.0.name() == root_name(&lookup.name))
+        || here.is_some_and(|it| it.0.may_have_layout("location") || it.0.name() == root_name(&lookup.name))
     {
         return None;
     }

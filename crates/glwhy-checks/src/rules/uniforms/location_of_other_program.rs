@@ -59,7 +59,7 @@ fn check_accepted(success: &Success) -> Option<Diagnosis> {
         None => history.last_of(&[Family::GetProgramResourceiv, Family::GetProgramResourceLocation]).is_none(),
     };
     let (uniform, _) = is_foreign.then(|| program.uniform_at(location))?.filter(|it| it.1 == 0)?;
-    if program.shaders().is_empty() || uniform.has_layout("location") || uniform.root_name() != uniform.name() {
+    if program.shaders().is_empty() || uniform.may_have_layout("location") || uniform.root_name() != uniform.name() {
         return None;
     }
     let (origin, lookup) =

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Matrix, Program, products};
+use crate::state::{Matrix, Program};
 
 rule! {
     /// A vertex shader applies the projection before the model or view matrix.
@@ -32,7 +32,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
     let placements = || matrices.iter().filter(|(_, matrix)| matrix.is_affine() && moves_in_depth(matrix));
     placements().next()?;
     let shader = program.shader(glwhy_glsl::ShaderStage::Vertex)?;
-    products(&shader.source.scan()).into_iter().filter(|it| it.is_position && !it.is_row_vector).find_map(|product| {
+    shader.facts()?.products().iter().filter(|it| it.is_position && !it.is_row_vector).find_map(|product| {
         let place = |name: &str| product.matrices.iter().position(|it| it == name);
         let lens_at = place(lens.name())?;
         let (late, _) = placements().find(|(it, _)| place(it.name()).is_some_and(|at| at < lens_at))?;
@@ -40,10 +40,7 @@ fn check(program: &Program) -> Option<Diagnosis> {
             format!("the matrices are multiplied in reverse order: the projection {lens} is applied before {late}");
         Some(
             Diagnosis::new(message)
-                .quote(
-                    shader.source.quote(&shader.label, product.span.clone(), "the rightmost matrix acts first"),
-                    &shader.source,
-                )
+                .quote(shader, product.place, "the rightmost matrix acts first")
                 .about(lens.subject())
                 .about(late.subject())
                 .help("write projection * view * model * position")

@@ -38,13 +38,8 @@ rule! {
 
 fn check(program: &Program) -> Option<Diagnosis> {
     let (uniform, matrix) = program.matrices().find(|(uniform, matrix)| {
-        // The shaders are read only where the numbers or the text give a reason.
-        let is_suspect = matrix.looks_transposed() || uniform.may_follow_a_vector();
         // A matrix that flattens a model into its shadow has numbers in the bottom row too.
-        is_suspect
-            && !matrix.is_singular()
-            && uniform.flaw() == Some(MatrixFlaw::Transposed)
-            && uniform.scales_position()
+        !matrix.is_singular() && uniform.flaw() == Some(MatrixFlaw::Transposed) && uniform.scales_position()
     })?;
     let is_row_vector = uniform.multiplies_row_vectors()?;
     let applied = if is_row_vector { matrix.transposed() } else { matrix };

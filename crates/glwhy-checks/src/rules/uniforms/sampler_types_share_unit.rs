@@ -40,7 +40,7 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
         first.glsl_type, second.glsl_type
     ));
     for sampler in [first, second] {
-        let is_default = sampler.is_never_set() && !sampler.has_layout("binding");
+        let is_default = sampler.is_never_set() && !sampler.may_have_layout("binding");
         diagnosis = diagnosis
             .note_if(is_default.then(|| format!("{sampler} was never set, and a sampler starts on unit 0")))
             .related(sampler.set_by(), format!("{sampler} set here"))

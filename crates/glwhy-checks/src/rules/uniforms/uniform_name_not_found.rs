@@ -38,7 +38,7 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
     failed.sort_by_key(|lookup| lookup.past.order);
     let mut pairs = failed.iter().flat_map(|lookup| neglected.iter().map(move |uniform| (*lookup, *uniform)));
     let is_undeclared = |lookup: &Lookup| {
-        let is_declared = program.any_shader(&lookup.name, |scan, name| scan.uniforms().any(|it| it.name.text == name));
+        let is_declared = program.may(|facts| facts.uniforms().any(|it| it.name() == lookup.name));
         !is_declared || neglected.iter().any(|it| it.root_name() == lookup.name)
     };
     let (lookup, uniform) = pairs.find(|(lookup, uniform)| {
@@ -48,7 +48,7 @@ fn check_misspelt(program: &Program) -> Option<Diagnosis> {
     })?;
     // A sampler that is left on unit 0 often reads what was meant.
     let is_harmless = uniform.glsl_type.opaque.is_some()
-        && (uniform.has_layout("binding")
+        && (uniform.may_have_layout("binding")
             || program.all_uniforms().filter(|it| it.glsl_type.opaque.is_some()).count() == 1);
     let diagnosis =
         Diagnosis::new(format!("{program} has no uniform named `{}`, and its {uniform} is never set", lookup.name))

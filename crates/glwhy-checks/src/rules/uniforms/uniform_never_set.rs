@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
-use crate::state::{Number, Program, Uniform, certain_statements};
-use glwhy_glsl::{ShaderStage, Token};
+use crate::state::{Number, Program, Uniform};
+use glwhy_glsl::ShaderStage;
 
 rule! {
     /// A shader reads a uniform that no call has set.
@@ -44,7 +44,7 @@ rule! {
     OnDispatch(|draw| draw.find_in_programs(check)),
 }
 
-/// Each uniform costs a scan of the shaders, and a large shader may have hundreds that it does not need.
+/// Each uniform costs a query of its value, and a large shader may have hundreds that it does not need.
 const MOST_JUDGED: usize = 8;
 
 fn check(program: &Program) -> Option<Diagnosis> {
@@ -91,19 +91,6 @@ fn harm(uniform: &Uniform) -> Option<&'static str> {
     } else if uniform.glsl_type.columns > 1 {
         return uniform.scales_position().then_some("all zeros, and every position is multiplied by it");
     }
-    let is_divisor = uniform.program.any_shader(uniform.name(), is_divisor);
+    let is_divisor = uniform.program.globals(uniform.name()).any(|it| it.is_certain_divisor());
     is_divisor.then_some("zero, and the shader divides by it")
-}
-
-fn is_divisor(scan: &glwhy_glsl::Scan, name: &str) -> bool {
-    // What is computed before a branch may be used only inside it.
-    let is_straight = !scan.tokens.iter().any(|it| matches!(it.text, "if" | "?" | "switch"));
-    let statements = certain_statements(scan);
-    let divides = |it: &[Token]| it.windows(2).any(|pair| matches!(pair[0].text, "/" | "/=") && pair[1].text == name);
-    let is_needed = |at: usize| {
-        let target = statements[at].windows(2).find(|pair| pair[1].text == "=").map_or("", |pair| pair[0].text);
-        let is_output = target.starts_with("gl_") || scan.outputs().any(|output| output.name.text == target);
-        is_output || statements[at + 1..].iter().any(|later| later.iter().any(|token| token.text == target))
-    };
-    (0..statements.len()).any(|at| divides(statements[at]) && (is_straight || is_needed(at)))
 }

@@ -1,6 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{GlslType, Matrix, Number, Program, Uniform};
-use crate::state::{elements_certainly_read, is_certainly_used, number_text, vector_text};
+use crate::state::{GlslType, Matrix, Number, Program, Uniform, number_text, vector_text};
 
 rule! {
     /// A uniform holds NaN, or a matrix holds infinity.
@@ -68,8 +67,8 @@ fn is_read(uniform: &Uniform, element: u32) -> bool {
     let (program, name) = (uniform.program, uniform.root_name());
     let index = uniform.name()[name.len()..].strip_prefix('[').and_then(|rest| rest.split(']').next()?.parse().ok());
     match index.unwrap_or(element) {
-        0 => program.any_shader(name, is_certainly_used),
-        index => program.ask_shaders(name, elements_certainly_read).any(|count| index < count),
+        0 => program.certainly_uses(name),
+        index => program.globals(name).any(|it| index < it.elements_certainly_used()),
     }
 }
 

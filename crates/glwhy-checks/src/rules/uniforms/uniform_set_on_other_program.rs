@@ -55,8 +55,12 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
         // That is also how a default is put back, so this uniform must be one that cannot well stay at zero.
         let was_wasted =
             switch.is_after(stray) && last_run.is_some_and(|run| stray.is_after(run)) && !uniform.is_only_added();
-        let was_unknown = other.lookup_at(location).is_none() && !taker.has_layout("location");
-        if !(was_wasted || was_unknown) || taker.is_zero() || !uniform.is_never_set() || uniform.has_layout("binding") {
+        let was_unknown = other.lookup_at(location).is_none() && !taker.may_have_layout("location");
+        if !(was_wasted || was_unknown)
+            || taker.is_zero()
+            || !uniform.is_never_set()
+            || uniform.may_have_layout("binding")
+        {
             return None;
         }
         let diagnosis = Diagnosis::new(format!(

@@ -38,7 +38,7 @@ fn check(draw: &Draw) -> Option<Diagnosis> {
     if inputs.iter().filter(|input| input.enabled).count() < 2
         || draw.history.last_of(&asks_otherwise).is_some()
         || inputs.iter().any(|input| knows_location(draw, input))
-        || draw.vertex_stage_may_use(&["location"])
+        || draw.vertex_stage_may(|facts| facts.has_layout("location"))
     {
         return None;
     }

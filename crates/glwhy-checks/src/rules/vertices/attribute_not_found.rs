@@ -39,13 +39,12 @@ fn check(failure: &Failure) -> Option<Diagnosis> {
             .about(Subject::Topic("attribute lookup", lookup.past.order))
             .about(Subject::Object(ObjectKind::Program, program.name));
     if let Some(shader) = program.shader(ShaderStage::Vertex)
-        && let Some(input) = shader.source.scan().inputs().find(|input| input.name.text == wanted)
+        && let Some(input) = shader.facts().and_then(|facts| facts.inputs().find(|input| input.name() == wanted))
     {
-        let line = shader.source.quote(&shader.label, input.name.span(), "declared here");
         let removed =
             format!("`{wanted}` is not active in {program}: no output depends on it, so the linker removed it");
         let help = "use the input in the shader, or skip the attribute when its location is negative";
-        return Some(diagnosis.note(removed).quote(line, &shader.source).help(help));
+        return Some(diagnosis.note(removed).quote(shader, input.place(), "declared here").help(help));
     }
     let active = || program.variables(Interface::Attribute).iter().filter(|input| input.location >= 0);
     let is_uniform = program.variables(Interface::Uniform).iter().any(|uniform| uniform.name == *wanted);

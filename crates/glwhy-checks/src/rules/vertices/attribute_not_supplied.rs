@@ -83,11 +83,11 @@ fn is_misplaced(draw: &Draw, attribute: &Attribute, unread: &[Attribute]) -> boo
             fetch.attribute.stride == used + u64::from(glsl.components()) * 4
         });
     }
-    let Some(shader) = draw.program().and_then(|program| program.shader(ShaderStage::Vertex)) else { return false };
+    let Some(facts) = draw.facts_of(ShaderStage::Vertex) else { return false };
     let active = draw.attributes().chunk_by(|a, b| a.input == b.input).count();
-    let has_inactive_inputs = shader.source.ask("", |scan, _| scan.inputs().count()) > active;
+    let has_inactive_inputs = facts.inputs().count() > active;
     let is_optional =
-        attribute.input.as_ref().is_some_and(|it| shader.source.ask(&it.name, crate::state::is_only_added));
+        attribute.input.as_ref().and_then(|it| facts.global(&it.name)).is_none_or(|it| it.is_only_added());
     !has_inactive_inputs
         && !is_optional
         && !knows_location(draw, attribute)

@@ -1,7 +1,7 @@
 //! What the vertex shader expects of its inputs.
 
 use crate::rules::prelude::*;
-use crate::state::Attribute;
+use crate::state::{Attribute, root_name};
 use glwhy_glsl::ShaderStage;
 
 /// Whether any batch has more than one vertex, so that what varies between vertices matters.
@@ -49,25 +49,16 @@ pub(super) fn knows_location(draw: &Draw, attribute: &Attribute) -> bool {
 
 /// Quotes the declaration of the input that reads an attribute.
 pub(super) fn quote_input(diagnosis: Diagnosis, draw: &Draw, attribute: &Attribute, message: &str) -> Diagnosis {
-    let quoted = || {
-        let shader = draw.program()?.shader(ShaderStage::Vertex)?;
-        let name = attribute.input.as_ref()?.name.split('[').next()?;
-        let span = shader.source.scan().variable(name)?.name.span();
-        Some((shader.source.quote(&shader.label, span, message), &shader.source))
-    };
-    quoted().into_iter().fold(diagnosis, |diagnosis, (line, source)| diagnosis.quote(line, source))
+    let Some((shader, input)) = draw.stage(ShaderStage::Vertex).zip(attribute.input.as_ref()) else { return diagnosis };
+    diagnosis.quote(shader, shader.facts().and_then(|facts| facts.declaration(root_name(&input.name))), message)
 }
 
 /// Quotes the input that the vertex shader declares at a location and never uses, if it has one.
 pub(super) fn quote_declaration(diagnosis: Diagnosis, draw: &Draw, location: u32) -> Diagnosis {
     let Some(shader) = draw.stage(ShaderStage::Vertex) else { return diagnosis };
-    let scan = shader.source.scan();
-    let unused = |it: &&glwhy_glsl::Declaration| !scan.is_used(it.name.text);
-    let mut inputs =
-        scan.inputs().filter(unused).filter(|it| it.qualifiers.layout_value("location") == Some(&location.to_string()));
-    let quote =
-        inputs.next().map(|it| shader.source.quote(&shader.label, it.name.span(), "declared here, and never used"));
-    quote.into_iter().fold(diagnosis, |diagnosis, line| diagnosis.quote(line, &shader.source))
+    let mut inputs = shader.facts().into_iter().flat_map(|facts| facts.inputs());
+    let unused = inputs.find(|it| !it.is_used() && it.layout_value("location") == Some(location.into()));
+    diagnosis.quote(shader, unused.and_then(|it| it.place()), "declared here, and never used")
 }
 
 /// The columns of each matrix input.

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::state::{Buffer, Fetch, ShaderBlock, is_certainly_used, root_name};
+use crate::state::{Buffer, Fetch, ShaderBlock, root_name};
 use std::ops::Range;
 
 rule! {
@@ -96,7 +96,7 @@ fn vertices(draw: &Draw, fetch: &Fetch) -> Option<Diagnosis> {
     let known =
         fetch.buffer.bytes_history().filter(|it| !it.is_all_written() && !is_wholly_unwritten(&fetch.buffer))?;
     if let Some(input) = &attribute.input {
-        draw.find_in_programs(|program| program.any_shader(root_name(&input.name), is_certainly_used).then_some(()))?;
+        draw.find_in_programs(|program| program.certainly_uses(root_name(&input.name)).then_some(()))?;
     }
     let ends = draw.reaches().iter().map(|reach| match u64::from(attribute.divisor) {
         0 => [reach.lowest as u64, reach.highest as u64],

@@ -4,6 +4,7 @@
 //! complete, the program asks about it, or a call fails.
 
 mod report;
+mod skipped;
 mod sources;
 
 use crate::base::call::InterceptedCall;
@@ -14,9 +15,8 @@ use glwhy_checks::history::{Linked, ProgramHistory, ShaderHistory};
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Function, ObjectKind};
-use glwhy_glsl::{Compilation, DriverMacros, ShaderStage, Source};
+use glwhy_glsl::{Compilation, DriverMacros, Sealed, ShaderStage};
 use glwhy_report::events::SiteId;
-use std::sync::Arc;
 
 /// Past this many unfinished jobs, the oldest is waited for.
 const MOST_WAITING: usize = 4096;
@@ -27,6 +27,7 @@ pub struct Shaders {
     macros: DriverMacros,
     /// The program has set the number of compiler threads, so it will ask when it wants to know.
     is_parallel_on_purpose: bool,
+    skipped: skipped::Skipped,
 }
 
 /// A compile or a link whose outcome is not known yet.
@@ -111,8 +112,7 @@ impl Shaders {
                 let source = unsafe { sources::copy(stage, call.int_at(1), call.words[2], 0) };
                 let source = source.inspect(|source| sources::inform(tracker, &mut self.macros, source));
                 let label = format!("the {} shader of program {program}", stage.map_or("one", ShaderStage::name));
-                let linked =
-                    |source: Arc<Source>| Linked { name: 0, label, source, compilation: Compilation::Succeeded };
+                let linked = |source: Sealed| Linked { name: 0, label, source, compilation: Compilation::Succeeded };
                 with_program(tracker, program, |program| program.shaders = source.map(linked).into_iter().collect());
                 self.begin(tracker, reporter, intercepted, LogKind::Program, program);
             }
@@ -196,9 +196,11 @@ impl Shaders {
             return report::compiled(tracker, reporter, job, succeeded, &log);
         }
         // The link is over, so its shaders' compiles are too.
-        let names: Vec<_> =
-            with_program(tracker, job.name, |program| program.shaders.iter().map(|shader| shader.name).collect());
-        self.settle_where(tracker, reporter, |_, other| names.contains(&other.name));
+        let shaders = with_program(tracker, job.name, |program| program.shaders.clone());
+        self.settle_where(tracker, reporter, |_, other| shaders.iter().any(|shader| shader.name == other.name));
+        if succeeded {
+            self.skipped.count(tracker.history.context, &shaders);
+        }
         report::linked(tracker, reporter, job, succeeded, &log);
     }
 }

@@ -1,6 +1,7 @@
 //! Has the outcome of a compile or a link explained, and ties the findings to the program's calls.
 
 use super::{Job, sources, with_program};
+use crate::base::sealing::Open;
 use crate::report::{Origin, Reporter};
 use crate::tracker::Tracker;
 use glwhy_checks::history::{Linked, Object};
@@ -22,7 +23,7 @@ pub(super) fn compiled(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job
     tracker.view(|view| {
         let shader = sources::as_compiled(view, job.name);
         let findings = match &shader {
-            Some(shader) => diagnose_compile(&shader.source, &shader.label, succeeded, log, &driver(view)),
+            Some(shader) => diagnose_compile(shader.source.open(), &shader.label, succeeded, log, &driver(view)),
             None => glwhy_glsl::compile_without_source(&sources::label(view, job.name), succeeded, log),
         };
         let spoilt = [Subject::Object(ObjectKind::Shader, job.name)];
@@ -36,7 +37,7 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
     let program = Subject::Object(ObjectKind::Program, job.name);
     if !succeeded && let Some((shader, log)) = failure_not_yet_told(tracker, &mut shaders) {
         return tracker.view(|view| {
-            let findings = diagnose_compile(&shader.source, &shader.label, false, &log, &driver(view));
+            let findings = diagnose_compile(shader.source.open(), &shader.label, false, &log, &driver(view));
             let spoilt = [Subject::Object(ObjectKind::Shader, shader.name), program];
             Build { view, reporter, job, shaders: &[shader], spare: &[] }.report(findings, &spoilt);
         });
@@ -52,7 +53,7 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
         let is_compile_log = || parse_log(log).entries.iter().any(|entry| entry.line.is_some());
         let findings = match &shaders[..] {
             [only] if only.name == 0 && is_compile_log() => {
-                diagnose_compile(&only.source, &only.label, succeeded, log, &driver(view))
+                diagnose_compile(only.source.open(), &only.label, succeeded, log, &driver(view))
             }
             _ if is_unknown || shaders.is_empty() && job.function.family == Family::CreateShaderProgramv => {
                 glwhy_glsl::link_without_sources(&label, succeeded, log)
@@ -78,7 +79,10 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
 }
 
 fn as_attached(shaders: &[Linked]) -> Vec<Attached<'_>> {
-    shaders.iter().map(|it| Attached { label: &it.label, source: &it.source, compilation: it.compilation }).collect()
+    shaders
+        .iter()
+        .map(|it| Attached { label: &it.label, source: it.source.open(), compilation: it.compilation })
+        .collect()
 }
 
 /// Looks again at the shaders of a failed link, and returns one whose failure is news, with its log. Mesa may take a
@@ -104,7 +108,7 @@ fn failure_not_yet_told(tracker: &mut Tracker, shaders: &mut [Linked]) -> Option
         let log = match is_there {
             // SAFETY: the context is current.
             true => tracker.quietly(|it| unsafe { log_of_failure(&it.gl, name) })?,
-            false => log_of_failing_copy(tracker, &shader.source),
+            false => log_of_failing_copy(tracker, shader.source.open()),
         };
         Some((shader.clone(), log?))
     })
@@ -159,7 +163,7 @@ impl Build<'_> {
                 .map_or_else(|| finding.message.clone(), |line| format!("{} {}", line.text, line.message));
             let diagnosis = Diagnosis {
                 distinction,
-                sources: quoted.map(|shader| (shader.label.clone(), shader.source.text().to_owned())).collect(),
+                sources: quoted.map(|shader| (shader.label.clone(), shader.source.clone())).collect(),
                 subjects: if severity == Severity::Error { std::mem::take(&mut spoilt).to_vec() } else { Vec::new() },
                 finding,
                 ..Diagnosis::default()
@@ -205,8 +209,7 @@ impl Build<'_> {
     fn twin_of(&self, shader: &Linked) -> Option<String> {
         let is_twin = |object: &Object| {
             let source = object.shader.as_ref().and_then(|it| it.source.as_ref());
-            source
-                .is_some_and(|source| source.stage() != shader.source.stage() && source.text() == shader.source.text())
+            source.is_some_and(|source| source.stage() != shader.source.stage() && source.has_text_of(&shader.source))
         };
         let twins = self.view.objects.visible(self.view.history.context).filter(|(_, _, object)| is_twin(object));
         Some(format!(

@@ -2,13 +2,13 @@
 
 use crate::base::host::cut;
 use crate::base::memory::{self, accepted, accepted_text};
+use crate::base::sealing::{Open, seal};
 use crate::tracker::Tracker;
 use glwhy_checks::View;
 use glwhy_checks::history::Linked;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func, ObjectKind};
-use glwhy_glsl::{Compilation, Driver, DriverMacros, ShaderStage, Source, SourceString};
-use std::sync::Arc;
+use glwhy_glsl::{Compilation, Driver, DriverMacros, Sealed, ShaderStage, Source, SourceString};
 
 const LARGEST_SOURCE: usize = 4 << 20;
 /// How far past a counted string to look for the rest of a text that the length cut short.
@@ -18,7 +18,7 @@ const LOOK_AHEAD: usize = 2048;
 ///
 /// # Safety
 /// The arguments must be those of a `glShaderSource` that the driver has just accepted. `lengths` may be null.
-pub(super) unsafe fn copy(stage: Option<ShaderStage>, count: i64, strings: u64, lengths: u64) -> Option<Arc<Source>> {
+pub(super) unsafe fn copy(stage: Option<ShaderStage>, count: i64, strings: u64, lengths: u64) -> Option<Sealed> {
     // SAFETY: the caller's promise.
     let (strings, lengths) = unsafe { (accepted::<usize>(strings, count), accepted::<i32>(lengths, count)) };
     let mut room = LARGEST_SOURCE;
@@ -36,14 +36,14 @@ pub(super) unsafe fn copy(stage: Option<ShaderStage>, count: i64, strings: u64, 
     if strings.is_none() {
         cut("a shader's source is larger than 4 MiB; its errors are not placed on its lines");
     }
-    Some(Arc::new(Source::new(stage, strings?)))
+    Some(seal(Source::new(stage, strings?)))
 }
 
 /// Tells a source that is being compiled which of the macros that it tests the driver defines.
-pub(super) fn inform(tracker: &mut Tracker, macros: &mut DriverMacros, source: &Source) {
+pub(super) fn inform(tracker: &mut Tracker, macros: &mut DriverMacros, source: &Sealed) {
     let profile = &tracker.gl.profile;
     let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
-    macros.inform(source, &driver, |stage, text| {
+    macros.inform(source.open(), &driver, |stage, text| {
         // SAFETY: the context is current, outside glBegin.
         tracker.quietly(|it| unsafe { it.gl.compiles(stage.to_gl(), text) })?
     });
@@ -81,7 +81,7 @@ pub(super) fn as_compiled(view: View, name: u32) -> Option<Linked> {
     let kept = shader.and_then(|it| if is_begun { it.compiled.clone() } else { it.source.clone() });
     let source = kept.or_else(|| {
         let has_none = asked(GL_SHADER_SOURCE_LENGTH)? == 0 && object.last(Family::SpecializeShader).is_none();
-        has_none.then(|| Arc::new(Source::new(ShaderStage::from_gl(object.target), Vec::new())))
+        has_none.then(|| seal(Source::new(ShaderStage::from_gl(object.target), Vec::new())))
     })?;
     Some(Linked { name, label: label(view, name), source, compilation })
 }

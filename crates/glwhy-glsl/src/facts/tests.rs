@@ -1,1 +1,0 @@
-//! Each fact, on shaders that compile.
