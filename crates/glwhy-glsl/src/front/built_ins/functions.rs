@@ -13,6 +13,8 @@ enum Gives {
     Fixed(Scalar, u8),
     /// What all arguments convert to. Mesa has the overloads for integers even before GLSL 1.30.
     Common,
+    /// The same, where there is no overload for unsigned integers.
+    Signed,
     /// What this many of the arguments convert to, in floating point.
     Floats(usize),
     /// One component of that.
@@ -39,10 +41,11 @@ const PURE: &[(Gives, &str)] = &[
          faceforward reflect refract matrixCompMult inverse",
     ),
     (Gives::Floats(1), "ldexp dFdx dFdy fwidth dFdxFine dFdyFine fwidthFine dFdxCoarse dFdyCoarse fwidthCoarse"),
-    (Gives::Common, "abs sign min max clamp min3 max3 mid3 addSaturate subtractSaturate average averageRounded"),
+    (Gives::Signed, "abs sign"),
+    (Gives::Common, "bitfieldInsert min max clamp min3 max3 mid3 addSaturate subtractSaturate average averageRounded"),
     (Gives::Mix, "mix"),
     (Gives::OneFloat, "length distance dot determinant"),
-    (Gives::First, "not bitfieldExtract bitfieldInsert bitfieldReverse multiply32x16"),
+    (Gives::First, "not bitfieldExtract bitfieldReverse multiply32x16"),
     (Gives::Each(Bool), "isnan isinf lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual"),
     (Gives::Each(Int), "floatBitsToInt bitCount findLSB findMSB"),
     (Gives::Each(Uint), "floatBitsToUint countLeadingZeros countTrailingZeros absoluteDifference"),
@@ -193,7 +196,12 @@ pub(in crate::front) fn function(name: &str) -> Option<BuiltInFunction> {
 }
 
 impl BuiltInFunction {
-    pub fn result<'a>(&self, arguments: impl Iterator<Item = &'a Type> + Clone) -> Option<Type> {
+    /// `mixes_integers` says whether the shader has the overloads of `mix` that select integers.
+    pub fn result<'a>(
+        &self,
+        arguments: impl Iterator<Item = &'a Type> + Clone,
+        mixes_integers: impl Fn() -> bool,
+    ) -> Option<Type> {
         let shape = |position| arguments.clone().nth(position)?.shape();
         let common = |count| arguments.clone().take(count).filter_map(Type::shape).reduce(common_shape);
         let floats = |count| common(count).map(|shape| common_shape(shape, Shape::vector(Float, 1)));
@@ -205,8 +213,9 @@ impl BuiltInFunction {
             Gives::Nothing => return Some(Type::Void),
             Gives::Fixed(scalar, rows) => Shape::vector(scalar, rows),
             Gives::Common => common(3)?,
-            Gives::Mix if shape(2)?.scalar == Bool => common(2)?,
-            Gives::Mix => floats(3)?,
+            Gives::Signed if !matches!(shape(0)?.scalar, Uint | Uint64) => shape(0)?,
+            Gives::Mix if shape(2)?.scalar == Bool && mixes_integers() => common(2)?,
+            Gives::Signed | Gives::Mix => floats(3)?,
             Gives::Floats(count) => floats(count)?,
             Gives::OneFloat => Shape::vector(floats(2)?.scalar, 1),
             Gives::First => shape(0)?,

@@ -81,7 +81,11 @@ impl Parser<'_> {
 
     fn built_in_call(&self, function: BuiltInFunction, arguments: &[ExprId]) -> Option<(Callee, Type)> {
         let types = arguments.iter().map(|&id| &self.tree[id].ty);
-        Some((Callee::BuiltIn(function.name), function.result(types)?))
+        let mixes_integers = || {
+            self.tree.version.at_least(450, 310)
+                || self.tree.directives.iter().any(|line| line.contains("_integer_mix"))
+        };
+        Some((Callee::BuiltIn(function.name), function.result(types, mixes_integers)?))
     }
 
     /// `None` if the function cannot take these arguments.

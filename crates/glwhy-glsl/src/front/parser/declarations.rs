@@ -20,7 +20,7 @@ impl Parser<'_> {
             "[" => is_type() && self.word_ahead(self.after_brackets(1)).is_some(),
             "(" => self.keyword() == "layout",
             "{" => true,
-            ";" => self.binding(first).variable.is_none() && is_type(),
+            ";" | "," => self.binding(first).variable.is_none() && is_type(),
             _ => false,
         }
     }

@@ -1,6 +1,7 @@
 //! Carries out directives and expands macros.
 
 mod condition;
+mod join;
 mod macros;
 mod predefined;
 
@@ -57,7 +58,8 @@ pub(super) fn preprocess(source: &Source, es: bool, answer: Answerer) -> Outcome
         expanded: Vec::new(),
     };
     preprocessor.lines()?;
-    let Preprocessor { macros: Macros { version, directives, symbols, .. }, expanded, .. } = preprocessor;
+    let Preprocessor { macros: Macros { version, directives, mut symbols, .. }, mut expanded, .. } = preprocessor;
+    join::join_split_tokens(&mut expanded, &mut symbols);
     Ok(Code { version, directives, symbols, lexemes: expanded })
 }
 

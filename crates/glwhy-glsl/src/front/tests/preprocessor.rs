@@ -22,6 +22,7 @@ fn macros_expand_as_in_c() {
         ("#define f(a) a*g\n#define g(a) f(a)\nf(2)(9)", "2 * 9 * g"),
         ("#define N 2\n#define P(a, b) a ## b\n#define Q(a, b) P(a, b)\nP(vec, N) Q(vec, N)", "vecN vec2"),
         ("#define P(a, b, c) x a##b##c\n#define ab 1\nP(a, b,) P(,,z) P(+,,=)", "x 1 x z x +="),
+        ("#define N 2\n#define OP +\n#define F(a) a.5\nx OP= N.0 * N. * F(1) * N.x", "x += 2.0 * 2. * 1.5 * 2 . x"),
         ("#define A 1\nA\n#undef A\nA\n#define A 2\nA", "1 A 2"),
         ("#define F(a) a\nF(1\n#ifdef F\n+ 2\n#endif\n)", "1 + 2"),
     ] {

@@ -36,6 +36,7 @@ fn expressions_have_their_types() {
         ("sin(i)", "float"),
         ("step(0.5, v)", "vec3"),
         ("max(i, 1)", "int"),
+        ("abs(u)", "float"),
         ("max(i, 1.0)", "float"),
         ("mix(ivec3(1), ivec3(2), b)", "ivec3"),
         ("dot(d * v, v)", "double"),
