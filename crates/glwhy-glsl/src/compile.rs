@@ -1,6 +1,7 @@
 //! From one shader's source, status and log to findings.
 
 use crate::Source;
+use crate::accepted::Accepted;
 use crate::driver::Driver;
 use crate::explanation::{Explanation, counted};
 use crate::failure::{Delivered, Failure, is_about_unknown_name};
@@ -35,10 +36,43 @@ pub(crate) fn diagnose_entries(
     mut entries: Vec<Entry>,
     driver: &Driver,
 ) -> Vec<Finding> {
-    if succeeded && entries.is_empty() {
-        return Vec::new();
-    }
     entries.dedup();
+    let mut findings = if succeeded { diagnose_text(source, label) } else { Vec::new() };
+    findings.iter_mut().for_each(|finding| take_echoes(finding, &mut entries));
+    if !succeeded || !entries.is_empty() {
+        findings.extend(explain_log(source, label, succeeded, entries, driver));
+    }
+    findings
+}
+
+/// What the text of a shader that compiled shows, whatever the driver says. Warnings come first.
+fn diagnose_text(source: &Source, label: &str) -> Vec<Finding> {
+    let Some(accepted) = Accepted::new(source, label) else { return Vec::new() };
+    let mut findings = Vec::new();
+    for (rule, check) in rules::ACCEPTED {
+        let found = check(&accepted).into_iter();
+        findings.extend(found.map(|it| it.into_finding(rule, &format!("{label}: "), String::new())));
+    }
+    findings.sort_by_key(|finding| finding.severity == Severity::Note);
+    findings
+}
+
+/// Moves a compiler's warnings that a variable has no value to the finding that says so.
+fn take_echoes(finding: &mut Finding, entries: &mut Vec<Entry>) {
+    let name = finding.message.split('`').nth(1).and_then(|it| it.split(['.', '[']).next()).unwrap_or_default();
+    let is_echo =
+        |entry: &mut Entry| entry.says(&["uninitialized", "before being initialized"]) && entry.mentions(name);
+    let echoes: Vec<_> = entries.extract_if(.., is_echo).collect();
+    finding.driver_message = echoes.first().map(Entry::to_string);
+}
+
+fn explain_log(
+    source: &Source,
+    label: &str,
+    succeeded: bool,
+    mut entries: Vec<Entry>,
+    driver: &Driver,
+) -> Vec<Finding> {
     if !succeeded && entries.iter().any(|entry| entry.severity == Severity::Error) {
         // Warnings beside errors are mostly their echoes, so they go last and are folded where they can be.
         entries.sort_by_key(|entry| entry.severity != Severity::Error);
@@ -81,8 +115,8 @@ pub(crate) fn explain_delivery(delivered: &Delivered) -> Option<(&'static RuleIn
 }
 
 fn explain(failure: &Failure, is_error: bool, look_closely: bool) -> (&'static RuleInfo, Explanation) {
-    let specific = if is_error { rules::COMPILE } else { rules::WARNING };
-    let found = specific.iter().filter(|_| look_closely).find_map(|(rule, check)| Some((*rule, check(failure)?)));
+    let mut specific = rules::COMPILE.iter().filter(|_| is_error && look_closely);
+    let found = specific.find_map(|(rule, check)| Some((*rule, check(failure)?)));
     found.unwrap_or_else(|| match is_error {
         true => (&compile_error::RULE, compile_error::explain(failure)),
         false => (&compile_warning::RULE, compile_warning::explain(failure)),

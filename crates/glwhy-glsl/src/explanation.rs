@@ -54,6 +54,11 @@ impl Explanation {
         Self { explains_all: true, ..self }
     }
 
+    /// Makes it a note unless `is_proven`.
+    pub fn proven(self, is_proven: bool) -> Self {
+        Self { harmless: !is_proven, ..self }
+    }
+
     /// `lead` opens the message, and `said` is the part of the log that this explains.
     pub fn into_finding(mut self, rule: &RuleInfo, lead: &str, mut said: String) -> Finding {
         if self.lines.len() > MOST_LINES {

@@ -89,12 +89,6 @@ pub(crate) fn unmatched(program: &Program, reader: &Unit, input: &Declaration) -
         });
     }
     let location = input.qualifiers.layout_value("location");
-    // A location may lie inside an array or a block, and a block's member may be matched by name.
-    let in_block =
-        |unit: &&Unit| unit.scan.blocks.iter().any(|block| block.members.iter().any(|member| member.name.text == name));
-    if program.link.succeeded && (location.is_some() || writers.iter().any(in_block)) {
-        return None;
-    }
     let read = |output: &&Declaration| {
         reader.scan.inputs().any(|input| output_for(writer, input).is_some_and(|fed| fed.name == output.name))
     };

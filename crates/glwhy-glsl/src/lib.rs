@@ -3,6 +3,7 @@
 //! Nothing here calls GL or touches a file. Success and failure always come from the caller, never from a log.
 #![forbid(unsafe_code)]
 
+mod accepted;
 mod compile;
 mod driver;
 mod driver_macros;
@@ -18,6 +19,7 @@ mod link;
 mod log;
 mod pasted;
 mod place;
+mod ports;
 mod program;
 mod renaming;
 mod rules;

@@ -27,6 +27,16 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
             said,
         )];
     }
+    if link.succeeded {
+        let finding = |(rule, explanation): (_, Explanation)| {
+            explanation.into_finding(rule, &format!("{}: ", link.label), said.clone())
+        };
+        let found = rules::LINKED.iter().filter_map(|(rule, check)| Some((*rule, check(link)?)));
+        let findings: Vec<_> = found.map(finding).collect();
+        if !findings.is_empty() || said.is_empty() {
+            return findings;
+        }
+    }
     let mut shaders = link.shaders.to_vec();
     shaders.sort_by_key(|shader| shader.source.stage());
     let units = shaders.iter().map(|&Attached { label, source, compilation }| Unit {
@@ -37,14 +47,12 @@ pub fn diagnose_link(link: &Link, driver: &Driver) -> Vec<Finding> {
     });
     let program = Program { link, units: units.collect(), entries, driver };
 
-    let first_of =
-        |rules: rules::List<rules::LinkCheck>| rules.iter().find_map(|(rule, check)| Some((*rule, check(&program)?)));
     if link.succeeded {
-        let remark = || (!said.is_empty()).then(|| (&link_warning::RULE, link_warning::explain(&program)));
-        let Some((rule, explanation)) = first_of(rules::LINKED).or_else(remark) else { return Vec::new() };
-        return vec![explanation.into_finding(rule, &format!("{}: ", link.label), said)];
+        let lead = format!("{}: ", link.label);
+        return vec![link_warning::explain(&program).into_finding(&link_warning::RULE, &lead, said)];
     }
-    let found = damaged_source(&program).or_else(|| first_of(rules::LINK));
+    let found = damaged_source(&program)
+        .or_else(|| rules::LINK.iter().find_map(|(rule, check)| Some((*rule, check(&program)?))));
     if let Some(findings) = found.is_none().then(|| compiled_late(&program)).flatten() {
         return findings;
     }

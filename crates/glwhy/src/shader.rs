@@ -52,7 +52,8 @@ impl Context {
         conclude(compiled.succeeded, compiled.diagnose(&driver(gl)), &[compiled])
     }
 
-    /// Links a program from the shaders that are attached to it. A success returns the linker's warnings, if it had any.
+    /// Links a program from the shaders that are attached to it. A success returns any warnings: the linker's, and
+    /// glwhy's own about inputs that nothing writes.
     ///
     /// # Errors
     /// As for [`compile`](Self::compile). If an attached shader did not compile, that is the error.
@@ -63,9 +64,6 @@ impl Context {
             gl.LinkProgram(program);
             (gl.object_integer(kind, program, GL_LINK_STATUS) != 0, gl.info_log_bytes(kind, program))
         };
-        if succeeded && log.is_empty() {
-            return Ok(Findings::default());
-        }
         // SAFETY: the context is current.
         let shaders = unsafe { self.attached(gl, program) };
         let attached: Vec<_> = shaders.iter().map(Compiled::as_attached).collect();

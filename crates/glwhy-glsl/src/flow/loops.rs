@@ -2,7 +2,7 @@
 
 use super::outline::Outline;
 use super::uses::Use;
-use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Tree, UnaryOp, VariableId};
+use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Tokens, Tree, UnaryOp, VariableId};
 
 /// The values that a loop's counter takes in its body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,11 @@ pub struct Counter {
     /// Unless a jump ends the loop sooner.
     pub turns: u32,
     pub body: StmtId,
+    /// The first value, and the loop's condition.
+    pub start: ExprId,
+    pub test: ExprId,
+    /// Whether no `break` or `return` ends it.
+    pub is_unbroken: bool,
 }
 
 impl Counter {
@@ -44,18 +49,13 @@ pub fn counter(tree: &Tree, outline: &Outline, uses: &[Vec<Use>], stmt: StmtId) 
         },
         _ => return None,
     };
-    // A function that the body calls may change a global counter.
-    let is_changed = |it: &Use| {
-        let is_elsewhere = || outline.statements[it.name.index()].map(|stmt| outline.functions[stmt.index()]);
-        it.writes
-            && (tree[head.body].tokens.contains(&tree[it.name].tokens.start)
-                || is_elsewhere() != Some(outline.functions[stmt.index()]))
-    };
-    let ExprKind::Binary { op, left, right, .. } = tree[head.condition?].kind else { return None };
-    if named(left) != Some(variable) || uses[variable.index()].iter().any(is_changed) {
+    let test = head.condition?;
+    let ExprKind::Binary { op, left, right, .. } = tree[test].kind else { return None };
+    let limit = tree[right].value?;
+    if named(left) != Some(variable) || is_changed_in(tree, outline, &uses[variable.index()], head.body) {
         return None;
     }
-    let (first, limit) = (tree[first].value?, tree[right].value?);
+    let (start, first) = (first, tree[first].value?);
     let steps = (limit - first) / step;
     let turns = match (op, step > 0.0) {
         (BinaryOp::Less, true) | (BinaryOp::Greater, false) => steps.ceil(),
@@ -65,5 +65,18 @@ pub fn counter(tree: &Tree, outline: &Outline, uses: &[Vec<Use>], stmt: StmtId) 
     };
     let is_unsigned = tree[variable].ty.shape()?.scalar == crate::tree::Scalar::Uint;
     let wraps = is_unsigned && first + step * turns < 0.0;
-    (turns.is_finite() && !wraps).then_some(Counter { variable, first, step, turns: turns as u32, body: head.body })
+    let is_unbroken = tree.jumps_out_of(head.body).iter().all(|&it| matches!(tree[it].kind, StmtKind::Continue));
+    let counter = Counter { variable, first, step, turns: turns as u32, body: head.body, start, test, is_unbroken };
+    (turns.is_finite() && !wraps).then_some(counter)
+}
+
+/// Whether a loop's body may write the variable that has these uses. A function that it calls may write a global.
+pub fn is_changed_in(tree: &Tree, outline: &Outline, uses: &[Use], body: StmtId) -> bool {
+    let function = outline.functions[body.index()];
+    let within = |tokens: &Tokens| {
+        let before = |token: u32| uses.partition_point(|it| tree[it.name].tokens.start < token);
+        before(tokens.start)..before(tokens.end)
+    };
+    let own = function.map_or(0..0, |it| within(&tree[it].tokens));
+    uses[within(&tree[body].tokens)].iter().chain(&uses[..own.start]).chain(&uses[own.end..]).any(|it| it.writes)
 }

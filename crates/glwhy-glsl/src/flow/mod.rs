@@ -1,23 +1,27 @@
 //! What a tree's control flow and data flow show. It is worked out once for a shader.
 
 mod assignment;
+mod bounds;
 mod cells;
 mod certainty;
 mod dependence;
 mod loops;
 mod outline;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod uses;
 mod values;
 
 pub use assignment::{Holder, Lack, Unset};
+pub use bounds::StrayIndex;
 pub use cells::{Cells, Part};
 pub use certainty::Runs;
 pub use dependence::{Follow, Node, NodeSet};
 pub use loops::Counter;
 pub use uses::{Direction, Use};
 
-use crate::tree::{ExprId, ExprKind, FunctionId, StmtId, Tree, UnaryOp, VariableId};
+use crate::tree::{ExprId, ExprKind, FunctionId, StmtId, Storage, Tree, UnaryOp, VariableId};
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -28,6 +32,11 @@ pub struct Shader {
     outline: outline::Outline,
     uses: Vec<Vec<Use>>,
     runs: Vec<Runs>,
+    /// By variable.
+    is_written: Vec<bool>,
+    /// Sorted.
+    counters: OnceLock<Vec<(StmtId, Counter)>>,
+    strays: OnceLock<Vec<StrayIndex>>,
     meant: OnceLock<Vec<Runs>>,
     assignment: OnceLock<assignment::Assignment>,
     graph: OnceLock<dependence::Graph>,
@@ -47,13 +56,39 @@ impl Shader {
         let outline = outline::Outline::of(&tree);
         let uses = uses::all(&tree, &outline);
         let runs = certainty::of_expressions(&tree, &outline, &uses, false);
-        let (meant, assignment) = Default::default();
-        Self { tree, outline, uses, runs, meant, assignment, graph: OnceLock::new(), live: OnceLock::new() }
+        let is_written = uses.iter().map(|all| all.iter().any(|it| it.writes)).collect();
+        let (counters, strays, meant, assignment) = Default::default();
+        Self {
+            tree,
+            outline,
+            uses,
+            runs,
+            is_written,
+            counters,
+            strays,
+            meant,
+            assignment,
+            graph: OnceLock::new(),
+            live: OnceLock::new(),
+        }
     }
 
     /// The expression that has this one as an operand.
     pub fn parent(&self, expr: ExprId) -> Option<ExprId> {
         self.outline.parents[expr.index()]
+    }
+
+    /// An expression, and all those that hold it.
+    pub fn around(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(expr), |&it| self.parent(it))
+    }
+
+    /// An expression with all the members, swizzles and indices that follow it.
+    pub fn whole_of(&self, mut expr: ExprId) -> ExprId {
+        while let Some(wider) = self.parent(expr).filter(|&it| self[it].kind.base() == Some(expr)) {
+            expr = wider;
+        }
+        expr
     }
 
     /// The innermost statement that holds it. `None` outside functions, and for the length of an array.
@@ -82,12 +117,24 @@ impl Shader {
 
     /// Whether any code writes it, or a part of it. An initialiser does not count.
     pub fn is_written(&self, variable: VariableId) -> bool {
-        self.uses(variable).iter().any(|it| it.writes)
+        self.is_written[variable.index()]
+    }
+
+    /// Whether a loop's body, or a function that it calls, may write a variable.
+    pub fn is_changed_in(&self, variable: VariableId, body: StmtId) -> bool {
+        loops::is_changed_in(&self.tree, &self.outline, self.uses(variable), body)
+    }
+
+    /// A local that hides this variable, and is given a value.
+    pub fn namesake(&self, variable: VariableId) -> Option<VariableId> {
+        let has_value = |id: VariableId| self[id].initializer.is_some() || self.is_written(id);
+        self.variable_ids()
+            .find(|&id| self[id].hides == Some(variable) && self[id].storage == Storage::Private && has_value(id))
     }
 
     /// Whether a read only serves to change the same variable, as in `sum += x` and `sum = sum + x`.
     pub fn is_updated(&self, read: ExprId) -> bool {
-        let mut around = std::iter::successors(self.parent(read), |&it| self.parent(it)).take(8);
+        let mut around = self.around(read).take(8);
         around.any(|it| match self[it].kind {
             ExprKind::Assign { op: None, target, value, .. } => {
                 self.root(target) == self.root(read) && self.is_computed_from(value, target)
@@ -130,13 +177,27 @@ impl Shader {
         all.unset.iter().zip(&all.lacks).filter_map(|(unset, lack)| Some((unset, lack.as_ref()?)))
     }
 
+    /// The first few indices that the text shows to leave their arrays.
+    pub fn stray_indices(&self) -> &[StrayIndex] {
+        self.strays.get_or_init(|| bounds::strays(self))
+    }
+
+    /// Whether the value reaches an output through code that is meant to run. It errs towards no.
+    pub fn surely_matters(&self, expr: ExprId) -> bool {
+        let cells = Cells::of(self);
+        let marks = vec![true; cells.count(&self[expr].ty)];
+        trace::Tracer::new(self, &cells).does_harm(trace::Spot::Value(expr), &marks, false, trace::Through::MeantToRun)
+    }
+
     fn assignment(&self) -> &assignment::Assignment {
         self.assignment.get_or_init(|| assignment::Assignment::of(self))
     }
 
     /// Of a `for` loop whose counter is changed only by its constant step, between constant bounds.
     pub fn counter(&self, stmt: StmtId) -> Option<Counter> {
-        loops::counter(&self.tree, &self.outline, &self.uses, stmt)
+        let counted = |stmt| Some((stmt, loops::counter(&self.tree, &self.outline, &self.uses, stmt)?));
+        let all = self.counters.get_or_init(|| self.stmt_ids().filter_map(counted).collect());
+        Some(all[all.binary_search_by_key(&stmt, |it| it.0).ok()?].1)
     }
 
     /// The counter that an expression names, where that lies in the body of its loop.

@@ -14,56 +14,11 @@ use std::collections::HashSet;
 const FUEL: usize = 400_000;
 
 /// Built-in functions whose result has each component from the same one of the arguments.
-const BY_COMPONENT: &[&str] = &[
-    "abs",
-    "acos",
-    "asin",
-    "atan",
-    "ceil",
-    "clamp",
-    "cos",
-    "dFdx",
-    "dFdy",
-    "degrees",
-    "equal",
-    "exp",
-    "exp2",
-    "floatBitsToInt",
-    "floatBitsToUint",
-    "floor",
-    "fma",
-    "fract",
-    "fwidth",
-    "greaterThan",
-    "greaterThanEqual",
-    "intBitsToFloat",
-    "inversesqrt",
-    "isinf",
-    "isnan",
-    "lessThan",
-    "lessThanEqual",
-    "log",
-    "log2",
-    "max",
-    "min",
-    "mix",
-    "mod",
-    "not",
-    "notEqual",
-    "pow",
-    "radians",
-    "round",
-    "roundEven",
-    "sign",
-    "sin",
-    "smoothstep",
-    "sqrt",
-    "step",
-    "tan",
-    "tanh",
-    "trunc",
-    "uintBitsToFloat",
-];
+const BY_COMPONENT: &str = "\
+    abs acos asin atan ceil clamp cos dFdx dFdy degrees equal exp exp2 floatBitsToInt floatBitsToUint floor fma \
+    fract fwidth greaterThan greaterThanEqual intBitsToFloat inversesqrt isinf isnan lessThan lessThanEqual log log2 \
+    max min mix mod not notEqual pow radians round roundEven sign sin smoothstep sqrt step tan tanh trunc \
+    uintBitsToFloat";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Spot {
@@ -261,10 +216,7 @@ impl<'a> Tracer<'a> {
             ExprKind::Length(_) => return false,
             ExprKind::Index { index, .. } if index == expr => return self.decides(expr),
             ExprKind::Member(..) | ExprKind::Swizzle(..) | ExprKind::Index { .. } => {
-                let whole = std::iter::successors(Some(parent), |&it| {
-                    shader.parent(it).filter(|&wider| shader[wider].kind.base() == Some(it))
-                });
-                let whole = whole.last().unwrap_or(parent);
+                let whole = shader.whole_of(parent);
                 let part = self.cells.part(whole, |index| shader[index].value);
                 let marks = part.components(|cell| trail.marks.get(cell as usize) == Some(&true));
                 self.pending.push(Trail { spot: Spot::Value(whole), marks, ..trail });
@@ -297,7 +249,7 @@ impl<'a> Tracer<'a> {
                     Callee::Constructor => self.constructed(parent, &arguments[..at], &trail.marks),
                     Callee::BuiltIn(name) if has_effect(name) => return !trail.is_remainder,
                     Callee::BuiltIn("mix") if is_strict && at < 2 && self.may_select(arguments) => return false,
-                    Callee::BuiltIn(name) if BY_COMPONENT.contains(&name) => same(),
+                    Callee::BuiltIn(name) if BY_COMPONENT.split(' ').any(|it| it == name) => same(),
                     // A lookup may ignore its last coordinate.
                     Callee::BuiltIn(name) if is_strict && !trail.marks[0] && name.contains("tex") => return false,
                     Callee::BuiltIn(_) => vec![true; width],

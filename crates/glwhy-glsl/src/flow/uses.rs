@@ -57,10 +57,15 @@ impl Tree {
         }
     }
 
+    /// Whether two expressions have the same tokens and, if they are parts of a variable, of the same one.
+    pub fn is_spelt_alike(&self, one: ExprId, other: ExprId) -> bool {
+        let spelt = |expr: ExprId| self[expr].tokens.clone().map(|token| self.spelling(token));
+        self.root(one) == self.root(other) && spelt(one).eq(spelt(other))
+    }
+
     /// Whether arithmetic makes each component of `value` from the same one of `target`, as in `sum = sum + x`.
     pub fn is_computed_from(&self, value: ExprId, target: ExprId) -> bool {
         use BinaryOp::{Add, Divide, Multiply, Subtract};
-        let spelt = |expr: ExprId| self[expr].tokens.clone().map(|token| self.spelling(token));
         let mut pending = vec![value];
         while let Some(expr) = pending.pop() {
             match self[expr].kind {
@@ -69,7 +74,7 @@ impl Tree {
                     if [left, right].iter().any(|&it| self[it].value == Some(0.0)) => {}
                 ExprKind::Binary { op: Add | Subtract | Multiply | Divide, .. }
                 | ExprKind::Call(Callee::BuiltIn("min" | "max"), _) => pending.extend(self[expr].kind.operands()),
-                _ if self.root(expr) == self.root(target) && spelt(expr).eq(spelt(target)) => return true,
+                _ if self.is_spelt_alike(expr, target) => return true,
                 _ => {}
             }
         }

@@ -2,16 +2,19 @@
 //!
 //! The first rule of a list that recognises a complaint explains it, so the more telling rules come first.
 
+use crate::accepted::Accepted;
 use crate::explanation::Explanation;
 use crate::failure::{Delivered, Failure};
-use crate::program::Program;
+use crate::program::{Link, Program};
 use glwhy_report::RuleInfo;
 
 /// Rules with their checks.
-pub(crate) type List<Check> = &'static [(&'static RuleInfo, Check)];
+type List<Check> = &'static [(&'static RuleInfo, Check)];
 type DeliveryCheck = fn(&Delivered) -> Option<Explanation>;
 type CompileCheck = fn(&Failure) -> Option<Explanation>;
-pub(crate) type LinkCheck = fn(&Program) -> Option<Explanation>;
+type LinkCheck = fn(&Program) -> Option<Explanation>;
+type AcceptedCheck = fn(&Accepted) -> Vec<Explanation>;
+type LinkedCheck = fn(&Link) -> Option<Explanation>;
 
 macro_rules! rules {
     (general: [$($general:ident,)*] $($(#[$doc:meta])* $list:ident: $check:ty = [$($rule:ident,)*])*) => {
@@ -48,6 +51,7 @@ rules! {
         reserved_word,
         version_too_old,
         missing_precision,
+        unknown_member,
         misspelt_name,
         undeclared_name,
         missing_semicolon,
@@ -56,8 +60,16 @@ rules! {
         type_mismatch,
         read_only_assigned,
     ]
-    /// A compiler's warning that points at a real fault.
-    WARNING: CompileCheck = [never_assigned,]
+    /// What the text of a shader that compiled shows. All of these run.
+    ACCEPTED: AcceptedCheck = [
+        never_assigned,
+        out_parameter_unset,
+        output_unset,
+        missing_return,
+        index_out_of_range,
+        division_gives_zero,
+        inputs_share_location,
+    ]
     /// A failed link.
     LINK: LinkCheck = [
         not_compiled,
@@ -74,18 +86,21 @@ rules! {
         unknown_capture,
         over_limit,
     ]
-    /// A link that succeeded, but should not be relied on.
-    LINKED: LinkCheck = [input_undefined,]
+    /// A link that succeeded, but should not be relied on. All of these run.
+    LINKED: LinkedCheck = [input_undefined, sprite_without_size,]
 }
 
 mod byte_order_mark;
 pub(crate) mod compile_error;
 pub(crate) mod compile_warning;
+mod division_gives_zero;
 mod empty_source;
 mod feature_removed;
 mod include_directive;
+mod index_out_of_range;
 mod input_undefined;
 mod input_unmatched;
+mod inputs_share_location;
 mod int_for_float;
 mod interface_mismatch;
 mod invalid_character;
@@ -96,12 +111,15 @@ mod location_overlap;
 mod missing_layout;
 mod missing_main;
 mod missing_precision;
+mod missing_return;
 mod missing_semicolon;
 mod missing_stage;
 mod misspelt_name;
 mod never_assigned;
 mod not_compiled;
 mod nul_in_source;
+mod out_parameter_unset;
+mod output_unset;
 mod over_limit;
 mod position_not_written;
 mod read_only_assigned;
@@ -109,13 +127,17 @@ mod reserved_word;
 mod source_cut_short;
 mod source_is_path;
 mod source_not_text;
+mod sprite_without_size;
 mod stage_attached_twice;
+#[cfg(test)]
+mod tests;
 mod trailing_garbage;
 mod type_mismatch;
 mod unbalanced_bracket;
 mod undeclared_name;
 mod uniform_conflict;
 mod unknown_capture;
+mod unknown_member;
 mod version_malformed;
 mod version_missing;
 mod version_not_first;
@@ -154,10 +176,11 @@ impl Blame {
 /// What the rules' files need.
 mod prelude {
     pub(crate) use crate::ShaderStage;
+    pub(crate) use crate::accepted::{Accepted, first_few};
     pub(crate) use crate::explanation::{Explanation, counted, excerpt, listed};
     pub(crate) use crate::failure::{Delivered, Failure};
     pub(crate) use crate::language::Version;
-    pub(crate) use crate::program::{Program, Unit};
+    pub(crate) use crate::program::{Link, Program, Unit};
     pub(crate) use crate::scan::{Declaration, Scan, Token, TokenKind};
     pub(crate) use glwhy_report::{RuleInfo, rule_info};
 }

@@ -36,15 +36,6 @@ impl Source {
     }
 }
 
-fn outside_brackets<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let mut depth = 0;
-    let is_outside = |token: &Token| {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        depth == 0
-    };
-    tokens.iter().copied().filter(is_outside).collect()
-}
-
 impl<'a> Scan<'a> {
     fn new(source: &'a Source) -> Self {
         let (tokens, directives) = preprocess::preprocess(&tokenize(source.text()));
@@ -156,41 +147,6 @@ impl<'a> Scan<'a> {
         local.or_else(|| {
             self.variable(name).filter(|global| global.name.offset < offset).map(|global| (global.name, global.ty))
         })
-    }
-
-    /// The tokens inside the braces of a function.
-    pub(crate) fn body_of(&self, function: &Function) -> &[Token<'a>] {
-        let body = function.body.clone().unwrap_or_default();
-        let index = |offset| self.tokens.partition_point(|token| token.offset < offset);
-        self.tokens.get(index(body.start) + 1..index(body.end).saturating_sub(1)).unwrap_or_default()
-    }
-
-    /// Where `main` is certain to read a name: outside any branch, loop or conditional expression.
-    pub(crate) fn certain_use(&self, name: &str) -> Option<Token<'a>> {
-        let mut rest = self.body_of(self.function("main")?);
-        while let Some(end) = rest.iter().position(|token| matches!(token.text, ";" | "{")) {
-            let (statement, after) = rest.split_at(if rest[end].text == "{" { closing(rest, end) } else { end });
-            let branches =
-                |token: &Token| matches!(token.text, "if" | "else" | "for" | "while" | "?" | "&&" | "||" | "{");
-            let is_read =
-                |pair: &&[Token]| pair[1].text == name && pair[0].text != "." && !language::is_type(pair[0].text);
-            let declares = |pair: &[Token]| language::is_type(pair[0].text) || pair[0].text == ",";
-            // A local of the same name hides the global from here on.
-            if self.variable(name).is_some()
-                && statement.first().is_some_and(|first| language::is_type(first.text) || is_qualifier(first.text))
-                && outside_brackets(statement).windows(2).any(|pair| pair[1].text == name && declares(pair))
-            {
-                break;
-            }
-            if let Some(pair) = statement.windows(2).find(is_read).filter(|_| !statement.iter().any(branches)) {
-                return Some(pair[1]);
-            }
-            if statement.iter().any(|token| token.text == "return") {
-                break;
-            }
-            rest = after.get(1..)?;
-        }
-        None
     }
 
     /// Whether macros or includes may declare things that this reading cannot see.

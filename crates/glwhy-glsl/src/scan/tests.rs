@@ -60,18 +60,3 @@ fn uses_and_assignments_are_told_from_declarations() {
         [true, true, false, false]
     );
 }
-
-#[test]
-fn a_use_in_a_branch_is_not_certain() {
-    let source = fragment("void main() { if (a) { x = b; } else x = c; x = on ? d : 0.0; x = e; return; x = f; }");
-    assert_eq!(
-        ["b", "c", "d", "e", "f"].map(|name| source.scan().certain_use(name).is_some()),
-        [false, false, false, true, false]
-    );
-}
-
-#[test]
-fn a_local_hides_the_global_of_its_name() {
-    let source = fragment("in vec3 a, b, c; void main() { vec3 a = max(x, c), b; x = a + b; }");
-    assert_eq!(["a", "b", "c"].map(|name| source.scan().certain_use(name).is_some()), [false, false, true]);
-}

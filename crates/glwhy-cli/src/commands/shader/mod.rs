@@ -11,7 +11,7 @@ use crate::console::{Console, Display, print};
 use anyhow::{Context, ensure};
 use compiler::{Compiler, Outcome};
 use glwhy_glsl::{ShaderStage, Source};
-use glwhy_report::{Finding, Report, Severity};
+use glwhy_report::{Finding, Report, Severity, ShaderLine};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
@@ -24,6 +24,7 @@ Examples:
   glwhy shader sky.frag                          Compile one shader
   glwhy shader sky.vert sky.frag                 Compile both and link them
   glwhy shader -D LIGHTS=4 -I lib lit.frag       Define a macro, and follow #include
+  glwhy shader --prelude common.glsl lit.frag    Put an engine's header in front
   glwhy shader --watch --stage frag effect.glsl  Check again on every save
 
 Exits 1 if a shader does not compile or the program does not link.";
@@ -41,6 +42,9 @@ pub struct Arguments {
     /// Define a macro, after the #version line
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = text::define_line)]
     defines: Vec<String>,
+    /// Put this file in front of each shader, as an engine does with its header; either may have the #version line
+    #[arg(long, value_name = "FILE")]
+    prelude: Vec<PathBuf>,
     /// Look here for #include files, after the including file's folder
     #[arg(short = 'I', value_name = "FOLDER")]
     include_folders: Vec<PathBuf>,
@@ -81,7 +85,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let stages = stages(&arguments)?;
     let mut compiler = Compiler::default();
     loop {
-        let mut assembler = Assembler::new(&arguments.defines, &arguments.include_folders);
+        let mut assembler = Assembler::new(&arguments.prelude, &arguments.defines, &arguments.include_folders);
         let checked = check(&arguments, &stages, &mut assembler, &mut compiler);
         if !arguments.watch {
             return checked;
@@ -110,6 +114,7 @@ fn check(
     let shaders: Vec<(String, Source)> =
         arguments.files.iter().zip(stages).map(assemble).collect::<anyhow::Result<_>>()?;
     let Outcome { findings, context, summary } = compiler.check(&shaders, arguments.es)?;
+    let findings = without_repeats(findings);
     let failed = findings.iter().any(|finding| finding.severity == Severity::Error);
     if arguments.json {
         let report = Report { findings, contexts: vec![context], remarks: vec![summary], ..Report::new() };
@@ -119,6 +124,24 @@ fn check(
         arguments.display.show(&findings, Some(&format!("{summary} ({}, {})", context.version, context.renderer)));
     }
     Ok(u8::from(failed).into())
+}
+
+/// A mistake in a file that several shaders share is one finding, and so is one that a compile notes and the link proves.
+fn without_repeats(findings: Vec<Finding>) -> Vec<Finding> {
+    let is_same = |one: &ShaderLine, other: &ShaderLine| {
+        (&one.file, one.line, one.column) == (&other.file, other.line, other.column)
+    };
+    let is_repeat = |(at, finding): &(usize, &Finding)| {
+        let Some(first) = finding.shader.first().filter(|_| finding.severity != Severity::Error) else { return false };
+        let is_twin = |other: &Finding| {
+            (&other.rule, other.severity) == (&finding.rule, finding.severity)
+                && other.shader.first().is_some_and(|it| is_same(it, first) && it.message == first.message)
+        };
+        let is_proof =
+            |other: &Finding| other.severity == Severity::Warning && other.shader.iter().any(|it| is_same(it, first));
+        findings[..*at].iter().any(is_twin) || finding.severity == Severity::Note && findings.iter().any(is_proof)
+    };
+    findings.iter().enumerate().filter(|it| !is_repeat(it)).map(|(_, finding)| finding.clone()).collect()
 }
 
 /// What changes when a file is saved, made or removed.

@@ -89,7 +89,21 @@ fn cut_after(pieces: &mut Vec<Piece>, mut count: usize) -> usize {
     at
 }
 
+fn version_line(pieces: &[Piece]) -> Option<usize> {
+    let whole = source(None, pieces);
+    // Tokens rather than directives, so that a byte order mark before #version stays the only fault.
+    let tokens = glwhy_glsl::tokenize(whole.text());
+    tokens.windows(2).find(|pair| pair[0].text == "#" && pair[1].text == "version").map(|pair| pair[1].line as usize)
+}
+
+/// As [`cut_after`], at the very start if there is no `#version`.
+fn cut_after_version(pieces: &mut Vec<Piece>) -> usize {
+    let line = version_line(pieces).unwrap_or(0);
+    cut_after(pieces, line)
+}
+
 pub struct Assembler<'a> {
+    preludes: &'a [PathBuf],
     defines: &'a [String],
     include_folders: &'a [PathBuf],
     /// Every path that was read or looked for, as it was then.
@@ -97,13 +111,14 @@ pub struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
-    pub fn new(defines: &'a [String], include_folders: &'a [PathBuf]) -> Self {
-        Self { defines, include_folders, consulted: Vec::new() }
+    pub fn new(preludes: &'a [PathBuf], defines: &'a [String], include_folders: &'a [PathBuf]) -> Self {
+        Self { preludes, defines, include_folders, consulted: Vec::new() }
     }
 
     pub fn assemble(&mut self, stage: ShaderStage, path: &Path) -> anyhow::Result<Source> {
         self.consulted.push((path.into(), stamp(path)));
         let mut pieces = vec![Piece::read(path, Vec::new())?];
+        self.add_preludes(&mut pieces)?;
         self.define(&mut pieces);
         // One at a time, because what a file defines decides which later branches of #if are read.
         for _ in 0..=MOST_INCLUDES {
@@ -138,12 +153,29 @@ impl<'a> Assembler<'a> {
         bail!("{} has more than {MOST_INCLUDES} includes", path.display())
     }
 
+    /// They go after the shader's `#version` line. If one of them has such a line too, the shader's own holds.
+    fn add_preludes(&mut self, pieces: &mut Vec<Piece>) -> anyhow::Result<()> {
+        let mut preludes = Vec::new();
+        for path in self.preludes {
+            self.consulted.push((path.clone(), stamp(path)));
+            let mut prelude = vec![Piece::read(path, Vec::new())?];
+            if let Some(line) = version_line(&prelude) {
+                let at = cut_after(&mut prelude, line);
+                if version_line(pieces).or(version_line(&preludes)).is_some() {
+                    prelude[at].lines.pop();
+                } else {
+                    preludes.insert(0, prelude.remove(at));
+                }
+            }
+            preludes.extend(prelude);
+        }
+        let at = cut_after_version(pieces);
+        pieces.splice(at + 1..at + 1, preludes);
+        Ok(())
+    }
+
     fn define(&self, pieces: &mut Vec<Piece>) {
-        let whole = source(None, pieces);
-        // Tokens rather than directives, so that a byte order mark before #version stays the only fault.
-        let tokens = glwhy_glsl::tokenize(whole.text());
-        let version = tokens.windows(2).find(|pair| pair[0].text == "#" && pair[1].text == "version");
-        let at = cut_after(pieces, version.map_or(0, |pair| pair[1].line as usize));
+        let at = cut_after_version(pieces);
         let lines = self.defines.iter().map(|line| line.clone().into_bytes()).collect();
         pieces.insert(at + 1, Piece { path: COMMAND_LINE.into(), first_line: 1, lines, trail: Vec::new() });
     }

@@ -11,7 +11,7 @@ use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, FunctionId, Loop, StmtId, 
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The walk gives up after this much work for each token, so that its time is linear.
-const FUEL_FOR_A_TOKEN: usize = 400;
+const FUEL_FOR_A_TOKEN: usize = 100;
 const LEAST_FUEL: usize = 4_000_000;
 /// Loops whose counter picks elements are walked turn by turn, for this many tokens in all.
 const MOST_UNROLLED: u64 = 200_000;
@@ -222,7 +222,6 @@ impl Walk<'_> {
         head.start.inspect(|&it| self.statement(it, paths));
         let outer = (self.breaks.take(), self.continues.take());
         let counter = self.shader.counter(stmt);
-        self.spend(counter.map_or(1, |it| self.shader.uses(it.variable).len()));
         if let Some(counter) = counter.filter(|it| it.turns == 0 || self.may_unroll(it)) {
             for turn in 0..counter.turns {
                 self.counters.push((counter.variable, counter.first + counter.step * f64::from(turn)));

@@ -17,9 +17,6 @@ fn driver(view: View) -> Driver {
 }
 
 pub(super) fn compiled(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, succeeded: bool, log: &[u8]) {
-    if succeeded && log.is_empty() {
-        return;
-    }
     tracker.view(|view| {
         let shader = sources::as_compiled(view, job.name);
         let findings = match &shader {
@@ -52,7 +49,8 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
             Link { label: &label, shaders: &attached, unattached: &unattached, captured: &captured, succeeded, log };
         let is_compile_log = || parse_log(log).entries.iter().any(|entry| entry.line.is_some());
         let findings = match &shaders[..] {
-            [only] if only.name == 0 && is_compile_log() => {
+            // `glCreateShaderProgramv` compiles and links in one call.
+            [only] if only.name == 0 && (is_compile_log() || succeeded && log.is_empty()) => {
                 diagnose_compile(only.source.open(), &only.label, succeeded, log, &driver(view))
             }
             _ if is_unknown || shaders.is_empty() && job.function.family == Family::CreateShaderProgramv => {
