@@ -71,6 +71,35 @@ fn errors_point_into_included_files_and_past_them() {
 }
 
 #[test]
+fn a_prelude_goes_in_front_whichever_file_has_the_version() {
+    let prelude = "struct Lamp { vec4 colour; };\nvec4 glow() { vec4 sum; return sum; }";
+    let body = "uniform Lamp lamp;\nout vec4 colour;\nvoid main() { colour = glow() + lamp.MEMBER; }\n";
+    let version = "#version 330 core\n";
+    for [in_prelude, in_shader] in [[version, ""], ["", version], ["#version 110\n", version]] {
+        let body = format!("{in_shader}{body}");
+        let folder = folder(&[
+            ("engine.glsl", &format!("{in_prelude}{prelude}")),
+            ("a.frag", &body.replace("MEMBER", "colour")),
+            ("b.frag", &body.replace("MEMBER", "color")),
+        ]);
+        let [first, second] = [in_prelude, in_shader].map(|it| it.lines().count() as u32);
+        let run = check(&folder, &["--prelude", "engine.glsl", "a.frag", "a.frag"]);
+        assert_eq!(places(run.only("shader-variable-never-assigned"))[0], ("engine.glsl", first + 2));
+        let run = check(&folder, &["--prelude", "engine.glsl", "b.frag"]);
+        assert_eq!(places(run.only("shader-unknown-member")), [("b.frag", second + 3), ("engine.glsl", first + 1)]);
+    }
+}
+
+#[test]
+fn an_output_that_a_local_hides_is_one_finding() {
+    let (vertex, fragment) = (VERTEX.replace("{ uv", "{ vec2 uv"), FRAGMENT.replace("  colour =", "  vec4 colour ="));
+    let folder = folder(&[("a.vert", &vertex), ("a.frag", FRAGMENT), ("b.frag", &fragment)]);
+    assert_eq!(places(check(&folder, &["b.frag"]).only("shader-output-unset")), [("b.frag", 3), ("b.frag", 5)]);
+    let findings = check(&folder, &["a.vert", "a.frag"]).report.findings;
+    assert_eq!(findings.iter().map(|it| &it.rule).collect::<Vec<_>>(), ["program-input-undefined"]);
+}
+
+#[test]
 fn a_file_gives_the_same_result_however_it_was_saved() {
     let faulty = FRAGMENT.replace("colour =", "color =");
     let folder = folder(&[]);

@@ -6,6 +6,7 @@
 mod access;
 mod arithmetic;
 mod block;
+mod colour;
 mod global;
 mod handles;
 mod position;

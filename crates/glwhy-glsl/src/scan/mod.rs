@@ -69,13 +69,6 @@ impl<'a> Scan<'a> {
         self.functions.iter().find(|function| function.name.text == name && function.body.is_some())
     }
 
-    /// The tokens of a function's body. A prototype has none.
-    pub fn body(&self, function: &Function) -> Option<&[Token<'a>]> {
-        let body = function.body.as_ref()?;
-        let [start, end] = [body.start, body.end].map(|offset| self.tokens.partition_point(|it| it.offset < offset));
-        Some(&self.tokens[start..end])
-    }
-
     pub fn uniforms(&self) -> impl Iterator<Item = &Declaration<'a>> {
         self.variables.iter().filter(|variable| variable.qualifiers.has("uniform"))
     }

@@ -20,6 +20,7 @@ rules! {
     feedback_loop,
     output_not_in_draw_buffers,
     draw_buffer_not_written,
+    fragment_output_never_written,
     output_format_mismatch,
     clear_format_mismatch,
     depth_test_without_depth_buffer,

@@ -30,6 +30,7 @@ rules! {
     draw_without_fragment_shader,
     invalid_pipeline,
     position_never_written,
+    point_size_never_written,
     mode_unlike_tessellation,
     mode_unlike_geometry_input,
     patch_size_out_of_range,
