@@ -1,4 +1,4 @@
-use crate::{Scan, ShaderStage, Source};
+use crate::{ShaderStage, Source};
 
 fn fragment(text: &str) -> Source {
     Source::from_text(ShaderStage::Fragment, text)
