@@ -54,7 +54,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     }
     let mut measure = shell::cargo();
     measure.args(["run", "--quiet", "--release", "--locked", "--package", "xtask-corpus"]).arg(&root);
-    shell::run(measure.env("MESA_SHADER_CACHE_DIR", root.with_file_name("corpus-cache")))
+    // Mesa passes any text that its cache has seen compile, even in a context of another kind.
+    shell::run(measure.env("MESA_SHADER_CACHE_DISABLE", "true"))
 }
 
 /// A folder of shaders, no two of which are the same.
