@@ -82,7 +82,7 @@ impl<'a> Cells<'a> {
                 }
                 _ => Vec::new(),
             };
-            if picked.is_empty() || picked.len() % width != 0 || picked.iter().any(|&at| at >= part.width) {
+            if picked.is_empty() || !picked.len().is_multiple_of(width) || picked.iter().any(|&at| at >= part.width) {
                 return Part { width: 1, is_exact: false, ..part };
             }
             part.cells = part.cells.chunks(part.width).flat_map(|run| picked.iter().map(|&at| run[at])).collect();

@@ -26,6 +26,9 @@ pub(crate) const RULE: RuleInfo = rule_info! {
     "shader-inputs-share-location": Warning
 };
 
+/// An input and the locations that it takes.
+type Located = (VariableId, Range<i64>);
+
 /// No driver has more.
 const MOST_INPUTS: usize = 64;
 
@@ -51,8 +54,8 @@ pub(crate) fn check(accepted: &Accepted) -> Vec<Explanation> {
     // A matrix that runs into several inputs is one mistake.
     let mut clashes: Vec<_> = clashes.collect();
     clashes.dedup_by_key(|(first, _)| first.0);
-    let explain = |(first, second): (&(VariableId, Range<i64>), &(VariableId, Range<i64>))| {
-        let line = |(id, range): &(VariableId, Range<i64>)| {
+    let explain = |(first, second): (&Located, &Located)| {
+        let line = |(id, range): &Located| {
             let takes = match range.end - range.start {
                 1 => format!("location {}", range.start),
                 _ => format!("locations {} to {}", range.start, range.end - 1),
