@@ -1,6 +1,6 @@
 //! What a rule is, and when it runs.
 
-use crate::evidence::{Explanation, Probed};
+use crate::evidence::{Explanation, Probed, Undefined};
 use crate::{Call, Diagnosis, Draw, Failure, Success, View};
 use glwhy_gl::Family;
 use glwhy_report::RuleInfo;
@@ -32,6 +32,9 @@ pub enum Check {
     /// Explains a draw that the layer has experimented on. The first rule that gives an explanation wins, and the
     /// frame decides whether it is reported.
     OnProbe(fn(&Probed) -> Option<Explanation>),
+    /// Explains a shader's result that the layer has shown to be undefined, and to reach an output. The first rule that
+    /// gives a diagnosis wins.
+    OnUndefined(fn(&Undefined) -> Option<Diagnosis>),
     /// Looks at the end of the first few frames, then of ever fewer. A diagnosis needs [`Diagnosis::at`].
     OnFrame(fn(&View) -> Vec<Diagnosis>),
     /// Looks at history when a context is destroyed. The driver answers nothing by then.

@@ -23,6 +23,7 @@ mod ports;
 mod program;
 mod renaming;
 mod rules;
+pub mod sanitize;
 mod scan;
 mod sealed;
 pub mod self_check;

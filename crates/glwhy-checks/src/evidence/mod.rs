@@ -11,6 +11,7 @@ mod stages;
 mod suspicion;
 mod switches;
 mod trial;
+mod undefined;
 
 pub use clears::{Clear, Hindrance, Stale, cleared_bits};
 pub use obstacle::Obstacle;
@@ -19,6 +20,7 @@ pub use suspicion::Handedness;
 pub(crate) use suspicion::MATRIX_CALLS;
 pub use switches::{Rect, corners_of};
 pub use trial::{Change, Comparison, Outcome, Proof, Rendering, Trial, Untried};
+pub use undefined::{Invocation, Sighting, Undefined};
 
 use crate::{Diagnosis, Draw, Past, Rule};
 use std::ops::Deref;

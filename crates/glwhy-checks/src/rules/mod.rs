@@ -12,6 +12,7 @@ pub mod objects;
 pub mod programs;
 pub mod queries;
 pub mod textures;
+pub mod undefined;
 pub mod uniforms;
 pub mod vertices;
 
@@ -30,6 +31,7 @@ pub(crate) static AREAS: &[&[&crate::Rule]] = &[
     debug::RULES,
     legacy::RULES,
     invisible::RULES,
+    undefined::RULES,
     general::RULES,
 ];
 

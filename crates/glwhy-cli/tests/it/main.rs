@@ -30,4 +30,7 @@ pub mod support;
 mod syntax_slips;
 mod time_limit;
 mod trials;
+mod undefined;
+mod undefined_budget;
+mod undefined_effects;
 mod unnoticed;

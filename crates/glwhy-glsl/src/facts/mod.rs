@@ -40,7 +40,7 @@ pub struct Facts<'a> {
 }
 
 /// A part of a shader's source, for quoting. Places sort in the order of the text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Place(usize, usize);
 
 /// What is worked out once for a shader.
@@ -68,6 +68,11 @@ struct KeptGlobal {
 }
 
 impl Place {
+    pub(crate) fn of(shader: &Shader, tokens: Tokens) -> Self {
+        let bytes = shader.place(tokens);
+        Self(bytes.start, bytes.end)
+    }
+
     pub(crate) fn bytes(self) -> Range<usize> {
         self.0..self.1
     }
@@ -98,8 +103,7 @@ impl<'a> Facts<'a> {
     }
 
     fn place(self, tokens: Tokens) -> Place {
-        let bytes = self.shader.place(tokens);
-        Place(bytes.start, bytes.end)
+        Place::of(self.shader, tokens)
     }
 
     fn place_of_token(self, token: u32) -> Place {

@@ -6,4 +6,5 @@ pub mod draws;
 pub mod errors;
 pub mod frames;
 mod rules;
+pub mod sanitizer;
 pub mod shaders;

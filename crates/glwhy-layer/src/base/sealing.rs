@@ -10,11 +10,11 @@ pub fn seal(source: Source) -> Sealed {
 }
 
 pub trait Open {
-    fn open(&self) -> &Source;
+    fn open(&self) -> &Arc<Source>;
 }
 
 impl Open for Sealed {
-    fn open(&self) -> &Source {
+    fn open(&self) -> &Arc<Source> {
         self.open_with::<Key>()
     }
 }

@@ -5,6 +5,7 @@ use crate::analysis::calls::Calls;
 use crate::analysis::draws::Draws;
 use crate::analysis::errors::Errors;
 use crate::analysis::frames;
+use crate::analysis::sanitizer::Sanitizer;
 use crate::analysis::shaders::Shaders;
 use crate::base::host::host;
 use crate::report::{Reporter, RootCauses};
@@ -19,6 +20,7 @@ pub struct Context {
     pub draws: Draws,
     pub shaders: Shaders,
     pub probes: Probes,
+    pub sanitizer: Sanitizer,
     /// The number of calls at a first swap that may have been a window library's own.
     pub opening_swap: Option<u64>,
 }
@@ -38,6 +40,7 @@ impl Context {
             draws: Draws::default(),
             shaders: Shaders::default(),
             probes: new_probes(),
+            sanitizer: Sanitizer::new(),
             opening_swap: None,
         })
     }
@@ -57,6 +60,7 @@ impl Context {
     pub fn end(mut self: Box<Self>) {
         frames::end_context(&mut self.tracker, &mut self.reporter);
         self.tell_unexamined();
+        self.sanitizer.tell_unexamined(&self.tracker);
         self.tracker.end();
     }
 }

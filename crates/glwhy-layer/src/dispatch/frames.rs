@@ -1,7 +1,7 @@
 //! The end of a frame.
 
 use super::context::{Context, new_probes};
-use super::path::{DRAWS, SHADERS};
+use super::path::{DRAWS, SANITIZER, SHADERS};
 use super::thread::with_thread;
 use crate::analysis::frames;
 use crate::base::guard::PanicGuard;
@@ -28,6 +28,7 @@ pub fn end_frame(window: Window) -> bool {
         DRAWS.run(|| context.draws.end_frame(tracker, reporter));
         FRAMES.run(|| frames::end_frame(tracker, reporter));
         context.probes.before_swap(tracker, reporter, window);
+        SANITIZER.run(|| context.sanitizer.end_frame(tracker, window));
         tracker.next_frame();
         FRAMES.run(|| context.tell_unexamined());
         context.opening_swap

@@ -25,6 +25,7 @@ static STATE: PanicGuard = PanicGuard::new("context tracking");
 static ERRORS: PanicGuard = PanicGuard::new("error checks");
 static CALLS: PanicGuard = PanicGuard::new("call checks");
 pub static DRAWS: PanicGuard = PanicGuard::new("draw checks");
+pub static SANITIZER: PanicGuard = PanicGuard::new("the search for undefined results");
 pub static SHADERS: PanicGuard = PanicGuard::new("shader checks");
 
 /// Everything but the driver's own function and the program's callback runs under a [`PanicGuard`], so only the
@@ -116,6 +117,11 @@ impl Context {
             Role::Draw | Role::OpenDraw => {
                 self.draws.window = probes.window;
                 let kind = DRAWS.run(|| self.draws.before(tracker, reporter, intercepted, &plan.draw));
+                if let Some(kind) = kind {
+                    self.sanitizer.window = probes.window;
+                    let standing = (kind.is_new, self.draws.has_fault(kind.signature));
+                    SANITIZER.run(|| self.sanitizer.before_draw(tracker, reporter, intercepted, standing));
+                }
                 if !plan.draw.is_dispatch() && (probes.is_surveying() || kind.is_some_and(|kind| kind.is_new)) {
                     probes.before_draw_call(tracker, reporter, intercepted, kind.map_or(0, |kind| kind.signature));
                 }
@@ -162,8 +168,12 @@ impl Context {
         if is_wanted && plan.is_looked_at_before {
             CALLS.run(|| reporter.pending.settle_call(has_succeeded));
         }
+        if self.sanitizer.is_waiting() {
+            SANITIZER.run(|| self.sanitizer.after_call(tracker, reporter, intercepted, has_succeeded));
+        }
         if self.probes.is_watching() {
-            self.probes.after_call(tracker, reporter, intercepted, has_succeeded, |site| draws.is_faulted(site));
+            let is_faulted = |site| draws.is_faulted(site) || self.sanitizer.is_faulted(site);
+            self.probes.after_call(tracker, reporter, intercepted, has_succeeded, is_faulted);
         }
         if !has_succeeded {
             return;
@@ -176,7 +186,10 @@ impl Context {
         let Self { tracker, reporter, .. } = self;
         match plan.role {
             Role::DebugState => STATE.run(|| debug_output::disguise(tracker, intercepted)),
-            Role::Shader => SHADERS.run(|| self.shaders.after(tracker, reporter, intercepted)),
+            Role::Shader => SHADERS
+                .run(|| self.shaders.after(tracker, reporter, intercepted))
+                .and_then(|()| SANITIZER.run(|| self.sanitizer.note_link(tracker, &intercepted.call))),
+            Role::Transfer if is_wanted => SANITIZER.run(|| self.sanitizer.note_transfer(&intercepted.call)),
             Role::ResetStatus => ERRORS.run(|| errors::note_reset_status(tracker, reporter, intercepted)),
             _ => None,
         };

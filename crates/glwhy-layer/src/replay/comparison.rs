@@ -68,7 +68,7 @@ impl Comparer<'_, '_, '_> {
         let adds_depth = trial.adds_depth();
         let tests_stencil = changes.iter().any(|it| matches!(it, Change::Switch(GL_STENCIL_TEST, true)));
         let is_tested = draw.depth_test().is_some() || draw.stencil_test().is_some() || tests_stencil;
-        let depth_format = self.depth_format().filter(|_| is_tested && !adds_depth);
+        let depth_format = self.context.depth_format(self.surface).filter(|_| is_tested && !adds_depth);
         let keeps_greater = matches!(draw.uint(GL_DEPTH_FUNC), Some(GL_GREATER | GL_GEQUAL));
         let mut given = self.context.undo.nested();
         if self.is_late && !trial.is_over_target {
@@ -152,20 +152,6 @@ impl Comparer<'_, '_, '_> {
         if self.draw.writes_stencil() {
             undo.switch(GL_STENCIL_TEST, false);
         }
-    }
-
-    /// The format that the target's depth and stencil can be copied to.
-    fn depth_format(&self) -> Option<u32> {
-        let framebuffer = Some(self.draw.framebuffer()).filter(|_| self.context.owns_pixels(self.surface))?;
-        let own = [GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT].into_iter().find_map(|it| framebuffer.format_at(it));
-        Some(match (own.filter(|it| it.is_sized()), framebuffer.depth_bits()?, framebuffer.stencil_bits()?) {
-            (Some(format), ..) => format.value,
-            (_, 24, 8) => GL_DEPTH24_STENCIL8,
-            (_, 16, 0) => GL_DEPTH_COMPONENT16,
-            (_, 24, 0) => GL_DEPTH_COMPONENT24,
-            (_, 32, 0) => GL_DEPTH_COMPONENT32,
-            _ => return None,
-        })
     }
 }
 

@@ -43,7 +43,7 @@ pub fn with_repeat(
     // SAFETY: the context is current and the intercepted call has not returned; a flawed recording is refused.
     let again = || unsafe {
         match recording {
-            Some(recording) => recording.replay(),
+            Some(recording) => recording.replay(None),
             None => _ = intercepted.forward.run(),
         }
     };
@@ -52,18 +52,22 @@ pub fn with_repeat(
 
 /// Why a draw must not be repeated, as the rest of "it was not repeated, because".
 pub fn refusal(draw: &Draw) -> Option<&'static str> {
+    let writes = || draw.has_side_effects().then_some("its shaders may write images, storage or counters");
+    state_refusal(draw).or_else(|| draw.is_capturing().then_some("transform feedback is active")).or_else(writes)
+}
+
+/// The same, for a replay that pauses transform feedback and gives the shaders private memory.
+pub fn state_refusal(draw: &Draw) -> Option<&'static str> {
     // Mesa goes on smoothing in a multisampled target once it has done so in one that is not.
     let is_smoothed = || {
         [GL_POINT_SMOOTH, GL_LINE_SMOOTH].into_iter().any(|it| draw.is_on(it)) && draw.int(GL_SAMPLE_BUFFERS) == Some(1)
     };
-    let reasons: [(&dyn Fn() -> bool, _); 7] = [
+    let reasons: [(&dyn Fn() -> bool, _); 5] = [
         (&is_smoothed, "smooth points and lines are drawn differently in a scratch target"),
         (&|| draw.profile().is_no_error(), "a context without errors may crash where it would refuse a call"),
-        (&|| draw.is_capturing(), "transform feedback is active"),
         (&|| draw.is_counting(), "a query of the program's would count it again"),
         (&|| draw.is_conditional(), "conditional rendering is active, and may be what skips it"),
         (&|| draw.is_selecting(), "it goes to a selection or feedback buffer"),
-        (&|| draw.has_side_effects(), "its shaders may write images, storage or counters"),
     ];
     reasons.into_iter().find_map(|(holds, reason)| holds().then_some(reason))
 }

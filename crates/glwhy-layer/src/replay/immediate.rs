@@ -2,9 +2,11 @@
 //!
 //! Each only sets a value or sends a vertex, so making them all again ends in the state that they left.
 
+use crate::base::call::InterceptedCall;
 use crate::base::memory;
 use glwhy_checks::Call;
-use glwhy_gl::{Family, Gl, Kind};
+use glwhy_gl::consts::GL_POINTS;
+use glwhy_gl::{Arg, Family, Gl, Kind};
 use std::mem::transmute;
 
 const MOST_CALLS: usize = 2048;
@@ -90,9 +92,29 @@ unsafe fn call_with_integers(address: usize, integers: &[usize]) {
             [a, b, c] => call!(address, a: usize, b: usize, c: usize),
             [a, b, c, d] => call!(address, a: usize, b: usize, c: usize, d: usize),
             [a, b, c, d, e] => call!(address, a: usize, b: usize, c: usize, d: usize, e: usize),
+            [a, b, c, d, e, f] => call!(address, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize),
+            [a, b, c, d, e, f, g] => {
+                call!(address, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize, g: usize)
+            }
             _ => {}
         }
     }
+}
+
+/// Makes an array draw again with `GL_POINTS` as its mode. `None` for any other call.
+///
+/// # Safety
+/// The intercepted call must be in progress whenever the result is called.
+pub unsafe fn as_points(intercepted: &InterceptedCall) -> Option<impl Fn() + use<>> {
+    let (call, address) = (intercepted.call, intercepted.forward.real);
+    let is_array_draw =
+        matches!(call.family(), Family::DrawArrays | Family::DrawElements | Family::DrawTransformFeedback);
+    let mode =
+        call.function.position(Arg::Mode).filter(|&at| is_array_draw && call.params()[at].kind != Kind::Pointer)?;
+    let mut integers: Vec<_> = call.words.iter().take(call.params().len()).map(|&word| word as usize).collect();
+    integers[mode] = GL_POINTS as usize;
+    // SAFETY: the caller's promise. These functions take only integers and pointers.
+    (integers.len() <= 7).then_some(move || unsafe { call_with_integers(address, &integers) })
 }
 
 impl Recording {
@@ -109,10 +131,14 @@ impl Recording {
         }
     }
 
+    /// `mode` replaces that of the `glBegin`.
+    ///
     /// # Safety
     /// The context that the calls were made in must be current, and the recording must have no flaw.
-    pub unsafe fn replay(&self) {
-        for Kept { address, integers, rest } in &self.calls {
+    pub unsafe fn replay(&self, mode: Option<u32>) {
+        for (at, Kept { address, integers, rest }) in self.calls.iter().enumerate() {
+            let replaced = mode.filter(|_| at == 0).map(|mode| vec![mode as usize]);
+            let integers = replaced.as_ref().unwrap_or(integers);
             // SAFETY: `keep` took the arguments from the function's own signature, and copied what they point to.
             unsafe {
                 match rest {

@@ -1,12 +1,13 @@
 //! Repeats a draw where it does no harm, and reads pixels back.
 //!
-//! Everything here restores what it changes and deletes what it makes before it returns.
+//! Everything here restores what it changes before it returns, and deletes what it makes, but for a [`GuardedProgram`].
 
 mod changes;
 mod comparison;
 mod experiment;
 mod feedback;
 mod footprint;
+mod guarded;
 mod immediate;
 mod point_readback;
 mod probe_context;
@@ -19,8 +20,9 @@ mod uniform_value;
 
 pub use changes::is_shared;
 pub use comparison::Comparer;
-pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, with_repeat};
-pub use immediate::Recording;
-pub use probe_context::{ProbeContext, Window};
+pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, state_refusal, with_repeat};
+pub use guarded::{Faulty, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, Repeats, Results};
+pub use immediate::{Recording, as_points};
+pub use probe_context::{MOST_PIXELS, ProbeContext, Window};
 pub use samples::SampleCounter;
 pub use scratch::{UNTOUCHED, driver_paints};

@@ -11,7 +11,7 @@ use glwhy_gl::consts::*;
 use glwhy_gl::{Api, Family, Func};
 
 /// Larger targets are left alone: each picture of one would take over 64 MB.
-const MOST_PIXELS: usize = 4096 * 4096;
+pub const MOST_PIXELS: usize = 4096 * 4096;
 
 const TOKEN_PIXELS: usize = 16 * 16;
 
@@ -79,6 +79,21 @@ impl<'a> ProbeContext<'a> {
 
     pub fn owns_pixels(&self, surface: Surface) -> bool {
         !surface.is_window() || self.window.owns_pixels != Some(false)
+    }
+
+    /// The format that a surface's depth and stencil can be copied to.
+    pub fn depth_format(&self, surface: Surface) -> Option<u32> {
+        let framebuffer =
+            Some(self.view.framebuffer_named(surface.framebuffer)).filter(|_| self.owns_pixels(surface))?;
+        let own = [GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT].into_iter().find_map(|it| framebuffer.format_at(it));
+        Some(match (own.filter(|it| it.is_sized()), framebuffer.depth_bits()?, framebuffer.stencil_bits()?) {
+            (Some(format), ..) => format.value,
+            (_, 24, 8) => GL_DEPTH24_STENCIL8,
+            (_, 16, 0) => GL_DEPTH_COMPONENT16,
+            (_, 24, 0) => GL_DEPTH_COMPONENT24,
+            (_, 32, 0) => GL_DEPTH_COMPONENT32,
+            _ => return None,
+        })
     }
 
     /// Clears the window to two colours, and tells whether both can be read back. A whole `glClear` must follow.

@@ -62,31 +62,51 @@ pub struct ProgramCopy<'a> {
     pub name: u32,
 }
 
+/// Links a program of our own, with the attribute locations of the draw's. `None` if the driver refuses it.
+pub fn link(
+    undo: &Undo,
+    draw: &Draw,
+    name: u32,
+    stages: &[(ShaderStage, String)],
+    captures_position: bool,
+) -> Option<()> {
+    let (gl, mut undo) = (undo.gl, undo.nested());
+    // SAFETY: `Undo`'s promise. Each string is terminated or comes with its length, and outlives its call.
+    unsafe {
+        for (stage, text) in stages {
+            let (length, shader) = (i32::try_from(text.len()).ok()?, gl.CreateShader(stage.to_gl()));
+            gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &length);
+            gl.CompileShader(shader);
+            gl.AttachShader(name, shader);
+            gl.DeleteShader(shader);
+            undo.later(move || gl.DetachShader(name, shader));
+        }
+        let inputs = draw.program().map_or(&[][..], |program| program.variables(Interface::Attribute));
+        for input in inputs.iter().filter(|input| input.location >= 0 && !input.name.starts_with("gl_")) {
+            let input_name = CString::new(input.name.trim_end_matches("[0]")).ok()?;
+            gl.BindAttribLocation(name, input.location as u32, input_name.as_ptr());
+        }
+        if captures_position {
+            gl.TransformFeedbackVaryings(name, 1, &c"gl_Position".as_ptr(), GL_INTERLEAVED_ATTRIBS);
+        }
+        gl.LinkProgram(name);
+        (gl.object_integer(LogKind::Program, name, GL_LINK_STATUS) != 0).then_some(())
+    }
+}
+
 impl<'a> ProgramCopy<'a> {
     pub fn new(undo: &Undo<'a>, draw: &Draw, sources: &Sources, captures_position: bool) -> Option<Self> {
         let (gl, mut undo) = (undo.gl, undo.nested());
-        // SAFETY: `Undo`'s promise. Each string is terminated or comes with its length, and outlives its call.
-        let name = unsafe {
-            let name = Some(gl.CreateProgram()).filter(|&name| name != 0)?;
-            undo.later(move || gl.DeleteProgram(name));
-            for (stage, text) in &sources.stages {
-                let shader = gl.CreateShader(stage.to_gl());
-                gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &i32::try_from(text.len()).ok()?);
-                gl.CompileShader(shader);
-                gl.AttachShader(name, shader);
-                gl.DeleteShader(shader);
-            }
-            let inputs = draw.program().map_or(&[][..], |program| program.variables(Interface::Attribute));
-            for input in inputs.iter().filter(|input| input.location >= 0 && !input.name.starts_with("gl_")) {
-                let input_name = CString::new(input.name.trim_end_matches("[0]")).ok()?;
-                gl.BindAttribLocation(name, input.location as u32, input_name.as_ptr());
-            }
-            if captures_position {
-                gl.TransformFeedbackVaryings(name, 1, &c"gl_Position".as_ptr(), GL_INTERLEAVED_ATTRIBS);
-            }
-            gl.LinkProgram(name);
-            (gl.object_integer(LogKind::Program, name, GL_LINK_STATUS) != 0).then_some(name)?
-        };
+        // SAFETY: `Undo`'s promise.
+        let name = Some(unsafe { gl.CreateProgram() }).filter(|&name| name != 0)?;
+        // SAFETY: as above; the program is our own.
+        undo.later(move || unsafe { gl.DeleteProgram(name) });
+        link(&undo, draw, name, &sources.stages, captures_position)?;
+        Self::enter(undo, draw, name)
+    }
+
+    /// Of a copy that is linked already.
+    pub fn enter(mut undo: Undo<'a>, draw: &Draw, name: u32) -> Option<Self> {
         undo.use_program(name);
         let copy = Self { undo, name };
         if copy.undo.get(GL_CURRENT_PROGRAM) != name {

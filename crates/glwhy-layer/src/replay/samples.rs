@@ -28,6 +28,17 @@ fn extremes<T: Copy + PartialOrd>(values: impl Iterator<Item = T>) -> Option<[T;
     })
 }
 
+/// Keeps draws from changing the target. `None` where that cannot be done, or their samples cannot be counted.
+pub(super) fn masked<'a>(undo: &Undo<'a>, draw: &Draw) -> Option<Undo<'a>> {
+    // Its third set of stencil operations would stay in force.
+    let has_third_face = draw.is_on(GL_STENCIL_TEST_TWO_SIDE_EXT);
+    (undo.gl.has(Func::BeginQuery) && undo.gl.has(Func::StencilOpSeparate) && !has_third_face).then(|| {
+        let mut undo = undo.nested();
+        undo.mask_all_writes();
+        undo
+    })
+}
+
 /// Counts the samples of one draw that may be repeated.
 pub struct SampleCounter<'a, 'd> {
     pub undo: Undo<'a>,
@@ -36,17 +47,6 @@ pub struct SampleCounter<'a, 'd> {
 }
 
 impl<'a> SampleCounter<'a, '_> {
-    fn masked(&self) -> Option<Undo<'a>> {
-        let gl = self.undo.gl;
-        // Its third set of stencil operations would stay in force.
-        let has_third_face = self.draw.is_on(GL_STENCIL_TEST_TWO_SIDE_EXT);
-        (gl.has(Func::BeginQuery) && gl.has(Func::StencilOpSeparate) && !has_third_face).then(|| {
-            let mut undo = self.undo.nested();
-            undo.mask_all_writes();
-            undo
-        })
-    }
-
     /// With the depth function replaced, if one is given.
     fn samples(&self, function: Option<u32>) -> Option<u64> {
         let mut undo = self.undo.nested();
@@ -57,7 +57,7 @@ impl<'a> SampleCounter<'a, '_> {
     /// Whether any sample passes once a strict depth function accepts equal depths. It is the cheapest experiment.
     pub fn passes_if_equal(&self) -> Option<bool> {
         let function = lenient(self.draw.depth_test()?)?;
-        let _masks = self.masked()?;
+        let _masks = masked(&self.undo, self.draw)?;
         Some(self.samples(Some(function))? > 0)
     }
 
@@ -65,7 +65,7 @@ impl<'a> SampleCounter<'a, '_> {
     pub(super) fn tests(&self, footprint: &Footprint, readable: Option<(u32, Rect)>) -> Option<Tests> {
         let (depth, stencil) = (self.draw.depth_test(), self.draw.stencil_test());
         let is_counted = !self.undo.gl.profile.is_es();
-        let masks = self.masked()?;
+        let masks = masked(&self.undo, self.draw)?;
         let without = |tests: &[u32]| {
             let mut undo = masks.nested();
             tests.iter().for_each(|&test| undo.switch(test, false));

@@ -3,23 +3,34 @@ use super::prelude::*;
 rule! {
     /// The fragment shader writes NaN, which most drivers show as black.
     ///
-    /// NaN comes from normalising a vector of length zero, from 0 / 0, and from `pow` or `sqrt` of a negative number.
+    /// Where the operation that makes it is found, that is reported instead. Otherwise it comes from a texture or vertex
+    /// data that holds NaN, or from an infinity that is multiplied by zero or subtracted from another.
     ///
     /// ## Fix
-    /// Follow the inputs that the finding lists to the operation that fails.
+    /// Follow the inputs that the finding lists to where the NaN is made.
     ///
     /// ## Example
     /// ```diff core33
-    ///  GLuint made = use(VERTEX, "#version 330 core\n uniform vec3 light; out vec4 colour;"
-    ///                            "void main() { colour = vec4(light / length(light), 1.0); }");
+    ///  use_textured();
     ///  triangle();
-    /// -glUniform3f(glGetUniformLocation(made, "light"), 0, 0, 0);
-    /// +glUniform3f(glGetUniformLocation(made, "light"), 1, 1, 0);
+    ///  texture_2d(2, 1);
+    /// -const float heights[] = {0.5f, NAN};
+    /// +const float heights[] = {0.5f, 0.25f};
+    ///  glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 2, 1, 0, GL_RED, GL_FLOAT, heights);
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
     /// > the colour that this draw writes is NaN
     "output-not-a-number": Warning,
     OnProbe(check),
+    OnUndefined(in_part),
+}
+
+fn in_part(found: &crate::evidence::Undefined) -> Option<Diagnosis> {
+    (found.site.fault == glwhy_glsl::sanitize::Fault::Output).then(|| {
+        found
+            .diagnosis("the colour that this draw writes is NaN, not a number".to_owned(), [])
+            .help("look for NaN or infinity in these inputs, and for values so large that they overflow")
+    })
 }
 
 fn check(probed: &Probed) -> Option<Explanation> {

@@ -3,18 +3,19 @@ use super::prelude::*;
 rule! {
     /// The vertex shader gives positions that are NaN or infinite, and GL drops such primitives.
     ///
-    /// They come from dividing by zero, from normalising a vector of length zero, or from an input that holds NaN already.
+    /// Where a division by zero or its like is found, that is reported instead. Otherwise they come from an input that holds
+    /// NaN already, or from numbers that overflow.
     ///
     /// ## Fix
-    /// Follow the inputs that the finding lists back to the division.
+    /// Follow the inputs that the finding lists back to where the value goes wrong.
     ///
     /// ## Example
     /// ```diff core33
-    ///  GLuint made = use("#version 330 core\n in vec2 position; uniform vec2 window;"
-    ///                    "void main() { gl_Position = vec4(position * 64.0 / window, 0.0, 1.0); }", FRAGMENT);
+    ///  GLuint made = use("#version 330 core\n in vec2 position; uniform float zoom;"
+    ///                    "void main() { gl_Position = vec4(position * zoom * zoom, 0.0, 1.0); }", FRAGMENT);
     ///  triangle();
-    /// -glUniform2f(glGetUniformLocation(made, "window"), 0, 0);
-    /// +glUniform2f(glGetUniformLocation(made, "window"), SIZE, SIZE);
+    /// -glUniform1f(glGetUniformLocation(made, "zoom"), 1e30);
+    /// +glUniform1f(glGetUniformLocation(made, "zoom"), 1);
     ///  EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }
     /// ```
     /// > the triangle of this draw has a position that is NaN or infinite

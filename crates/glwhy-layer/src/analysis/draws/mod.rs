@@ -21,7 +21,7 @@ use glwhy_checks::{Call, Check, Diagnosis, Draw, Past, Rule, Subject};
 use glwhy_gl::Family;
 use glwhy_report::Severity;
 use glwhy_report::events::{Event, ObservationId, SiteId};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use schedule::{Holding, Moment, Schedule};
 use signature::Inputs;
 use std::hash::BuildHasher;
@@ -66,6 +66,8 @@ pub struct Draws {
     pub window: Window,
     /// What the last look that found anything found at each call site.
     findings: FxHashMap<SiteId, Vec<ObservationId>>,
+    /// The signatures whose last look gave an error or a warning.
+    faulted: FxHashSet<u64>,
     in_progress: Option<InProgress>,
     /// How many changes the tracker had noted when the awaited things were last looked for.
     changes_at_last_search: u64,
@@ -81,6 +83,11 @@ impl Draws {
     /// Whether a rule has an error or a warning about the draws of a call site.
     pub fn is_faulted(&self, site: SiteId) -> bool {
         self.findings.get(&site).is_some_and(|found| found.iter().copied().any(report::is_fault))
+    }
+
+    /// The same of the draws with a signature, as far as they have been looked at.
+    pub fn has_fault(&self, signature: u64) -> bool {
+        self.faulted.contains(&signature)
     }
 
     #[inline(always)]
@@ -242,6 +249,9 @@ impl Draws {
         self.schedule.note_held(signature, frame, holding, has_warning);
         if found.iter().copied().any(report::is_fault) {
             self.schedule.count_next(signature, moment(tracker));
+            self.faulted.insert(signature);
+        } else {
+            self.faulted.remove(&signature);
         }
         if !found.is_empty() {
             self.findings.insert(site, found);

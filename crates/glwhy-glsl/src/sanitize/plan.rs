@@ -1,0 +1,107 @@
+//! The sites of a whole program.
+
+use super::fault::Fault;
+use super::outputs::{self, Output};
+use super::protocol::NO_SITE;
+use super::sites::{self, Subject};
+use crate::flow::{Node, Shader};
+use crate::{ShaderStage, Source};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    /// Counted from 1.
+    pub number: u32,
+    pub stage: ShaderStage,
+    pub fault: Fault,
+    /// Whether the program tests what comes of it for NaN, so that only a NaN which gets through is a mistake.
+    pub is_tested: bool,
+    pub(super) subject: Subject,
+}
+
+impl Site {
+    /// Whether both are faults of one operation.
+    pub fn shares_operation(&self, other: &Self) -> bool {
+        self.stage == other.stage
+            && matches!((self.subject, other.subject), (Subject::Operation(a), Subject::Operation(b)) if a == b)
+    }
+}
+
+pub struct Plan {
+    pub(super) sources: Vec<Arc<Source>>,
+    /// Unset values come first, then lookups, then the other operations, and last the outputs.
+    pub sites: Vec<Site>,
+    pub outputs: Vec<Output>,
+}
+
+/// Whether a shader that compiled has any operation that its text does not prove safe.
+pub fn has_sites(source: &Source) -> bool {
+    source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty())
+}
+
+impl Plan {
+    /// `has_derivatives` tells whether GLSL ES 1.00 has them. The error is the rest of "not examined, because".
+    pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool) -> Result<Self, &'static str> {
+        let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new() };
+        let shaders: Option<Vec<_>> = plan.sources.iter().map(|source| source.shader()).collect();
+        let shaders = shaders.ok_or("a shader is not understood")?;
+        if shaders.iter().enumerate().any(|(at, it)| shaders[..at].iter().any(|other| other.stage == it.stage)) {
+            return Err("a stage has several shaders");
+        }
+        // What these let a shader write could not be given a private copy.
+        let pointers = ["_bindless_texture", "NV_shader_buffer_", "NV_gpu_shader5", "_pixel_local_storage"];
+        if shaders.iter().flat_map(|it| &it.directives).any(|line| pointers.iter().any(|it| line.contains(it))) {
+            return Err("a shader may use handles or pointers");
+        }
+        let fragment = plan.shader(ShaderStage::Fragment);
+        let is_tested_later = fragment.is_some_and(|it| sites::tested_for_nan(it).is_some());
+        let mut sites = Vec::new();
+        for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
+            let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
+            for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
+                let is_tested = match subject {
+                    Subject::Operation(_) if stage == ShaderStage::Vertex && is_tested_later => true,
+                    Subject::Operation(expr) => tested.as_ref().is_some_and(|it| it.contains(Node::Value(expr))),
+                    _ => false,
+                };
+                sites.push(Site { number: 0, stage, fault, is_tested, subject });
+            }
+        }
+        let outputs = outputs::of(fragment)?;
+        if fragment.is_some() {
+            let (stage, fault) = (ShaderStage::Fragment, Fault::Output);
+            sites.push(Site { number: 0, stage, fault, is_tested: true, subject: Subject::Outputs });
+        }
+        sites.sort_by_key(|it| (it.fault != Fault::Unset, it.fault != Fault::Lookup));
+        sites.iter_mut().zip(1..).for_each(|(site, number)| site.number = number);
+        (plan.sites, plan.outputs) = (sites, outputs);
+        if plan.sites.len() < NO_SITE as usize { Ok(plan) } else { Err("a shader has too many operations to guard") }
+    }
+
+    /// Whether there is anything to examine but the outputs.
+    pub fn has_operations(&self) -> bool {
+        self.sites.iter().any(|it| it.fault != Fault::Output)
+    }
+
+    pub fn site(&self, number: u32) -> Option<&Site> {
+        self.sites.get((number as usize).checked_sub(1)?)
+    }
+
+    pub fn source(&self, stage: ShaderStage) -> Option<&Arc<Source>> {
+        self.sources.iter().find(|source| source.stage() == Some(stage))
+    }
+
+    pub(super) fn shader(&self, stage: ShaderStage) -> Option<&Shader> {
+        self.source(stage)?.shader()
+    }
+
+    /// A vertex shader reports through the fragment shader, so no other stage may lie between them.
+    pub fn rewrites(&self, stage: ShaderStage) -> bool {
+        match stage {
+            ShaderStage::Vertex => {
+                self.sources.iter().all(|it| matches!(it.stage(), Some(ShaderStage::Vertex | ShaderStage::Fragment)))
+            }
+            other => matches!(other, ShaderStage::Fragment | ShaderStage::Compute),
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! Finds the GLSL line at which a result becomes undefined with this run's data, where that reaches an output.
+//!
+//! Only a program whose text leaves that possible is *risky*. In a few frames, the *surveys*, every draw comes here, and
+//! those of a risky program that is due are repeated with its guarded copy.
+
+mod examine;
+mod programs;
+mod schedule;
+mod search;
+mod uploads;
+
+use super::rules;
+use crate::base::call::InterceptedCall;
+use crate::base::host::{host, send};
+use crate::base::sealing::Open;
+use crate::replay::{self, ProbeContext, Recording, Repeats, Window};
+use crate::report::{Origin, Reporter, name_of};
+use crate::tracker::{Tracker, begin_end, record};
+use examine::Examination;
+use glwhy_checks::evidence::{Rect, Sighting, Undefined};
+use glwhy_checks::{Call, Check, Draw, Past};
+use glwhy_gl::{Family, ObjectKind};
+use glwhy_glsl::sanitize::{Fault, has_sites};
+use glwhy_report::events::{Event, SiteId};
+use glwhy_report::settings::Probing;
+use programs::{Record, Tally, WAITING, link_of};
+use rustc_hash::{FxHashMap, FxHashSet};
+use schedule::Budget;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Counts the links of risky programs in the process: one context may link for another.
+static RISKY_LINKS: AtomicU64 = AtomicU64::new(0);
+/// After a link, surveys look for the program's first draw at intervals that grow to this many frames.
+const LONGEST_SEARCH_INTERVAL: u64 = 64;
+/// Past this, the copy that has gone unused for longest is deleted.
+const MOST_COPIES: usize = 64;
+/// A program that never swaps waits for its results with one of these.
+const WAITS: [Family; 6] = [
+    Family::Finish,
+    Family::Flush,
+    Family::ReadPixels,
+    Family::GetTexImage,
+    Family::GetBufferSubData,
+    Family::UnmapBuffer,
+];
+
+#[derive(Default)]
+pub struct Sanitizer {
+    pub is_surveying: bool,
+    is_off: bool,
+    /// As the probes know it.
+    pub window: Window,
+    window_area: Option<Rect>,
+    /// Counts swaps, and before the first of those the waits. With the order of the call at which it last rose.
+    frame: (u64, u64),
+    links_seen: u64,
+    /// The frame of the last risky link, and those of the next surveys for new programs and for known ones.
+    last_link: u64,
+    next_search: u64,
+    next_pass: Option<u64>,
+    programs: FxHashMap<u32, Record>,
+    /// The risky programs that have drawn in this survey.
+    drawn: Vec<u32>,
+    uploads: uploads::Uploads,
+    /// Whether NaN was uploaded, which makes every program risky.
+    has_nan_data: bool,
+    budget: Budget,
+    driver_paints: Option<bool>,
+    /// A draw that can be examined only once it has run. For a `glBegin`, the calls up to `glEnd` are kept.
+    late: Option<Box<(Past, Option<Recording>)>>,
+    /// The lines that have been reported, which several programs may share, and the draws that ran them.
+    reported: FxHashSet<String>,
+    faulted: FxHashSet<SiteId>,
+    gone: Tally,
+    told: Option<String>,
+}
+
+impl Sanitizer {
+    pub fn new() -> Self {
+        let probe = host().map_or(Probing::Off, |host| host.settings.probe);
+        let budget = Budget::new(probe == Probing::All);
+        let is_off = probe == Probing::Off;
+        Self {
+            is_off,
+            is_surveying: !is_off && RISKY_LINKS.load(Relaxed) > 0,
+            frame: (1, 0),
+            budget,
+            ..Self::default()
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_waiting(&self) -> bool {
+        self.late.is_some()
+    }
+
+    /// Whether a finding explains the draws of a call site.
+    pub fn is_faulted(&self, site: SiteId) -> bool {
+        self.faulted.contains(&site)
+    }
+
+    /// After a call that has to do with shaders.
+    pub fn note_link(&mut self, tracker: &mut Tracker, call: &Call) {
+        if self.is_off || call.family() != Family::LinkProgram {
+            return;
+        }
+        let name = call.words[0] as u32;
+        self.programs.entry(name).and_modify(|record| record.checked = 0);
+        let is_risky = tracker.view_of_history(|view| {
+            let shaders = view.program_named(name).map_or(&[][..], |program| program.shaders());
+            shaders.iter().any(|it| it.facts().is_some() && has_sites(it.source.open()))
+        });
+        if is_risky {
+            RISKY_LINKS.fetch_add(1, Relaxed);
+            self.is_surveying = true;
+        }
+    }
+
+    /// After a transfer that the rules see.
+    pub fn note_transfer(&mut self, call: &Call) {
+        if !self.is_off && !self.has_nan_data && self.uploads.has_nan(call) {
+            (self.has_nan_data, self.is_surveying) = (true, true);
+            self.programs.retain(|_, record| record.risky.is_some());
+            RISKY_LINKS.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Before each draw that takes the long path. One that a rule has `faulted` is left to that rule.
+    pub fn before_draw(
+        &mut self,
+        tracker: &mut Tracker,
+        reporter: &mut Reporter,
+        intercepted: &InterceptedCall,
+        (is_new, is_faulted): (bool, bool),
+    ) {
+        if self.is_off || RISKY_LINKS.load(Relaxed) == 0 || begin_end::is_list_without_pixels(tracker, intercepted) {
+            return;
+        }
+        let history = &tracker.history;
+        if history.frame == 1
+            && history.last_of(&WAITS).is_some_and(|wait| wait.order > self.frame.1)
+            && self.frame.1 > 0
+        {
+            self.next_frame(tracker);
+        }
+        self.frame.1 = tracker.history.order;
+        self.is_surveying |= is_new;
+        let (call, name) = (intercepted.call, record::bound(tracker).program);
+        if !self.is_surveying || name == 0 || !self.is_due(tracker, name) {
+            return;
+        }
+        let obstacle = match call.family() {
+            _ if is_faulted => Some("another finding is about its draws"),
+            Family::Begin | Family::DispatchCompute => None,
+            _ => replay::obstacle_to_repeating(tracker, &call),
+        };
+        if let Some(reason) = obstacle {
+            self.pass_over(name, reason);
+        } else if matches!(call.family(), Family::Begin | Family::CallList) {
+            let recording = (call.family() == Family::Begin).then(Recording::default);
+            self.late = Some(Box::new((tracker.past_of(intercepted), recording)));
+        } else {
+            // SAFETY: the intercepted call is in progress.
+            let (as_it_is, as_points) = unsafe { (|| _ = intercepted.forward.run(), replay::as_points(intercepted)) };
+            let repeats =
+                Repeats { as_it_is: &as_it_is, as_points: as_points.as_ref().map(|it| it as _), is_late: false };
+            self.examine(tracker, reporter, (call, intercepted.visit.site), repeats);
+        }
+    }
+
+    /// After each call while [`Self::is_waiting`].
+    #[cold]
+    pub fn after_call(
+        &mut self,
+        tracker: &mut Tracker,
+        reporter: &mut Reporter,
+        intercepted: &InterceptedCall,
+        has_succeeded: bool,
+    ) {
+        self.late.iter_mut().flat_map(|late| &mut late.1).for_each(|it| it.add(&tracker.gl, &intercepted.call));
+        let Some((past, recording)) = self.late.take_if(|_| tracker.history.open_begin.is_none()).map(|it| *it) else {
+            return;
+        };
+        replay::with_repeat(tracker, intercepted, recording.as_ref(), |tracker, repeat| {
+            // SAFETY: the context is the recording's, and one with a flaw gives no `repeat`.
+            let as_points = recording.as_ref().map(|it| || unsafe { it.replay(Some(glwhy_gl::consts::GL_POINTS)) });
+            match repeat.and_then(|it| if has_succeeded { Ok(it) } else { Err("its draws fail") }) {
+                Ok(as_it_is) => {
+                    let repeats = Repeats { as_it_is, as_points: as_points.as_ref().map(|it| it as _), is_late: true };
+                    self.examine(tracker, reporter, (past.call(), past.site), repeats);
+                }
+                Err(reason) => self.pass_over(record::bound(tracker).program, reason),
+            }
+        });
+    }
+
+    fn pass_over(&mut self, name: u32, reason: &'static str) {
+        if let Some(risky) = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()) {
+            risky.passes.note_examined(0, 0);
+            risky.unexamined = risky.unexamined.and(Some(reason));
+        }
+    }
+
+    /// Counts a draw of a program, and tells whether to examine it.
+    fn is_due(&mut self, tracker: &mut Tracker, name: u32) -> bool {
+        let frame = self.frame.0;
+        if self.programs.get(&name).is_none_or(|record| record.checked != frame) {
+            self.catch_up(tracker, name);
+        }
+        let Some(risky) = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()) else { return false };
+        if risky.plan.is_some() && std::mem::replace(&mut risky.last_frame, frame) != frame {
+            self.drawn.push(name);
+        }
+        risky.plan.is_some()
+            && risky.passes.is_due(frame, &self.budget)
+            && self.budget.allows_run(frame, risky.copy.is_none())
+    }
+
+    /// Makes sure that a program's record is of its last link.
+    fn catch_up(&mut self, tracker: &mut Tracker, name: u32) {
+        let link = tracker.view_of_history(|view| link_of(&view.program_named(name)?));
+        match self.programs.get_mut(&name) {
+            Some(record) if record.link == link => record.checked = self.frame.0,
+            _ => {
+                self.forget(tracker, name);
+                let record =
+                    tracker.view(|view| Some(Record::of(&view.program_named(name)?, self.frame.0, self.has_nan_data)));
+                self.programs.extend(record.map(|record| (name, record)));
+            }
+        }
+    }
+
+    fn forget(&mut self, tracker: &mut Tracker, name: u32) {
+        self.drawn.retain(|&it| it != name);
+        let Some(risky) = self.programs.remove(&name).and_then(|record| record.risky) else { return };
+        self.gone.add(&risky);
+        if let Some(copy) = risky.copy {
+            ProbeContext::enter(tracker, self.window, |context| copy.delete(&context.undo, &context.view));
+        }
+    }
+
+    fn examine(
+        &mut self,
+        tracker: &mut Tracker,
+        reporter: &mut Reporter,
+        (call, site): (Call, SiteId),
+        repeats: Repeats,
+    ) {
+        let name = record::bound(tracker).program;
+        let outcome = ProbeContext::enter(tracker, self.window, |context| {
+            let draw = Draw::new(context.view, call);
+            if draw.program().is_none_or(|it| it.name != name) {
+                return Err("the program in use is not known");
+            } else if !*self.driver_paints.get_or_insert_with(|| replay::driver_paints(&context.undo) != Some(false)) {
+                return Err("the driver draws nothing");
+            }
+            self.make_room(&context, name);
+            let is_waiting = |it: &Record| it.risky.as_ref().is_some_and(|it| it.unexamined == Some(WAITING));
+            let wants_outputs =
+                self.reported.is_empty() && !self.drawn.iter().any(|it| *it != name && is_waiting(&self.programs[it]));
+            let (frame, window_area) = (self.frame.0, self.window_area);
+            let risky = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()).ok_or(WAITING)?;
+            let examination =
+                Examination { context: &context, draw: &draw, repeats, frame, window_area, wants_outputs };
+            let outcome = examination.run(risky, &mut self.budget);
+            risky.unexamined = risky.unexamined.and(outcome.as_ref().err().copied());
+            for sighting in outcome.unwrap_or_default() {
+                self.report(reporter, &draw, site, &sighting);
+            }
+            Ok(())
+        });
+        if let Err(reason) = outcome.unwrap_or(Err("the context allows no experiment")) {
+            self.pass_over(name, reason);
+        }
+    }
+
+    /// Deletes the copies of programs that are gone, and the oldest if there are too many.
+    fn make_room(&mut self, context: &ProbeContext, name: u32) {
+        if self.programs.get(&name).and_then(|it| it.risky.as_ref()).is_some_and(|it| it.copy.is_some()) {
+            return;
+        }
+        let with_copies = self
+            .programs
+            .iter_mut()
+            .filter_map(|(&name, it)| Some((name, it.risky.as_mut().filter(|it| it.copy.is_some())?)));
+        let mut with_copies: Vec<_> = with_copies.collect();
+        with_copies.sort_by_key(|(name, risky)| (std::cmp::Reverse(risky.last_frame), *name));
+        for (at, (name, risky)) in with_copies.into_iter().enumerate() {
+            if at + 1 >= MOST_COPIES || context.view.exists(ObjectKind::Program, name) == Some(false) {
+                risky.plan = None;
+                risky.copy.take().into_iter().for_each(|copy| copy.delete(&context.undo, &context.view));
+            }
+        }
+    }
+
+    fn report(&mut self, reporter: &mut Reporter, draw: &Draw, site: SiteId, sighting: &Sighting) {
+        let Some((program, shader)) = draw.program().and_then(|it| Some((it, it.shader(sighting.site.stage)?))) else {
+            return;
+        };
+        if let Some(risky) = self.programs.get_mut(&program.name).and_then(|it| it.risky.as_mut()) {
+            let sites = risky.plan.iter().flat_map(|plan| &plan.sites);
+            // With an unset value about, what the other guards see is made up.
+            let is_done = |it: &&glwhy_glsl::sanitize::Site| {
+                it.number == sighting.site.number
+                    || it.shares_operation(&sighting.site)
+                    || sighting.site.fault == Fault::Unset
+            };
+            risky.reported.extend(sites.filter(is_done).map(|it| it.number));
+        }
+        self.faulted.insert(site);
+        let undefined = Undefined { draw, shader, sighting };
+        let explain = |check: &Check| if let Check::OnUndefined(explain) = check { explain(&undefined) } else { None };
+        let Some((rule, diagnosis)) = rules::run(explain).next() else { return };
+        if self.reported.insert(diagnosis.distinction.clone()) {
+            reporter.report(draw.view, name_of(rule), diagnosis, Origin::of(&draw.call, site));
+        }
+    }
+
+    /// Just before the swap. `window` gives the size of the surface.
+    pub fn end_frame(&mut self, tracker: &mut Tracker, window: &dyn Fn() -> Option<(u32, u32)>) {
+        if !self.is_off && RISKY_LINKS.load(Relaxed) > 0 {
+            self.next_frame(tracker);
+            if self.is_surveying {
+                let area = window().map(|(width, height)| Rect::sized(width as i32, height as i32));
+                self.window_area = area.filter(|it| (1..=replay::MOST_PIXELS).contains(&it.area()));
+            }
+        }
+    }
+
+    fn next_frame(&mut self, tracker: &Tracker) {
+        let (frame, links) = (self.frame.0, RISKY_LINKS.load(Relaxed));
+        if std::mem::replace(&mut self.links_seen, links) != links {
+            (self.last_link, self.next_search) = (frame, frame);
+        }
+        if frame >= self.next_search {
+            self.next_search = frame + ((frame - self.last_link) / 4).clamp(1, LONGEST_SEARCH_INTERVAL);
+        }
+        if self.is_surveying {
+            let mut next = self.next_pass.filter(|&it| it > frame);
+            for name in self.drawn.drain(..) {
+                let Some(risky) = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()) else { continue };
+                risky.passes.end_frame(frame, &self.budget);
+                next = next.into_iter().chain([risky.passes.next_frame]).min();
+            }
+            self.next_pass = next;
+            self.tell_unexamined(tracker);
+        }
+        self.frame.0 += 1;
+        self.is_surveying =
+            self.budget.is_lifted || frame + 1 >= self.next_pass.unwrap_or(u64::MAX).min(self.next_search);
+    }
+
+    /// Tells the collector how many programs were not examined.
+    pub fn tell_unexamined(&mut self, tracker: &Tracker) {
+        let mut tally = self.gone.clone();
+        self.programs.values().filter_map(|record| record.risky.as_deref()).for_each(|risky| tally.add(risky));
+        let text = tally.text();
+        if self.told != text {
+            self.told.clone_from(&text);
+            send(Event::Unexamined { topic: format!("programs of context {}", tracker.history.context), text });
+        }
+    }
+}
