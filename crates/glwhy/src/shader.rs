@@ -5,7 +5,7 @@ use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
 use glwhy_gl::Gl;
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::{LogKind, read_whole};
-use glwhy_glsl::{Attached, Compilation, Driver, DriverMacros, Link, ShaderStage, Source, SourceString};
+use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, SourceString};
 use glwhy_report::Finding;
 use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
 use std::sync::PoisonError;
