@@ -1,4 +1,4 @@
-//! Internal to glwhy: parses shader info logs, places their entries on the source, and names the cause.
+//! Internal to glwhy: explains shader info logs, and understands the GLSL of a shader that compiled.
 //!
 //! Nothing here calls GL or touches a file. Success and failure always come from the caller, never from a log.
 #![forbid(unsafe_code)]

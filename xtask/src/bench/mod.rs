@@ -1,6 +1,7 @@
 //! Measures what glwhy costs, beside apitrace and RenderDoc. `docs/performance.md` has the figures and the method.
 
 mod measure;
+mod shaders;
 
 use crate::{dist, packages, shell};
 use anyhow::{Context, Result, bail};
@@ -31,6 +32,8 @@ const PARTS: &[(&str, Part)] = &[
     ("startup", Bench::startup),
     ("errors", Bench::errors),
     ("growth", Bench::growth),
+    ("programs", Bench::programs),
+    ("engine", Bench::engine),
     ("glmark2", Bench::glmark2),
 ];
 

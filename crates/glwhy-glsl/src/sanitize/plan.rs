@@ -4,7 +4,7 @@ use super::fault::Fault;
 use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
 use super::sites::{self, Subject};
-use crate::flow::{Node, Shader};
+use crate::flow::{Holder, Node, Runs, Shader};
 use crate::{ShaderStage, Source};
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ pub struct Site {
     pub number: u32,
     pub stage: ShaderStage,
     pub fault: Fault,
+    /// Whether the text has shown the fault already. The site is still guarded.
+    pub is_proven: bool,
     /// Whether the program tests what comes of it for NaN, so that only a NaN which gets through is a mistake.
     pub is_tested: bool,
     pub(super) subject: Subject,
@@ -39,6 +41,11 @@ pub fn has_sites(source: &Source) -> bool {
     source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty())
 }
 
+fn is_perhaps_read(shader: &Shader, input: &str) -> bool {
+    let uses = shader.global(input).map_or(&[][..], |it| shader.uses(it));
+    uses.iter().map(|it| shader.runs(it.name)).max() == Some(Runs::Perhaps)
+}
+
 impl Plan {
     /// `has_derivatives` tells whether GLSL ES 1.00 has them. The error is the rest of "not examined, because".
     pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool) -> Result<Self, &'static str> {
@@ -59,18 +66,31 @@ impl Plan {
         for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
             let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
             for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
+                let is_proven = match subject {
+                    Subject::Operation(expr) => {
+                        shader.stray_indices().iter().any(|it| it.access == expr && it.is_proven)
+                    }
+                    Subject::Unset(at) => match shader.unset_values()[at].holder {
+                        // The link has a warning for it, or else nothing reads it.
+                        Holder::Variable(it) if sites::is_unwritten_output(shader, it) => {
+                            !fragment.is_some_and(|reader| is_perhaps_read(reader, &shader[it].name))
+                        }
+                        _ => false,
+                    },
+                    Subject::Outputs => false,
+                };
                 let is_tested = match subject {
                     Subject::Operation(_) if stage == ShaderStage::Vertex && is_tested_later => true,
                     Subject::Operation(expr) => tested.as_ref().is_some_and(|it| it.contains(Node::Value(expr))),
                     _ => false,
                 };
-                sites.push(Site { number: 0, stage, fault, is_tested, subject });
+                sites.push(Site { number: 0, stage, fault, is_proven, is_tested, subject });
             }
         }
         let outputs = outputs::of(fragment)?;
         if fragment.is_some() {
             let (stage, fault) = (ShaderStage::Fragment, Fault::Output);
-            sites.push(Site { number: 0, stage, fault, is_tested: true, subject: Subject::Outputs });
+            sites.push(Site { number: 0, stage, fault, is_proven: false, is_tested: true, subject: Subject::Outputs });
         }
         sites.sort_by_key(|it| (it.fault != Fault::Unset, it.fault != Fault::Lookup));
         sites.iter_mut().zip(1..).for_each(|(site, number)| site.number = number);
@@ -80,7 +100,7 @@ impl Plan {
 
     /// Whether there is anything to examine but the outputs.
     pub fn has_operations(&self) -> bool {
-        self.sites.iter().any(|it| it.fault != Fault::Output)
+        self.sites.iter().any(|it| it.fault != Fault::Output && !it.is_proven)
     }
 
     pub fn site(&self, number: u32) -> Option<&Site> {

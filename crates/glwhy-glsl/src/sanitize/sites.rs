@@ -4,7 +4,7 @@ use super::fault::Fault;
 use super::ranges::Ranges;
 use crate::ShaderStage;
 use crate::flow::{Follow, Holder, Node, NodeSet, Runs, Shader};
-use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Scalar, StmtId, StmtKind, Storage, Type};
+use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Scalar, StmtId, StmtKind, Storage, Type, VariableId};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Subject {
@@ -42,11 +42,19 @@ pub fn find(shader: &Shader, has_derivatives: bool) -> Vec<(Fault, Subject)> {
 /// A struct that a compute shader stores whole often has members that are only padding.
 fn may_fill(shader: &Shader, holder: Holder) -> bool {
     let (ty, node) = match holder {
+        // A rule about the draw reports a colour that nothing writes.
+        Holder::Variable(it) if shader.stage == ShaderStage::Fragment && is_unwritten_output(shader, it) => {
+            return false;
+        }
         Holder::Variable(variable) => (&shader[variable].ty, Node::Variable(variable)),
         Holder::Result(function) => (&shader[function].result, Node::Result(function)),
     };
     let is_stored_struct = shader.stage == ShaderStage::Compute && matches!(ty.innermost(), Type::Struct(_));
     !is_stored_struct && !matches!(ty, Type::Array(_, None)) && shader.may_matter(node)
+}
+
+pub fn is_unwritten_output(shader: &Shader, variable: VariableId) -> bool {
+    shader[variable].storage == Storage::Output && !shader.is_written(variable)
 }
 
 /// All that may differ between the fragments of a quad.

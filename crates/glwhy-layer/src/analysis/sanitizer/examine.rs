@@ -1,6 +1,6 @@
 //! Examines one draw or dispatch of a risky program.
 
-use super::programs::{Risky, WAITING};
+use super::programs::{IDLE, Risky, WAITING};
 use super::schedule::Budget;
 use super::search::Search;
 use crate::replay::{self, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, ProbeContext, Repeats};
@@ -39,7 +39,7 @@ impl Examination<'_, '_> {
         let is_empty = draw.decoded().is_some_and(|it| it.is_whole && it.live_batches().next().is_none());
         if is_empty || !(is_dispatch || GuardedDraw::has_outputs(draw, plan)) {
             risky.passes.note_examined(0, 0);
-            return Err("its draws write nothing");
+            return Err(IDLE);
         }
         let can_leave = draw.program().is_some_and(|it| it.survives_leaving());
         let obstacle = replay::state_refusal(draw).or((!can_leave).then_some("it could not be put back in use"));
@@ -62,7 +62,7 @@ impl Examination<'_, '_> {
         let copy = risky.copy.as_ref().ok_or(WAITING)?;
         let blind = copy.blind_sites(plan, draw.program().ok_or(WAITING)?);
         let is_wanted = |(site, is_blind): (&Site, bool)| {
-            !is_blind && !risky.reported.contains(&site.number) && self.may_matter(plan, site)
+            !is_blind && !site.is_proven && !risky.reported.contains(&site.number) && self.may_matter(plan, site)
         };
         let wanted: Vec<_> = plan.sites.iter().zip(blind).map(is_wanted).collect();
         let search = |subject: &dyn Guarded| {

@@ -4,60 +4,43 @@
 //! those of a risky program that is due are repeated with its guarded copy.
 
 mod examine;
+mod findings;
 mod programs;
 mod schedule;
 mod search;
+mod surveys;
 mod uploads;
 
-use super::rules;
 use crate::base::call::InterceptedCall;
 use crate::base::host::{host, send};
 use crate::base::sealing::Open;
 use crate::replay::{self, ProbeContext, Recording, Repeats, Window};
-use crate::report::{Origin, Reporter, name_of};
+use crate::report::Reporter;
 use crate::tracker::{Tracker, begin_end, record};
 use examine::Examination;
-use glwhy_checks::evidence::{Rect, Sighting, Undefined};
-use glwhy_checks::{Call, Check, Draw, Past};
+use findings::Findings;
+use glwhy_checks::evidence::Rect;
+use glwhy_checks::history::Setting;
+use glwhy_checks::{Call, Draw, Past};
 use glwhy_gl::{Family, ObjectKind};
-use glwhy_glsl::sanitize::{Fault, has_sites};
+use glwhy_glsl::sanitize::has_sites;
 use glwhy_report::events::{Event, SiteId};
 use glwhy_report::settings::Probing;
 use programs::{Record, Tally, WAITING, link_of};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use schedule::Budget;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use surveys::{Surveys, is_any_risky};
 
-/// Counts the links of risky programs in the process: one context may link for another.
-static RISKY_LINKS: AtomicU64 = AtomicU64::new(0);
-/// After a link, surveys look for the program's first draw at intervals that grow to this many frames.
-const LONGEST_SEARCH_INTERVAL: u64 = 64;
 /// Past this, the copy that has gone unused for longest is deleted.
 const MOST_COPIES: usize = 64;
-/// A program that never swaps waits for its results with one of these.
-const WAITS: [Family; 6] = [
-    Family::Finish,
-    Family::Flush,
-    Family::ReadPixels,
-    Family::GetTexImage,
-    Family::GetBufferSubData,
-    Family::UnmapBuffer,
-];
 
 #[derive(Default)]
 pub struct Sanitizer {
-    pub is_surveying: bool,
+    surveys: Surveys,
     is_off: bool,
     /// As the probes know it.
     pub window: Window,
     window_area: Option<Rect>,
-    /// Counts swaps, and before the first of those the waits. With the order of the call at which it last rose.
-    frame: (u64, u64),
-    links_seen: u64,
-    /// The frame of the last risky link, and those of the next surveys for new programs and for known ones.
-    last_link: u64,
-    next_search: u64,
-    next_pass: Option<u64>,
     programs: FxHashMap<u32, Record>,
     /// The risky programs that have drawn in this survey.
     drawn: Vec<u32>,
@@ -68,9 +51,7 @@ pub struct Sanitizer {
     driver_paints: Option<bool>,
     /// A draw that can be examined only once it has run. For a `glBegin`, the calls up to `glEnd` are kept.
     late: Option<Box<(Past, Option<Recording>)>>,
-    /// The lines that have been reported, which several programs may share, and the draws that ran them.
-    reported: FxHashSet<String>,
-    faulted: FxHashSet<SiteId>,
+    findings: Findings,
     gone: Tally,
     told: Option<String>,
 }
@@ -78,15 +59,15 @@ pub struct Sanitizer {
 impl Sanitizer {
     pub fn new() -> Self {
         let probe = host().map_or(Probing::Off, |host| host.settings.probe);
-        let budget = Budget::new(probe == Probing::All);
-        let is_off = probe == Probing::Off;
-        Self {
-            is_off,
-            is_surveying: !is_off && RISKY_LINKS.load(Relaxed) > 0,
-            frame: (1, 0),
-            budget,
-            ..Self::default()
-        }
+        let mut sanitizer =
+            Self { is_off: probe == Probing::Off, budget: Budget::new(probe == Probing::All), ..Self::default() };
+        sanitizer.surveys.is_on = !sanitizer.is_off && is_any_risky();
+        sanitizer
+    }
+
+    #[inline(always)]
+    pub fn is_surveying(&self) -> bool {
+        self.surveys.is_on
     }
 
     #[inline(always)]
@@ -96,32 +77,32 @@ impl Sanitizer {
 
     /// Whether a finding explains the draws of a call site.
     pub fn is_faulted(&self, site: SiteId) -> bool {
-        self.faulted.contains(&site)
+        self.findings.explains(site)
     }
 
     /// After a call that has to do with shaders.
     pub fn note_link(&mut self, tracker: &mut Tracker, call: &Call) {
-        if self.is_off || call.family() != Family::LinkProgram {
-            return;
-        }
-        let name = call.words[0] as u32;
+        let name = match call.family() {
+            Family::LinkProgram if !self.is_off => call.words[0] as u32,
+            Family::CreateShaderProgramv if !self.is_off => call.result as u32,
+            _ => return,
+        };
         self.programs.entry(name).and_modify(|record| record.checked = 0);
         let is_risky = tracker.view_of_history(|view| {
             let shaders = view.program_named(name).map_or(&[][..], |program| program.shaders());
             shaders.iter().any(|it| it.facts().is_some() && has_sites(it.source.open()))
         });
         if is_risky {
-            RISKY_LINKS.fetch_add(1, Relaxed);
-            self.is_surveying = true;
+            self.surveys.note_risk();
         }
     }
 
     /// After a transfer that the rules see.
     pub fn note_transfer(&mut self, call: &Call) {
         if !self.is_off && !self.has_nan_data && self.uploads.has_nan(call) {
-            (self.has_nan_data, self.is_surveying) = (true, true);
+            self.has_nan_data = true;
             self.programs.retain(|_, record| record.risky.is_some());
-            RISKY_LINKS.fetch_add(1, Relaxed);
+            self.surveys.note_risk();
         }
     }
 
@@ -133,20 +114,18 @@ impl Sanitizer {
         intercepted: &InterceptedCall,
         (is_new, is_faulted): (bool, bool),
     ) {
-        if self.is_off || RISKY_LINKS.load(Relaxed) == 0 || begin_end::is_list_without_pixels(tracker, intercepted) {
+        if self.is_off || !is_any_risky() || begin_end::is_list_without_pixels(tracker, intercepted) {
             return;
         }
-        let history = &tracker.history;
-        if history.frame == 1
-            && history.last_of(&WAITS).is_some_and(|wait| wait.order > self.frame.1)
-            && self.frame.1 > 0
-        {
+        if self.surveys.has_waited(&tracker.history) {
             self.next_frame(tracker);
         }
-        self.frame.1 = tracker.history.order;
-        self.is_surveying |= is_new;
+        self.surveys.is_on |= is_new;
         let (call, name) = (intercepted.call, record::bound(tracker).program);
-        if !self.is_surveying || name == 0 || !self.is_due(tracker, name) {
+        if name == 0 && is_new && tracker.history.set(Setting::ProgramPipeline).is_some() {
+            self.count_pipeline(tracker, &call);
+        }
+        if !self.surveys.is_on || name == 0 || !self.is_due(tracker, name) {
             return;
         }
         let obstacle = match call.family() {
@@ -194,6 +173,15 @@ impl Sanitizer {
         });
     }
 
+    /// A pipeline's programs are only counted.
+    fn count_pipeline(&mut self, tracker: &mut Tracker, call: &Call) {
+        let names: Vec<_> = tracker.view(|view| view.programs_run_by(call).iter().map(|it| it.name).collect());
+        for name in names {
+            self.catch_up(tracker, name);
+            self.pass_over(name, "it runs in a program pipeline");
+        }
+    }
+
     fn pass_over(&mut self, name: u32, reason: &'static str) {
         if let Some(risky) = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()) {
             risky.passes.note_examined(0, 0);
@@ -203,7 +191,7 @@ impl Sanitizer {
 
     /// Counts a draw of a program, and tells whether to examine it.
     fn is_due(&mut self, tracker: &mut Tracker, name: u32) -> bool {
-        let frame = self.frame.0;
+        let frame = self.surveys.frame();
         if self.programs.get(&name).is_none_or(|record| record.checked != frame) {
             self.catch_up(tracker, name);
         }
@@ -220,11 +208,11 @@ impl Sanitizer {
     fn catch_up(&mut self, tracker: &mut Tracker, name: u32) {
         let link = tracker.view_of_history(|view| link_of(&view.program_named(name)?));
         match self.programs.get_mut(&name) {
-            Some(record) if record.link == link => record.checked = self.frame.0,
+            Some(record) if record.link == link => record.checked = self.surveys.frame(),
             _ => {
                 self.forget(tracker, name);
-                let record =
-                    tracker.view(|view| Some(Record::of(&view.program_named(name)?, self.frame.0, self.has_nan_data)));
+                let record = tracker
+                    .view(|view| Some(Record::of(&view.program_named(name)?, self.surveys.frame(), self.has_nan_data)));
                 self.programs.extend(record.map(|record| (name, record)));
             }
         }
@@ -257,15 +245,15 @@ impl Sanitizer {
             self.make_room(&context, name);
             let is_waiting = |it: &Record| it.risky.as_ref().is_some_and(|it| it.unexamined == Some(WAITING));
             let wants_outputs =
-                self.reported.is_empty() && !self.drawn.iter().any(|it| *it != name && is_waiting(&self.programs[it]));
-            let (frame, window_area) = (self.frame.0, self.window_area);
+                self.findings.is_empty() && !self.drawn.iter().any(|it| *it != name && is_waiting(&self.programs[it]));
+            let (frame, window_area) = (self.surveys.frame(), self.window_area);
             let risky = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()).ok_or(WAITING)?;
             let examination =
                 Examination { context: &context, draw: &draw, repeats, frame, window_area, wants_outputs };
             let outcome = examination.run(risky, &mut self.budget);
             risky.unexamined = risky.unexamined.and(outcome.as_ref().err().copied());
             for sighting in outcome.unwrap_or_default() {
-                self.report(reporter, &draw, site, &sighting);
+                self.findings.report(reporter, risky, (&draw, site), &sighting);
             }
             Ok(())
         });
@@ -293,34 +281,11 @@ impl Sanitizer {
         }
     }
 
-    fn report(&mut self, reporter: &mut Reporter, draw: &Draw, site: SiteId, sighting: &Sighting) {
-        let Some((program, shader)) = draw.program().and_then(|it| Some((it, it.shader(sighting.site.stage)?))) else {
-            return;
-        };
-        if let Some(risky) = self.programs.get_mut(&program.name).and_then(|it| it.risky.as_mut()) {
-            let sites = risky.plan.iter().flat_map(|plan| &plan.sites);
-            // With an unset value about, what the other guards see is made up.
-            let is_done = |it: &&glwhy_glsl::sanitize::Site| {
-                it.number == sighting.site.number
-                    || it.shares_operation(&sighting.site)
-                    || sighting.site.fault == Fault::Unset
-            };
-            risky.reported.extend(sites.filter(is_done).map(|it| it.number));
-        }
-        self.faulted.insert(site);
-        let undefined = Undefined { draw, shader, sighting };
-        let explain = |check: &Check| if let Check::OnUndefined(explain) = check { explain(&undefined) } else { None };
-        let Some((rule, diagnosis)) = rules::run(explain).next() else { return };
-        if self.reported.insert(diagnosis.distinction.clone()) {
-            reporter.report(draw.view, name_of(rule), diagnosis, Origin::of(&draw.call, site));
-        }
-    }
-
     /// Just before the swap. `window` gives the size of the surface.
     pub fn end_frame(&mut self, tracker: &mut Tracker, window: &dyn Fn() -> Option<(u32, u32)>) {
-        if !self.is_off && RISKY_LINKS.load(Relaxed) > 0 {
+        if !self.is_off && is_any_risky() {
             self.next_frame(tracker);
-            if self.is_surveying {
+            if self.surveys.is_on {
                 let area = window().map(|(width, height)| Rect::sized(width as i32, height as i32));
                 self.window_area = area.filter(|it| (1..=replay::MOST_PIXELS).contains(&it.area()));
             }
@@ -328,26 +293,16 @@ impl Sanitizer {
     }
 
     fn next_frame(&mut self, tracker: &Tracker) {
-        let (frame, links) = (self.frame.0, RISKY_LINKS.load(Relaxed));
-        if std::mem::replace(&mut self.links_seen, links) != links {
-            (self.last_link, self.next_search) = (frame, frame);
-        }
-        if frame >= self.next_search {
-            self.next_search = frame + ((frame - self.last_link) / 4).clamp(1, LONGEST_SEARCH_INTERVAL);
-        }
-        if self.is_surveying {
-            let mut next = self.next_pass.filter(|&it| it > frame);
-            for name in self.drawn.drain(..) {
-                let Some(risky) = self.programs.get_mut(&name).and_then(|it| it.risky.as_mut()) else { continue };
-                risky.passes.end_frame(frame, &self.budget);
-                next = next.into_iter().chain([risky.passes.next_frame]).min();
-            }
-            self.next_pass = next;
+        if self.surveys.is_on {
             self.tell_unexamined(tracker);
         }
-        self.frame.0 += 1;
-        self.is_surveying =
-            self.budget.is_lifted || frame + 1 >= self.next_pass.unwrap_or(u64::MAX).min(self.next_search);
+        let frame = self.surveys.frame();
+        let passes = self.drawn.drain(..).filter_map(|name| {
+            let risky = self.programs.get_mut(&name)?.risky.as_mut()?;
+            risky.passes.end_frame(frame, &self.budget);
+            Some(risky.passes.next_frame)
+        });
+        self.surveys.end_frame(passes, self.budget.is_lifted);
     }
 
     /// Tells the collector how many programs were not examined.

@@ -5,6 +5,7 @@ use crate::base::sealing::Open;
 use crate::replay::GuardedProgram;
 use glwhy_checks::state::Program;
 use glwhy_checks::words::{counted, listed};
+use glwhy_glsl::ShaderStage::{Compute, Fragment, Vertex};
 use glwhy_glsl::sanitize::{Plan, has_sites};
 
 /// A program with operations that its text does not prove safe.
@@ -26,23 +27,28 @@ pub struct Record {
     pub risky: Option<Box<Risky>>,
 }
 
+/// No reason to tell of: there was nothing to find.
+pub const IDLE: &str = "its draws write nothing";
 pub const WAITING: &str = "the budget was used up";
 
 impl Record {
     pub fn of(program: &Program, frame: u64, has_nan_data: bool) -> Self {
         let (shaders, profile) = (program.shaders(), program.view().profile());
-        let may_pass_nan = has_nan_data && program.shader(glwhy_glsl::ShaderStage::Fragment).is_some();
+        let may_pass_nan = has_nan_data && program.shader(Fragment).is_some();
         let is_risky =
             program.is_linked() == Some(true) && (may_pass_nan || shaders.iter().any(|it| has_sites(it.source.open())));
         let has_derivatives = profile.has_extension("GL_OES_standard_derivatives");
         let plan =
             is_risky.then(|| Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), has_derivatives));
+        let has_later_stages = shaders.iter().any(|it| !matches!(it.source.stage(), Some(Vertex | Fragment | Compute)));
+        let plan =
+            plan.filter(|it| may_pass_nan || has_later_stages || !it.as_ref().is_ok_and(|it| !it.has_operations()));
         let risky = plan.map(|plan| {
             let plan = plan.and_then(|it| {
                 if it.has_operations() || may_pass_nan {
                     Ok(it)
                 } else {
-                    Err("its risky operations lie before a geometry or tessellation stage")
+                    Err("only the fragment stage is examined where there is a geometry or tessellation stage")
                 }
             });
             let unexamined = Some(plan.as_ref().err().copied().unwrap_or(WAITING));
@@ -74,7 +80,7 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, risky: &Risky) {
         self.all += 1;
-        let Some(reason) = risky.unexamined else { return };
+        let Some(reason) = risky.unexamined.filter(|&it| it != IDLE) else { return };
         match self.unexamined.binary_search_by_key(&reason, |it| it.0) {
             Ok(at) => self.unexamined[at].1 += 1,
             Err(at) => self.unexamined.insert(at, (reason, 1)),

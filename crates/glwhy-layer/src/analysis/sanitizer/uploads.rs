@@ -44,7 +44,7 @@ fn floats_of(call: &Call) -> Option<(u64, u64, bool)> {
                 _ => return None,
             };
             let sides = [Arg::Width, Arg::Height, Arg::Depth].map(|side| u64::from(call.uint(side).unwrap_or(1)));
-            let bytes = u64::from(channel_count(call.uint(Arg::Format)?)?) * if is_half { 2 } else { 4 };
+            let bytes = channel_count(call.uint(Arg::Format)?)? * if is_half { 2 } else { 4 };
             Some((pointer(Arg::Pixels)?, sides.into_iter().fold(bytes, u64::saturating_mul), is_half))
         }
         _ => None,

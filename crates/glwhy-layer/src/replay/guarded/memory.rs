@@ -176,8 +176,8 @@ impl<'a> PrivateMemory<'a> {
                 _ => gl.TexStorage2D(target, 1, format, width, height),
             })?;
             // With any other filter, a texture of integers is incomplete.
-            [GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER]
-                .map(|filter| gl.TexParameteri(target, filter, GL_NEAREST as i32));
+            gl.TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST as i32);
+            gl.TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST as i32);
             drop(making);
             let bind = move |name, level: u32| {
                 gl.BindImageTexture(unit, name, level as i32, layer.is_none().into(), old_layer, access, format)

@@ -1,0 +1,51 @@
+//! Has the rules explain what the search found, once for each line of GLSL.
+
+use super::programs::Risky;
+use crate::analysis::rules;
+use crate::report::{Origin, Reporter, name_of};
+use glwhy_checks::evidence::{Sighting, Undefined};
+use glwhy_checks::{Check, Draw};
+use glwhy_glsl::sanitize::{Fault, Site};
+use glwhy_report::events::SiteId;
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub struct Findings {
+    /// Several programs may share a line.
+    lines: FxHashSet<String>,
+    draws: FxHashSet<SiteId>,
+}
+
+impl Findings {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn explains(&self, site: SiteId) -> bool {
+        self.draws.contains(&site)
+    }
+
+    pub fn report(
+        &mut self,
+        reporter: &mut Reporter,
+        risky: &mut Risky,
+        (draw, site): (&Draw, SiteId),
+        sighting: &Sighting,
+    ) {
+        // With an unset value about, what the other guards see is made up.
+        let is_done = |it: &&Site| match sighting.site.fault {
+            Fault::Unset => it.number == sighting.site.number || it.fault != Fault::Unset,
+            _ => it.number == sighting.site.number || it.shares_operation(&sighting.site),
+        };
+        risky.reported.extend(risky.plan.iter().flat_map(|plan| &plan.sites).filter(is_done).map(|it| it.number));
+        self.draws.insert(site);
+        let Some(shader) = draw.stage(sighting.site.stage) else { return };
+        let undefined = Undefined { draw, shader, sighting };
+        let explain = |check: &Check| if let Check::OnUndefined(explain) = check { explain(&undefined) } else { None };
+        if let Some((rule, diagnosis)) = rules::run(explain).next()
+            && self.lines.insert(diagnosis.distinction.clone())
+        {
+            reporter.report(draw.view, name_of(rule), diagnosis, Origin::of(&draw.call, site));
+        }
+    }
+}
