@@ -78,7 +78,7 @@ pub enum Strategy {
 #[derive(Clone, Copy, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Probe {
-    /// Those that seem to leave no mark
+    /// Those that seem to leave no mark, and some of each shader whose result may be undefined
     Auto,
     /// Every draw, which is slow
     All,

@@ -49,7 +49,7 @@ pub struct Arguments {
     /// How to hear of GL errors [default: auto]
     #[arg(long, value_enum)]
     strategy: Option<Strategy>,
-    /// Which draws to experiment on, to learn why they leave no mark [default: auto]
+    /// Which draws to experiment on, to find why they leave no mark and where their results are undefined [default: auto]
     #[arg(long, value_enum)]
     probe: Option<Probe>,
     /// Keep pictures of invisible draws in the JSON report, as --html does

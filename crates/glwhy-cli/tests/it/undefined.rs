@@ -180,7 +180,7 @@ fn a_fault_that_reaches_no_used_output_is_not_reported() {
         shading("float r = zero / zero; c.g = r < 0.0 || r >= 0.0 ? r : 0.1;"),
         shading("c.g += smoothstep(one, one, uv.x) * zero;"),
         shading("float w = fwidth(floor(uv.x * 2.0)); c.g = smoothstep(0.3 - w, 0.3 + w, uv.y);"),
-        Scene { state: "glColorMask(1, 0, 1, 1);", ..shading("c.g = sqrt(-one);") },
+        Scene { state: "glClear(GL_COLOR_BUFFER_BIT), glColorMask(1, 0, 1, 1);", ..shading("c.g = sqrt(-one);") },
         Scene { state: blended, ..shading("a = step(0.5, uv.x); c.g = sqrt(uv.x - 0.5);") },
         Scene { state: "glEnable(GL_DEPTH_TEST);", draw: behind, ..shading("c.g = sqrt(-one);") },
         Scene { vertex: "uv.y = sqrt(-one);", ..shading("c.g = uv.x;") },
@@ -201,7 +201,8 @@ fn bounds_and_indices_are_checked() {
     shading("c.g = float(clamp(int(uv.x), three, none + 1)) * 0.1;")
         .finds(BOUNDS, &["a minimum, 3, that is greater than its maximum, 1"]);
     shading("c.g = smoothstep(0.75, 0.25, uv.x);").finds(BOUNDS, &["first edge of `smoothstep`, 0.75"]);
-    shading("c.g = uv[three];").finds(ACCESS, &["the index is 3, and `uv` has 2 parts", "`three` set here"]);
+    shading("c.g = uv[three];\nc.b = uv[three];")
+        .finds(ACCESS, &["the index is 3, and `uv` has 2 parts", "`three` set here"]);
     shading("float w[2] = float[](0.1, 0.2); w[none - 1] = 0.9; c.g = w[0];")
         .finds(ACCESS, &["writes out of range: the index is -1"]);
     let lamps =
@@ -252,6 +253,7 @@ fn a_derivative_is_undefined_only_where_a_quad_parts() {
         .finds(DERIVATIVE, &["this differs between neighbouring fragments"]);
     shading("if (uv.x < uv.y * 0.9) discard; c.g = fwidth(uv.x);")
         .finds(DERIVATIVE, &["a discard ends some neighbours"]);
+    shading("if (uv.x < uv.y * 0.9) c.g = fwidth(uv.x) * 30.0;").finds(DERIVATIVE, &["`fwidth(uv.x)`"]);
     shading("if (gl_FragCoord.x < 32.0) c = texture(mipmapped, uv * 2.0).rgb;").is_quiet();
     shading("if (uv.x < uv.y * 0.9) c = texture(plain, uv * 2.0).rgb;").is_quiet();
     shading("if (uv.x < uv.y * 0.9) discard; c = texture(mipmapped, uv * 2.0).rgb;").is_quiet();

@@ -16,7 +16,7 @@ fn dispatch(api: &str, body: &str) -> Program {
     let shader = format!(
         "#version {version}\nlayout(local_size_x = 12) in; layout(std430, binding = 1) buffer Data {{ float data[]; }};
         layout(binding = 0) uniform atomic_uint counter; layout(r32f, binding = 2) uniform highp image2D canvas;
-        shared float tile[12];
+        layout(r32f, binding = 2) readonly uniform highp image2D alias; shared float tile[12];
         void main() {{ int i = int(gl_LocalInvocationID.x); atomicCounterIncrement(counter);\n{body}\n}}"
     );
     program(
@@ -46,7 +46,7 @@ fn a_dispatch_is_examined_on_copies_of_what_it_writes() {
         assert_says(&run, "shader-argument-outside-domain", &words);
         assert!(run.stdout.ends_with(" 36 0\n"), "{}", run.stdout);
 
-        let summed = "ivec2 at = ivec2(i, 0); vec4 sum = imageLoad(canvas, at) + 1.0; imageStore(canvas, at, sum);
+        let summed = "ivec2 at = ivec2(i, 0); vec4 sum = imageLoad(canvas, at) + imageLoad(alias, at + 1); imageStore(canvas, at, sum);
                       if (i < 8) data[i] += 1.0 / sum.x;";
         let run = dispatch(api, summed).watch_unchanged(&[]);
         run.assert_quiet();

@@ -1,10 +1,12 @@
 //! The sites of a whole program.
 
+use super::edits::spelt;
 use super::fault::Fault;
 use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
 use super::sites::{self, Subject};
 use crate::flow::{Holder, Node, Runs, Shader};
+use crate::tree::ExprId;
 use crate::{ShaderStage, Source};
 use std::sync::Arc;
 
@@ -21,24 +23,33 @@ pub struct Site {
     pub(super) subject: Subject,
 }
 
-impl Site {
-    /// Whether both are faults of one operation.
-    pub fn shares_operation(&self, other: &Self) -> bool {
-        self.stage == other.stage
-            && matches!((self.subject, other.subject), (Subject::Operation(a), Subject::Operation(b)) if a == b)
-    }
-}
-
 pub struct Plan {
     pub(super) sources: Vec<Arc<Source>>,
     /// Unset values come first, then lookups, then the other operations, and last the outputs.
     pub sites: Vec<Site>,
     pub outputs: Vec<Output>,
+    /// The guards that the driver has to compile, once it has inlined all calls.
+    pub guards: u64,
 }
 
 /// Whether a shader that compiled has any operation that its text does not prove safe.
 pub fn has_sites(source: &Source) -> bool {
     source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty())
+}
+
+fn is_same_access(shader: &Shader, a: ExprId, b: ExprId) -> bool {
+    shader.root(a) == shader.root(b) && spelt(shader, &shader[a].tokens) == spelt(shader, &shader[b].tokens)
+}
+
+/// How many times each function's code stands in the program once all calls are inlined.
+fn inlined_copies(shader: &Shader) -> Vec<u64> {
+    let mut copies: Vec<_> = shader.function_ids().map(|it| u64::from(shader.main() == Some(it))).collect();
+    // Callers mostly come later in the text. Prototypes may need further rounds, and a few do for an estimate.
+    for function in (0..3).flat_map(|_| shader.function_ids().rev()).filter(|&it| shader.main() != Some(it)) {
+        let callers = shader.calls_of(function).iter().filter_map(|&call| shader.function_of(call));
+        copies[function.index()] = callers.fold(0, |sum, caller| copies[caller.index()].saturating_add(sum));
+    }
+    copies
 }
 
 fn is_perhaps_read(shader: &Shader, input: &str) -> bool {
@@ -49,7 +60,7 @@ fn is_perhaps_read(shader: &Shader, input: &str) -> bool {
 impl Plan {
     /// `has_derivatives` tells whether GLSL ES 1.00 has them. The error is the rest of "not examined, because".
     pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool) -> Result<Self, &'static str> {
-        let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new() };
+        let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new(), guards: 0 };
         let shaders: Option<Vec<_>> = plan.sources.iter().map(|source| source.shader()).collect();
         let shaders = shaders.ok_or("a shader is not understood")?;
         if shaders.iter().enumerate().any(|(at, it)| shaders[..at].iter().any(|other| other.stage == it.stage)) {
@@ -62,13 +73,21 @@ impl Plan {
         }
         let fragment = plan.shader(ShaderStage::Fragment);
         let is_tested_later = fragment.is_some_and(|it| sites::tested_for_nan(it).is_some());
-        let mut sites = Vec::new();
+        let (mut sites, mut guards) = (Vec::new(), 0u64);
         for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
             let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
+            let copies = inlined_copies(shader);
             for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
+                if let Subject::Operation(expr) = subject {
+                    guards = guards.saturating_add(shader.function_of(expr).map_or(0, |it| copies[it.index()]));
+                }
                 let is_proven = match subject {
                     Subject::Operation(expr) => {
-                        shader.stray_indices().iter().any(|it| it.access == expr && it.is_proven)
+                        fault == Fault::Index
+                            && shader
+                                .stray_indices()
+                                .iter()
+                                .any(|it| it.is_proven && is_same_access(shader, it.access, expr))
                     }
                     Subject::Unset(at) => match shader.unset_values()[at].holder {
                         // The link has a warning for it, or else nothing reads it.
@@ -94,13 +113,23 @@ impl Plan {
         }
         sites.sort_by_key(|it| (it.fault != Fault::Unset, it.fault != Fault::Lookup));
         sites.iter_mut().zip(1..).for_each(|(site, number)| site.number = number);
-        (plan.sites, plan.outputs) = (sites, outputs);
+        (plan.sites, plan.outputs, plan.guards) = (sites, outputs, guards);
         if plan.sites.len() < NO_SITE as usize { Ok(plan) } else { Err("a shader has too many operations to guard") }
     }
 
     /// Whether there is anything to examine but the outputs.
     pub fn has_operations(&self) -> bool {
         self.sites.iter().any(|it| it.fault != Fault::Output && !it.is_proven)
+    }
+
+    /// Whether both have one cause: they are of one operation, or use the same index in the same array.
+    pub fn are_alike(&self, a: &Site, b: &Site) -> bool {
+        let (Subject::Operation(first), Subject::Operation(second)) = (a.subject, b.subject) else {
+            return a.number == b.number;
+        };
+        let are_indices = (a.fault, b.fault) == (Fault::Index, Fault::Index);
+        let shader = self.shader(a.stage).filter(|_| a.stage == b.stage);
+        shader.is_some_and(|shader| first == second || (are_indices && is_same_access(shader, first, second)))
     }
 
     pub fn site(&self, number: u32) -> Option<&Site> {

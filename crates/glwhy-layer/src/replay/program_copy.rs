@@ -3,7 +3,7 @@
 use super::undo::Undo;
 use super::uniform_value::UniformValue;
 use crate::base::sealing::Open;
-use glwhy_checks::state::{Program, Uniform};
+use glwhy_checks::state::{Opaque, Program, Uniform};
 use glwhy_checks::{Draw, Interface};
 use glwhy_gl::Func;
 use glwhy_gl::consts::*;
@@ -149,6 +149,10 @@ impl<'a> ProgramCopy<'a> {
 
     /// `None` if the copy uses the uniform and its value cannot be carried over.
     fn copy_uniform(&self, uniform: &Uniform) -> Option<()> {
+        // In ES only the text can give an image its unit.
+        if self.undo.gl.profile.is_es() && matches!(uniform.glsl_type.opaque, Some(Opaque::Image { .. })) {
+            return Some(());
+        }
         for element in 0..uniform.variable.size {
             let name =
                 if element == 0 { uniform.variable.name.clone() } else { format!("{}[{element}]", uniform.name()) };

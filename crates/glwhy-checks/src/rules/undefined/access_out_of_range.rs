@@ -34,8 +34,10 @@ fn check(found: &Undefined) -> Option<Diagnosis> {
         Fault::Index => {
             let verb = if description.writes { "writes" } else { "reads" };
             let length = counted(found.operands[1], if description.is_array { "element" } else { "part" });
-            let message =
-                format!("`{text}` {verb} out of range: the index is {}, and `{whole}` has {length}", found.operands[0]);
+            // It has come back as a float.
+            let about = if found.operands[0].abs() > 16_777_216.0 { "about " } else { "" };
+            let index = format!("{about}{}", found.operands[0]);
+            let message = format!("`{text}` {verb} out of range: the index is {index}, and `{whole}` has {length}");
             let help = format!("test `{part}` first, or keep it between 0 and {}", (found.operands[1] - 1.0).max(0.0));
             return Some(found.diagnosis(message, [found.operand_is(1, 0)]).help(help));
         }

@@ -7,7 +7,8 @@ rule! {
     ///
     /// `sqrt`, `pow` and `log` of a negative number, `acos` past 1 and `normalize` of a zero vector give NaN on most
     /// drivers, and something harmless on a few. NaN shows as black or white dots, and a blur spreads it into blocks.
-    /// Rounding is enough to cause it: the dot product of two unit vectors can be 1.0000001.
+    /// Rounding is enough to cause it: the dot product of two unit vectors can be 1.0000001. Many compilers multiply out a
+    /// constant whole power, so that is a warning.
     ///
     /// ## Fix
     /// Correct the input, or keep the argument in range with `max` or `clamp`.
@@ -100,5 +101,9 @@ fn check(found: &Undefined) -> Option<Diagnosis> {
         _ => return None,
     };
     let usual = if matches!(found.site.fault, Fault::LogOfZero | Fault::Overflow) { "an infinity" } else { "NaN" };
-    Some(found.diagnosis(format!("`{text}` {what}, so its result is undefined: often {usual}"), facts).help(help))
+    let diagnosis =
+        found.diagnosis(format!("`{text}` {what}, so its result is undefined: often {usual}"), facts).help(help);
+    let is_squared =
+        function == "pow" && found.description.operands[1].parse::<f32>().is_ok_and(|it| it.fract() == 0.0);
+    Some(if is_squared { diagnosis.severity(Severity::Warning) } else { diagnosis })
 }

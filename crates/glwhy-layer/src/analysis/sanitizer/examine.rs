@@ -11,6 +11,9 @@ use glwhy_gl::Family;
 use glwhy_gl::consts::*;
 use glwhy_glsl::sanitize::{Fault, Plan, Site};
 
+/// A copy with more takes llvmpipe many seconds to compile.
+const MOST_GUARDS: u64 = 1000;
+
 pub struct Examination<'r, 'a> {
     pub context: &'r ProbeContext<'a>,
     pub draw: &'r Draw<'a>,
@@ -44,7 +47,10 @@ impl Examination<'_, '_> {
         let can_leave = draw.program().is_some_and(|it| it.survives_leaving());
         let obstacle = replay::state_refusal(draw).or((!can_leave).then_some("it could not be put back in use"));
         let area = obstacle.map_or(area, Err).inspect_err(|_| risky.passes.note_examined(0, 0))?;
-        if risky.copy.is_none() {
+        if plan.guards > MOST_GUARDS && !budget.is_lifted {
+            risky.plan = None;
+            return Err("its copy would take too long to compile without --probe all");
+        } else if risky.copy.is_none() {
             let next = budget.next_compile(frame, !context.is_headless());
             if next > frame {
                 risky.passes.next_frame = next;

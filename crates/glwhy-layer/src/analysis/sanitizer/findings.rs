@@ -33,11 +33,12 @@ impl Findings {
         sighting: &Sighting,
     ) {
         // With an unset value about, what the other guards see is made up.
-        let is_done = |it: &&Site| match sighting.site.fault {
-            Fault::Unset => it.number == sighting.site.number || it.fault != Fault::Unset,
-            _ => it.number == sighting.site.number || it.shares_operation(&sighting.site),
-        };
-        risky.reported.extend(risky.plan.iter().flat_map(|plan| &plan.sites).filter(is_done).map(|it| it.number));
+        if let Some(plan) = &risky.plan {
+            let is_unset = |it: &Site| it.fault == Fault::Unset;
+            let is_done =
+                |it: &&Site| plan.are_alike(it, &sighting.site) || (is_unset(&sighting.site) && !is_unset(it));
+            risky.reported.extend(plan.sites.iter().filter(is_done).map(|it| it.number));
+        }
         self.draws.insert(site);
         let Some(shader) = draw.stage(sighting.site.stage) else { return };
         let undefined = Undefined { draw, shader, sighting };

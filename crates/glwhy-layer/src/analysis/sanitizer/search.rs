@@ -20,12 +20,11 @@ fn replacements(fault: Fault) -> &'static [(f32, i32)] {
         Fault::InfiniteQuotient | Fault::Overflow => &[(f32::INFINITY, 0), (HUGE, 0)],
         Fault::LogOfZero => &[(f32::NEG_INFINITY, 0), (-40.0, 0)],
         // No driver makes NaN of these, so a weight of zero makes them harmless.
-        Fault::Edges => &[(0.13, 0), (0.87, 0)],
-        Fault::Bounds | Fault::Texel(_) | Fault::ImageTexel(_) | Fault::Derivative | Fault::Lookup => {
-            &[(0.13, 0), (7.3, 7)]
-        }
+        Fault::Edges => &[(0.0, 0), (1.0, 0)],
+        Fault::Lookup => &[(0.0, 0), (7.3, 0)],
+        Fault::Bounds | Fault::Texel(_) | Fault::ImageTexel(_) | Fault::Derivative => &[(0.0, 0), (7.3, 7), (0.31, 1)],
         // `max` hides NaN, and a weight of zero hides any number.
-        _ => &[(0.31, 0), (f32::NAN, -1), (7.3, 7)],
+        _ => &[(0.31, 0), (f32::NAN, -1), (7.3, 7), (0.0, 1)],
     }
 }
 
@@ -95,7 +94,7 @@ impl Search<'_> {
 
     fn find_in_stage(&self, stage: ShaderStage, mut after: u32, found: &mut Vec<Sighting>) -> Option<()> {
         let is_news = |site: &Site, found: &[Sighting]| {
-            let follows = |it: &Sighting| it.site.shares_operation(site) || site.fault == Fault::Output;
+            let follows = |it: &Sighting| self.plan.are_alike(&it.site, site) || site.fault == Fault::Output;
             site.stage == stage && (self.is_wanted)(site) && !found.iter().any(follows)
         };
         while let Some(next) = self.plan.sites[after as usize..].iter().find(|it| is_news(it, found)) {

@@ -2,8 +2,9 @@
 
 use glwhy_checks::Draw;
 use glwhy_checks::state::Encoding;
-use glwhy_gl::Func;
 use glwhy_gl::consts::*;
+use glwhy_gl::{Api, Func};
+use glwhy_glsl::ShaderStage;
 use glwhy_glsl::sanitize::{Output, OutputKind};
 
 pub struct UsedOutput {
@@ -24,15 +25,18 @@ pub fn used(draw: &Draw, outputs: &[Output]) -> Vec<UsedOutput> {
         return Vec::new();
     }
     let mut used: Vec<_> = outputs.iter().enumerate().filter_map(|(index, it)| colour(draw, index, it)).collect();
-    let depth = outputs.iter().enumerate().find(|(_, it)| match it.kind {
-        OutputKind::Depth(is_written) => {
-            (is_written || used.is_empty()) && (draw.writes_depth() || draw.writes_stencil())
-        }
-        _ => false,
-    });
-    used.extend(depth.map(|(index, it)| UsedOutput {
+    // Of what fixed function makes of a vertex shader's outputs, only the pixels that it covers are looked at.
+    let is_fixed = draw.stage(ShaderStage::Fragment).is_none() && draw.profile().api == Api::Compatibility;
+    let title = match () {
+        () if is_fixed && !draw.masks_colour() && !draw.lacks_draw_buffer() => Some("the target"),
+        () if draw.writes_depth() => Some("the depth buffer"),
+        () => draw.writes_stencil().then_some("the stencil buffer"),
+    };
+    let is_used = |it: &Output| matches!(it.kind, OutputKind::Depth(is_written) if is_written || used.is_empty());
+    let depth = outputs.iter().enumerate().find(|(_, it)| is_used(it)).zip(title);
+    used.extend(depth.map(|((index, it), title)| UsedOutput {
         index,
-        title: format!("the {} buffer", if draw.writes_depth() { "depth" } else { "stencil" }),
+        title: title.to_owned(),
         kept: it.channels,
         expected: it.channels,
         is_unclamped: false,
