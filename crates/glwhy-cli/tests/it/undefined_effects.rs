@@ -137,7 +137,7 @@ fn nan_that_a_later_pass_spreads_is_blamed_where_it_was_born() {
 #[test]
 fn an_input_that_only_a_guard_would_read_is_not_read() {
     let vertex = "#version 330\nlayout(location = 0) in vec2 position; layout(location = 1) in vec3 normal;
-        out vec3 unread; void main() { unread = normalize(normal); gl_Position = vec4(position, 0, 1); }";
+        out Unread { vec3 unread; }; void main() { unread = normalize(normal); gl_Position = vec4(position, 0, 1); }";
     let statements = format!(
         "use({vertex:?}, FRAGMENT);
         glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, (float[]){{-1, -1, 1, -1, 0, 1}}), glEnableVertexAttribArray(0);

@@ -5,8 +5,8 @@ use super::fault::Fault;
 use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
 use super::sites::{self, Subject};
-use crate::flow::{Holder, Node, Runs, Shader};
-use crate::tree::ExprId;
+use crate::flow::{Follow, Holder, Node, NodeSet, Runs, Shader};
+use crate::tree::{ExprId, Storage, Type, Variable};
 use crate::{ShaderStage, Source};
 use std::sync::Arc;
 
@@ -52,14 +52,28 @@ fn inlined_copies(shader: &Shader) -> Vec<u64> {
     copies
 }
 
+/// All of a vertex shader that bears on its position, or on what the fragment shader reads. `None` if it may do more.
+fn passed_on(vertex: &Shader, fragment: &Shader) -> Option<NodeSet> {
+    let stores = |it: &Variable| it.storage == Storage::Buffer || it.qualifiers.has_layout("xfb_offset");
+    let is_memory = |it: &Variable| matches!(it.ty.innermost(), Type::Opaque(name) if !name.contains("sampler"));
+    let is_read = |output: &Variable| {
+        let is_by_name = !output.is_built_in() && output.block.is_none() && !output.qualifiers.has_layout("location");
+        !is_by_name || fragment.global(&output.name).is_some_and(|it| fragment.may_matter(Node::Variable(it)))
+    };
+    let outputs = vertex.variable_ids().filter(|&it| vertex[it].storage == Storage::Output && is_read(&vertex[it]));
+    let is_plain = !vertex.variables.iter().any(|it| stores(it) || is_memory(it));
+    is_plain.then(|| vertex.sources(outputs.map(Node::Variable), Follow::All))
+}
+
 fn is_perhaps_read(shader: &Shader, input: &str) -> bool {
     let uses = shader.global(input).map_or(&[][..], |it| shader.uses(it));
     uses.iter().map(|it| shader.runs(it.name)).max() == Some(Runs::Perhaps)
 }
 
 impl Plan {
-    /// `has_derivatives` tells whether GLSL ES 1.00 has them. The error is the rest of "not examined, because".
-    pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool) -> Result<Self, &'static str> {
+    /// `has_derivatives` tells whether GLSL ES 1.00 has them, and `is_captured` whether transform feedback is set up.
+    /// The error is the rest of "not examined, because".
+    pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool, is_captured: bool) -> Result<Self, &'static str> {
         let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new(), guards: 0 };
         let shaders: Option<Vec<_>> = plan.sources.iter().map(|source| source.shader()).collect();
         let shaders = shaders.ok_or("a shader is not understood")?;
@@ -77,8 +91,14 @@ impl Plan {
         for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
             let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
             let copies = inlined_copies(shader);
+            let read =
+                fragment.filter(|_| stage == ShaderStage::Vertex && !is_captured).and_then(|it| passed_on(shader, it));
             for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
                 if let Subject::Operation(expr) = subject {
+                    // An index is always guarded, since a replaced value may get to it.
+                    if fault != Fault::Index && read.as_ref().is_some_and(|it| !it.contains(Node::Value(expr))) {
+                        continue;
+                    }
                     guards = guards.saturating_add(shader.function_of(expr).map_or(0, |it| copies[it.index()]));
                 }
                 let is_proven = match subject {

@@ -21,6 +21,8 @@ pub struct Context {
     pub shaders: Shaders,
     pub probes: Probes,
     pub sanitizer: Sanitizer,
+    /// Whether either of those two is surveying, where the short path needs only one load for it.
+    pub sees_all_draws: bool,
     /// The number of calls at a first swap that may have been a window library's own.
     pub opening_swap: Option<u64>,
 }
@@ -41,8 +43,14 @@ impl Context {
             shaders: Shaders::default(),
             probes: new_probes(),
             sanitizer: Sanitizer::new(),
+            sees_all_draws: true,
             opening_swap: None,
         })
+    }
+
+    /// After anything that may start or end a survey.
+    pub fn note_surveys(&mut self) {
+        self.sees_all_draws = self.probes.is_surveying() || self.sanitizer.is_surveying();
     }
 
     /// Tells it from the process's other contexts.

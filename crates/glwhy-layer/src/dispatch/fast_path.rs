@@ -52,7 +52,7 @@ pub unsafe fn run<const COUNT: usize, const KIND: u8, const HAS_FLOATS: bool>(
     let known = sites.expected(caller, plan.func)?;
     if KIND == DRAW {
         let passes = || context.draws.passes(&mut context.tracker, &plan.draw, words, known.site);
-        if context.probes.is_surveying() || context.sanitizer.is_surveying() || DRAWS.run(passes) != Some(true) {
+        if context.sees_all_draws || DRAWS.run(passes) != Some(true) {
             return None;
         }
     }

@@ -30,6 +30,7 @@ pub fn end_frame(window: Window) -> bool {
         context.probes.before_swap(tracker, reporter, window);
         SANITIZER.run(|| context.sanitizer.end_frame(tracker, window));
         tracker.next_frame();
+        context.note_surveys();
         FRAMES.run(|| context.tell_unexamined());
         context.opening_swap
     });
@@ -53,5 +54,6 @@ pub(super) fn resume(context: &mut Context) {
         history.frame = 1;
         history.last.get_mut(Family::Clear as usize).map(Option::take);
         context.probes = new_probes();
+        context.note_surveys();
     }
 }

@@ -152,6 +152,7 @@ impl Context {
             }
             _ => self.after(plan, intercepted, is_wanted),
         });
+        self.note_surveys();
         self.tracker.listener
     }
 

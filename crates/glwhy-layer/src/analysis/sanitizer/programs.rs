@@ -38,8 +38,11 @@ impl Record {
         let is_risky =
             program.is_linked() == Some(true) && (may_pass_nan || shaders.iter().any(|it| has_sites(it.source.open())));
         let has_derivatives = profile.has_extension("GL_OES_standard_derivatives");
-        let plan =
-            is_risky.then(|| Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), has_derivatives));
+        let is_captured =
+            program.history().and_then(|it| it.program.as_ref()).is_some_and(|it| !it.captured.is_empty());
+        let plan = is_risky.then(|| {
+            Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), has_derivatives, is_captured)
+        });
         let has_later_stages = shaders.iter().any(|it| !matches!(it.source.stage(), Some(Vertex | Fragment | Compute)));
         let plan =
             plan.filter(|it| may_pass_nan || has_later_stages || !it.as_ref().is_ok_and(|it| !it.has_operations()));
