@@ -11,9 +11,11 @@ use crate::base::host::host;
 use crate::report::{Reporter, RootCauses};
 use crate::tracker::Tracker;
 
+/// The tracker comes first, which saves the short path an instruction.
+#[repr(C)]
 pub struct Context {
-    pub handle: usize,
     pub tracker: Tracker,
+    pub handle: usize,
     pub reporter: Reporter,
     pub errors: Errors,
     pub calls: Calls,
