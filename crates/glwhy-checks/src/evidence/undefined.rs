@@ -81,7 +81,7 @@ impl<'a> Undefined<'_, 'a> {
             Invocation::Unknown => "in this run".to_owned(),
         };
         let label = if facts.is_empty() {
-            format!("undefined {place}")
+            format!("{} {place}", if self.site.fault == Fault::Output { "NaN" } else { "undefined" })
         } else {
             format!("{place}, {}", crate::words::listed(facts, "and"))
         };
@@ -121,7 +121,11 @@ impl<'a> Undefined<'_, 'a> {
                 )
             }
         };
-        let noun = if self.site.stage == ShaderStage::Vertex { "vertex/vertices" } else { "invocation" };
+        let noun = match self.site.stage {
+            ShaderStage::Vertex if self.draw.decoded().is_some_and(|it| it.indices.is_some()) => "index/indices",
+            ShaderStage::Vertex => "vertex/vertices",
+            _ => "invocation",
+        };
         match self.invocations {
             Some(count) => format!("with {program}, it happens for {}, and {changed}", counted(count, noun)),
             None => format!("with {program}, {changed}"),

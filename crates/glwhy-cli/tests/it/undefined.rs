@@ -172,6 +172,18 @@ fn a_fault_that_reaches_no_used_output_is_not_reported() {
     let blended = "glEnable(GL_BLEND), glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);";
     let behind = "glUniform1f(glGetUniformLocation(made, \"one\"), -1), glDepthRange(0, 0.5), glDrawArrays(GL_TRIANGLES, 0, 3);
                   glUniform1f(glGetUniformLocation(made, \"one\"), 1), glDepthRange(0.5, 1), glDrawArrays(GL_TRIANGLES, 0, 3);";
+    let masked = "glClearColor(0, 0, 0, 0), glClear(GL_COLOR_BUFFER_BIT), glEnable(GL_SCISSOR_TEST), glScissor(32, 0, 32, 64);
+                  glClearColor(0, 0, 0, 1), glClear(GL_COLOR_BUFFER_BIT), glDisable(GL_SCISSOR_TEST), glEnable(GL_BLEND);
+                  glBlendFunc(GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA), glDrawArrays(GL_TRIANGLES, 0, 3);";
+    let covered =
+        "GLuint samples; glActiveTexture(GL_TEXTURE2), render_target(SIZE, SIZE), glGenRenderbuffers(1, &samples);
+                   glBindRenderbuffer(GL_RENDERBUFFER, samples), glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+                   glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, SIZE, SIZE);
+                   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, samples);
+                   GLint target; glGetIntegerv(GL_FRAMEBUFFER_BINDING, &target);";
+    let resolved = "glBindFramebuffer(GL_FRAMEBUFFER, target), glClear(GL_COLOR_BUFFER_BIT), glDrawArrays(GL_TRIANGLES, 0, 3);
+                    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0), glBlitFramebuffer(0, 0, 64, 64, 0, 0, 64, 64, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                    glBindFramebuffer(GL_FRAMEBUFFER, 0);";
     let scenes = [
         shading("float r = sqrt(uv.x - 0.5); if (uv.x > 0.5) c.g = r;"),
         shading("c.g = sqrt(uv.x - 0.5); if (uv.x < 0.5) discard;"),
@@ -183,6 +195,8 @@ fn a_fault_that_reaches_no_used_output_is_not_reported() {
         Scene { state: "glClear(GL_COLOR_BUFFER_BIT), glColorMask(1, 0, 1, 1);", ..shading("c.g = sqrt(-one);") },
         Scene { state: blended, ..shading("a = step(0.5, uv.x); c.g = sqrt(uv.x - 0.5);") },
         Scene { state: "glEnable(GL_DEPTH_TEST);", draw: behind, ..shading("c.g = sqrt(-one);") },
+        Scene { draw: masked, ..shading("c.g = sqrt(uv.x - 0.5);") },
+        Scene { state: covered, draw: resolved, ..shading("a = step(0.5, uv.x); c.g = sqrt(uv.x - 0.5);") },
         Scene { vertex: "uv.y = sqrt(-one);", ..shading("c.g = uv.x;") },
     ];
     scenes.into_iter().for_each(Scene::is_quiet);
@@ -213,6 +227,10 @@ fn bounds_and_indices_are_checked() {
         .finds(ACCESS, &["texel (64, 3) is outside `plain`, whose size is 64 x 64"]);
     shading("c = texelFetch(mipmapped, ivec2(9), three).rgb;")
         .finds(ACCESS, &["outside level 3 of `mipmapped`, whose size is 8 x 8"]);
+    shading(
+        "c = texelFetchOffset(plain, ivec2(63), 0, ivec2(1, 0)).rgb;\nc += texelFetch(plain, ivec2(-three), 0).rgb;",
+    )
+    .finds(ACCESS, &["texel (64, 63)"]);
     shading("c += zero * texelFetch(plain, ivec2(64, three), 0).rgb;").is_quiet();
 }
 
@@ -225,6 +243,7 @@ fn a_value_is_unset_only_on_the_path_that_is_taken() {
     scene("fill(uv.x, c.rg);").finds(UNSET, &["`v`"]);
     scene("float w[3]; for (int i = 0; i < three - 1; i++) w[i] = uv.x * float(i + three); c.g = w[2] + float(three);")
         .finds(UNSET, &["`w` is read before"]);
+    scene("float t; if (uv.x > 0.5) t = uv.y * 20.0; c.g = step(10.0, t);").finds(UNSET, &["`t`"]);
     scene("if (uv.x > 0.5) return;").finds(UNSET, &["`colour`", "return;"]);
     scene("c.g = pick(one); fill(one, c.rb); float w[3]; for (int i = 0; i < three; i++) w[i] = 0.2; c *= w[2];")
         .is_quiet();
@@ -255,6 +274,8 @@ fn a_derivative_is_undefined_only_where_a_quad_parts() {
         .finds(DERIVATIVE, &["a discard ends some neighbours"]);
     shading("if (uv.x < uv.y * 0.9) c.g = fwidth(uv.x) * 30.0;").finds(DERIVATIVE, &["`fwidth(uv.x)`"]);
     shading("if (gl_FragCoord.x < 32.0) c = texture(mipmapped, uv * 2.0).rgb;").is_quiet();
+    let state = "glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);";
+    Scene { state, ..shading("if (uv.x < uv.y * 0.9) c = texture(mipmapped, uv * 2.0).rgb;") }.is_quiet();
     shading("if (uv.x < uv.y * 0.9) c = texture(plain, uv * 2.0).rgb;").is_quiet();
     shading("if (uv.x < uv.y * 0.9) discard; c = texture(mipmapped, uv * 2.0).rgb;").is_quiet();
 }
@@ -291,12 +312,25 @@ fn a_draw_between_begin_and_end_or_in_a_list_is_examined() {
 fn a_loop_that_a_replaced_value_would_keep_going_ends() {
     let scene = shading("float x = sqrt(-one); while (x < 1.0) x += zero; c.g = x;");
     scene.finds(DOMAIN, &["negative number"]);
+    // Softpipe, like a GPU, has no limit of its own.
+    let nested = "for (int i = 0; i < 250; i++) { NEXT c.g += 1e-9 * sin(c.g + uv.x); if (!(r > 0.0)) break; }";
+    let nested =
+        (0..4).fold("float r = sqrt(-one); NEXT".to_owned(), |all, _| all.replace("NEXT", nested)).replace("NEXT", "");
+    let scene = Scene { state: "glViewport(31, 31, 2, 2);", ..shading(&nested) };
+    assert_says(&scene.program().env("GALLIUM_DRIVER", "softpipe").watch(&[]), DOMAIN, &[]);
 }
 
 #[test]
-fn nan_that_was_uploaded_is_found_in_an_output_though_the_rest_shows() {
+fn nan_that_no_guard_explains_is_found_in_an_output_though_the_rest_shows() {
     let state = "glActiveTexture(GL_TEXTURE0); glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 2, 1, 0, GL_RED, GL_FLOAT, (float[]){0.5, NAN});";
     Scene { state, ..shading("c.g = texture(plain, uv).r;") }
         .finds("output-not-a-number", &["`plain` reads texture 1"]);
     Scene { state, ..shading("c.g = texture(plain, uv * 0.4).r;") }.is_quiet();
+
+    let state = "glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer(GL_UNIFORM_BUFFER, 16, (float[4]){NAN}));";
+    let block = Scene { state, functions: "layout(std140) uniform Fog { float fog; };", ..PLAIN };
+    Scene { fragment: "if (uv.x > 0.5) c.g = fog;", ..block }.finds("output-not-a-number", &["`fog` is NaN"]);
+    let escapes =
+        "vec2 z = uv * 3.0; for (int i = 0; i < 30; i++) z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y); c.gb = z;";
+    shading(escapes).finds("output-not-a-number", &[]);
 }

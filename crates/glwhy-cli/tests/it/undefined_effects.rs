@@ -16,7 +16,7 @@ fn dispatch(api: &str, body: &str) -> Program {
     let shader = format!(
         "#version {version}\nlayout(local_size_x = 12) in; layout(std430, binding = 1) buffer Data {{ float data[]; }};
         layout(binding = 0) uniform atomic_uint counter; layout(r32f, binding = 2) uniform highp image2D canvas;
-        layout(r32f, binding = 2) readonly uniform highp image2D alias; shared float tile[12];
+        layout(r32f, binding = 3) readonly uniform highp image2D other; shared float tile[12];
         void main() {{ int i = int(gl_LocalInvocationID.x); atomicCounterIncrement(counter);\n{body}\n}}"
     );
     program(
@@ -28,6 +28,8 @@ fn dispatch(api: &str, body: &str) -> Program {
             glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, data);
             glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, buffer(GL_ATOMIC_COUNTER_BUFFER, 4, &zero));
             for (int i = 0; i < 256; i++) ones[i] = 1;
+            glBindImageTexture(3, storage_2d(GL_R32F), 0, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 16, 16, GL_RED, GL_FLOAT, ones);
             glBindImageTexture(2, storage_2d(GL_R32F), 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32F);
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 16, 16, GL_RED, GL_FLOAT, ones);
             for (int turn = 0; turn < 3; turn++) glDispatchCompute(1, 1, 1), glMemoryBarrier(GL_ALL_BARRIER_BITS), glFinish();
@@ -46,7 +48,7 @@ fn a_dispatch_is_examined_on_copies_of_what_it_writes() {
         assert_says(&run, "shader-argument-outside-domain", &words);
         assert!(run.stdout.ends_with(" 36 0\n"), "{}", run.stdout);
 
-        let summed = "ivec2 at = ivec2(i, 0); vec4 sum = imageLoad(canvas, at) + imageLoad(alias, at + 1); imageStore(canvas, at, sum);
+        let summed = "ivec2 at = ivec2(i, 0); vec4 sum = imageLoad(canvas, at) + imageLoad(other, at + 1); imageStore(canvas, at, sum);
                       if (i < 8) data[i] += 1.0 / sum.x;";
         let run = dispatch(api, summed).watch_unchanged(&[]);
         run.assert_quiet();
@@ -147,4 +149,52 @@ fn an_input_that_only_a_guard_would_read_is_not_read() {
     let run = program("COMPAT_45", &statements).watch_unchanged(&[]);
     run.assert_quiet();
     assert!(!run.stderr.contains("undefined results"), "{}", run.stderr);
+}
+
+#[test]
+fn a_shared_variable_or_a_member_that_nobody_sets_is_found() {
+    let unset = "shader-unset-value-used";
+    let half = "if (i < 6) tile[i] = float(i); barrier(); if (i < 8) data[i] = tile[i];";
+    assert_says(&dispatch("CORE_45", half).watch(&[]), unset, &["`tile`"]);
+    dispatch("ES_31", &half.replace("i < 6", "i < 8")).watch_unchanged(&[]).assert_quiet();
+    let member =
+        "struct Pair { float a, b; } it; it.a = 1.0; if (i > 2) it.b = float(i); if (i < 8) data[i] = it.a + it.b;";
+    assert_says(&dispatch("CORE_45", member).watch(&[]), unset, &["`it`"]);
+}
+
+/// A triangle whose fragments may write an image and a storage block. It prints the first value of each.
+fn storing(body: &str) -> Program {
+    let shader = format!(
+        "#version 450\nlayout(r32f, binding = 0) uniform image2D image; layout(std430, binding = 0) buffer Data {{ float data[4]; }};
+        uniform float k; in vec2 uv; out vec4 colour; void main() {{ colour = vec4(uv, 0, 1);\n{body}\n}}"
+    );
+    program(
+        "CORE_45",
+        &format!(
+            r#"use(VERTEX, {shader:?}), triangle();
+            float values[256] = {{0}};
+            GLuint image = storage_2d(GL_R32F);
+            glClearTexImage(image, 0, GL_RED, GL_FLOAT, values), glBindImageTexture(0, image, 0, 0, 0, GL_READ_WRITE, GL_R32F);
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer(GL_SHADER_STORAGE_BUFFER, 16, values));
+            EACH_FRAME {{ glDrawArrays(GL_TRIANGLES, 0, 3), glMemoryBarrier(GL_ALL_BARRIER_BITS); }}
+            glGetTextureImage(image, 0, GL_RED, GL_FLOAT, sizeof values, values), printf("%g ", values[0]);
+            glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, 4, values), printf("%g ", values[0]);"#
+        ),
+    )
+}
+
+#[test]
+fn what_a_fragment_stores_counts_unless_it_was_discarded() {
+    let run = storing("imageStore(image, ivec2(1), vec4(sqrt(uv.x - 0.5)));").watch_unchanged(&[]);
+    assert_says(&run, "shader-argument-outside-domain", &["what the draw stores in images"]);
+    storing("float z; if (uv.x > 0.5) z = uv.y; if (uv.x <= 0.5) discard; data[1] = z;")
+        .watch_unchanged(&[])
+        .assert_quiet();
+}
+
+#[test]
+fn an_image_that_only_the_copy_would_write_is_not_written() {
+    let body =
+        "float glow; if (k > 9.0) glow = 0.0; if (glow > 0.1) imageStore(image, ivec2(0), vec4(1)); colour.b = glow;";
+    assert!(storing(body).watch_unchanged(&[]).stdout.starts_with("0 0 "));
 }

@@ -68,7 +68,7 @@ impl Plan {
         let (source, shader) = (self.source(site.stage)?, self.shader(site.stage)?);
         Some(match site.subject {
             Subject::Operation(expr) => self.operation(source, shader, site.fault, expr),
-            Subject::Unset(at) => unset(shader, shader.unset_values().get(at)?),
+            Subject::Unset(at) => unset(shader, sites::unset_values(shader).get(at)?),
             Subject::Outputs => {
                 let outputs = shader.variable_ids().filter(|&it| shader[it].storage == Storage::Output);
                 let writes = outputs.flat_map(|it| shader.uses(it)).filter(|it| it.writes);
@@ -99,11 +99,19 @@ impl Plan {
         let holds_it = |it: &&crate::flow::Use| shader[it.name].tokens.start == node.tokens.start;
         let parting = matches!(fault, Fault::Derivative | Fault::Lookup).then(|| parting(shader, expr)).flatten();
         let varying = (fault == Fault::Derivative).then(|| sites::varying(shader));
-        let discard = varying
+        let discards = varying
             .filter(|it| !it.contains(Node::Evaluation(expr)))
-            .and_then(|it| sites::discard_before(shader, &it, expr));
+            .map(|it| sites::discards_before(shader, &it, expr));
         let parting = parting.map(|it| (shader[it].tokens.clone(), "this differs between neighbouring fragments"));
-        let parting = parting.or(discard.map(|it| (shader[it].tokens.clone(), "a discard ends some neighbours first")));
+        let discarding = discards.as_deref().unwrap_or_default();
+        let words = if discarding.len() == 1 {
+            "a discard ends some neighbours first"
+        } else {
+            "this may end some neighbours first"
+        };
+        let parting = parting
+            .into_iter()
+            .chain(discarding.iter().take(MOST_PLACES).map(|&it| (shader[it].tokens.clone(), words)));
         Description {
             place: Place::of(shader, node.tokens.clone()),
             text: written(source, shader, &node.tokens, true),
@@ -119,7 +127,7 @@ impl Plan {
             is_integer: node.ty.shape().is_some_and(|it| it.scalar.is_integer()),
             writes: shader.root(expr).and_then(|it| shader.uses(it).iter().find(holds_it)).is_some_and(|it| it.writes),
             is_array: operands.first().is_some_and(|&it| matches!(shader[it].ty, Type::Array(..))),
-            is_often_harmless: discard.is_some()
+            is_often_harmless: discards.is_some()
                 || operands
                     .get(1)
                     .and_then(|&it| shader.root(it))
@@ -161,10 +169,11 @@ fn unset(shader: &Shader, unset: &Unset) -> Description {
     let is_result = matches!(unset.holder, Holder::Result(_));
     // The run shows that one of these places is reached so, but not which.
     let verb = if unset.reads.len() + unset.exits.len() == 1 { "has" } else { "may have" };
-    let reads = unset
-        .reads
-        .iter()
-        .map(|&it| (Place::of(shader, shader[it].tokens.clone()), format!("`{name}` {verb} no value here")));
+    let reads = unset.reads.iter().map(|&it| {
+        let is_scalar = shader.root(it).and_then(|it| shader[it].ty.shape()).is_some_and(|it| it.components() == 1);
+        let part = if is_scalar { "" } else { ", or a part of it," };
+        (Place::of(shader, shader[it].tokens.clone()), format!("`{name}`{part} {verb} no value here"))
+    });
     let exits = unset.exits.iter().map(|&it| {
         let (tokens, is_end) = (shader[it].tokens.clone(), matches!(shader[it].kind, StmtKind::Block(_)));
         let words = if is_result {

@@ -217,7 +217,9 @@ impl<'a> Guards<'a> {
         let measure = if is_image { "imageSize" } else { "textureSize" };
         let (size, outside, operands) = self.bounds(measure, arguments, level.as_deref(), sides)?;
         let shape = Shape { scalar: Scalar::Int, ..shader[arguments[1]].ty.shape()? };
-        let rest = format!("), {size}, {})", level.as_deref().unwrap_or("0"));
+        let has_offset = matches!(shader[expr].kind, ExprKind::Call(Callee::BuiltIn("texelFetchOffset"), _));
+        let offset = if has_offset { spelt(shader, &shader[*arguments.last()?].tokens) } else { "0".to_owned() };
+        let rest = format!(") + ({offset}), {size}, {}) - ({offset})", level.as_deref().unwrap_or("0"));
         self.edits.wrap(&shader[arguments[1]].tokens, &format!("{name}(("), &rest);
         self.spoil(expr)?;
         let (ty, sized) = (shape.name(), Shape::vector(Scalar::Int, sides).name());

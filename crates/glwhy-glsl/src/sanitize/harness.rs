@@ -24,7 +24,7 @@ float glwhy_real() { return glwhy_chosen ? glwhy_change.z : 0.5; }
 int glwhy_whole() { return glwhy_chosen ? int(glwhy_change.w) : 1; }
 float glwhy_unset_real(float site) { return glwhy_choose(site) ? glwhy_change.z : 0.0; }
 int glwhy_unset_whole(float site) { return glwhy_choose(site) ? int(glwhy_change.w) : 0; }
-bool glwhy_is_spent() { glwhy_fuel -= 1.0; return glwhy_fuel < 0.0; }
+bool glwhy_is_spent(float cost) { glwhy_fuel -= cost; return glwhy_fuel < 0.0; }
 bool glwhy_is_asked() { return glwhy_first == glwhy_task.y + 1.0; }
 bool glwhy_is_nan(float v) { return $IS_NAN; }
 ";
@@ -79,7 +79,7 @@ vec4 glwhy_finish(vec4 c, vec2 vertex) {
             glwhy_level(c.z, glwhy_used.z, glwhy_unclamped.z), glwhy_level(c.w, glwhy_used.w, glwhy_unclamped.w));
         if (glwhy_is_kept_odd) result.w = glwhy_view.y;
     }
-    if (!shows || glwhy_fuel < 0.0) discard;
+    if (!shows || glwhy_fuel < 0.0 || (glwhy_view.w != 0.0 && c.w <= 0.0)) discard;
     return result;
 }
 ";
@@ -90,6 +90,20 @@ void glwhy_compare_visits(float site, float visits, bool minds_discard) {
     float spread = fwidth(visits), stops = fwidth(glwhy_fuel < 0.0 ? 1.0 : 0.0);
     if (visits > 0.0 && spread > 0.0 && (minds_discard || stops == 0.0)) glwhy_note(site, 0.0);
 }
+";
+
+/// A fragment shows the sum of what it stores in images, as one more output.
+pub const FRAGMENT_STORES: &str = "
+bool glwhy_is_inside = true;
+uint glwhy_texel = 0u;
+vec4 glwhy_images = vec4(0.0);
+uint glwhy_mix(uint digest, uint word) { return digest; }
+vec4 glwhy_stored(vec4 v, int channels, bool is_clamped) {
+    for (int i = 0; i < 4; i++) if (i < channels && glwhy_is_inside) glwhy_images[i] += is_clamped && abs(v[i]) > 1.0 ? 1.0 : v[i];
+    return v;
+}
+ivec4 glwhy_stored(ivec4 v, int channels, bool is_clamped) { glwhy_stored(vec4(v), channels, false); return v; }
+uvec4 glwhy_stored(uvec4 v, int channels, bool is_clamped) { glwhy_stored(vec4(v), channels, false); return v; }
 ";
 
 const COMPUTE: &str = "

@@ -7,6 +7,7 @@
 mod describe;
 mod edits;
 mod fault;
+mod fuel;
 mod guards;
 mod harness;
 mod inputs;

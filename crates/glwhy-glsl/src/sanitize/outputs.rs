@@ -12,6 +12,8 @@ pub enum OutputKind {
     Named(String, Option<u32>),
     /// `gl_FragColor` or an element of `gl_FragData`.
     Buffer(u32),
+    /// What `imageStore` is given.
+    Images,
     /// With whether the shader writes it.
     Depth(bool),
 }
@@ -57,6 +59,10 @@ pub fn of(shader: Option<&Shader>) -> Result<Vec<Output>, &'static str> {
         }
         let colours = shader.variable_ids().filter(|&it| is_colour(shader, it));
         outputs.extend(colours.flat_map(|variable| elements(shader, variable)));
+        if super::sites::follows_images(shader) {
+            let (kind, value) = (OutputKind::Images, "glwhy_images".to_owned());
+            outputs.push(Output { kind, channels: [true; 4], written: [true; 4], value });
+        }
     }
     let (value, channels) = (format!("vec4({})", depth.unwrap_or("gl_FragCoord.z")), [true, false, false, false]);
     outputs.push(Output { kind: OutputKind::Depth(depth.is_some()), channels, written: channels, value });

@@ -30,11 +30,13 @@ pub struct Plan {
     pub outputs: Vec<Output>,
     /// The guards that the driver has to compile, once it has inlined all calls.
     pub guards: u64,
+    /// The same for all expressions.
+    pub size: u64,
 }
 
 /// Whether a shader that compiled has any operation that its text does not prove safe.
 pub fn has_sites(source: &Source) -> bool {
-    source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty())
+    source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty() || sites::may_overflow(shader))
 }
 
 fn is_same_access(shader: &Shader, a: ExprId, b: ExprId) -> bool {
@@ -74,7 +76,7 @@ impl Plan {
     /// `has_derivatives` tells whether GLSL ES 1.00 has them, and `is_captured` whether transform feedback is set up.
     /// The error is the rest of "not examined, because".
     pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool, is_captured: bool) -> Result<Self, &'static str> {
-        let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new(), guards: 0 };
+        let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new(), guards: 0, size: 0 };
         let shaders: Option<Vec<_>> = plan.sources.iter().map(|source| source.shader()).collect();
         let shaders = shaders.ok_or("a shader is not understood")?;
         if shaders.iter().enumerate().any(|(at, it)| shaders[..at].iter().any(|other| other.stage == it.stage)) {
@@ -87,10 +89,13 @@ impl Plan {
         }
         let fragment = plan.shader(ShaderStage::Fragment);
         let is_tested_later = fragment.is_some_and(|it| sites::tested_for_nan(it).is_some());
-        let (mut sites, mut guards) = (Vec::new(), 0u64);
+        let (mut sites, mut guards, mut size) = (Vec::new(), 0u64, 0u64);
         for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
             let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
             let copies = inlined_copies(shader);
+            let running =
+                shader.expr_ids().filter(|&it| shader.runs(it) != Runs::Never).filter_map(|it| shader.function_of(it));
+            size = running.fold(size, |size, it| size.saturating_add(copies[it.index()]));
             let read =
                 fragment.filter(|_| stage == ShaderStage::Vertex && !is_captured).and_then(|it| passed_on(shader, it));
             for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
@@ -109,7 +114,7 @@ impl Plan {
                                 .iter()
                                 .any(|it| it.is_proven && is_same_access(shader, it.access, expr))
                     }
-                    Subject::Unset(at) => match shader.unset_values()[at].holder {
+                    Subject::Unset(at) => match sites::unset_values(shader)[at].holder {
                         // The link has a warning for it, or else nothing reads it.
                         Holder::Variable(it) if sites::is_unwritten_output(shader, it) => {
                             !fragment.is_some_and(|reader| is_perhaps_read(reader, &shader[it].name))
@@ -133,23 +138,31 @@ impl Plan {
         }
         sites.sort_by_key(|it| (it.fault != Fault::Unset, it.fault != Fault::Lookup));
         sites.iter_mut().zip(1..).for_each(|(site, number)| site.number = number);
-        (plan.sites, plan.outputs, plan.guards) = (sites, outputs, guards);
+        (plan.sites, plan.outputs, plan.guards, plan.size) = (sites, outputs, guards, size);
         if plan.sites.len() < NO_SITE as usize { Ok(plan) } else { Err("a shader has too many operations to guard") }
     }
 
-    /// Whether there is anything to examine but the outputs.
+    /// Whether the shaders themselves may make a result undefined.
     pub fn has_operations(&self) -> bool {
         self.sites.iter().any(|it| it.fault != Fault::Output && !it.is_proven)
+            || self.shader(ShaderStage::Fragment).is_some_and(sites::may_overflow)
     }
 
-    /// Whether both have one cause: they are of one operation, or use the same index in the same array.
+    /// Whether both have one cause: they are of one operation, use the same index in the same array, or stray from one
+    /// texture.
     pub fn are_alike(&self, a: &Site, b: &Site) -> bool {
         let (Subject::Operation(first), Subject::Operation(second)) = (a.subject, b.subject) else {
             return a.number == b.number;
         };
         let are_indices = (a.fault, b.fault) == (Fault::Index, Fault::Index);
         let shader = self.shader(a.stage).filter(|_| a.stage == b.stage);
-        shader.is_some_and(|shader| first == second || (are_indices && is_same_access(shader, first, second)))
+        let are_texels = a.fault == b.fault && matches!(a.fault, Fault::Texel(_) | Fault::ImageTexel(_));
+        shader.is_some_and(|shader| {
+            let texture = |call: ExprId| shader.root(shader[call].kind.operands().next()?);
+            first == second
+                || (are_indices && is_same_access(shader, first, second))
+                || (are_texels && texture(first) == texture(second))
+        })
     }
 
     pub fn site(&self, number: u32) -> Option<&Site> {

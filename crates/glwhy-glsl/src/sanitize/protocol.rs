@@ -46,6 +46,8 @@ pub struct Controls {
     pub used: [bool; 4],
     /// The channels whose target keeps values outside 0 to 1.
     pub unclamped: [bool; 4],
+    /// Whether a fragment with no alpha covers nothing, as with `GL_SAMPLE_ALPHA_TO_COVERAGE`.
+    pub needs_alpha: bool,
     /// What a picture shows for NaN, and for an infinity that is kept.
     pub marker: f32,
 }
@@ -58,7 +60,7 @@ impl Controls {
         [
             [self.mode as u8 as f32, self.after as f32, self.operand.map_or(-1.0, |it| it as f32), 0.0],
             [self.replaced[0] as f32, self.replaced[1] as f32, self.float, self.integer as f32],
-            [self.output as f32, self.marker, self.calms_others.into(), 0.0],
+            [self.output as f32, self.marker, self.calms_others.into(), self.needs_alpha.into()],
             self.used.map(f32::from),
             self.unclamped.map(f32::from),
         ]

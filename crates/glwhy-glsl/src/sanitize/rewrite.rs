@@ -2,19 +2,17 @@
 
 use super::edits::Edits;
 use super::fault::Fault;
+use super::fuel::limit_loops;
 use super::guards::{Guards, filler, filling};
 use super::harness::{self, expand};
 use super::outputs::{self, MOST_BUFFERS, name_in_copy};
 use super::plan::{Plan, Site};
-use super::sites::Subject;
+use super::sites::{self, Subject};
 use crate::ShaderStage;
-use crate::flow::{Holder, Runs, Shader};
+use crate::flow::{Holder, Shader};
 use crate::language::Version;
 use crate::tree::{Callee, ExprId, ExprKind, StmtId, StmtKind, Storage, Type};
 use std::collections::BTreeMap;
-
-/// A loop that counts no further needs no fuel, and may still be unrolled.
-const FEW_TURNS: u32 = 1024;
 
 pub struct Options<'a> {
     /// The vertex inputs that the original reads. A guard may revive another, whose array could be anything.
@@ -52,6 +50,9 @@ impl Plan {
         let Guards { mut edits, mut helpers, counted, .. } = guards;
         let start = fill_unset(shader, &sites, &mut edits) + "glwhy_main();";
         limit_loops(shader, &mut edits);
+        if !sites::stores(shader) {
+            put_off_discards(shader, &mut edits);
+        }
         shader.main().inspect(|&main| edits.replace(shader[main].name_token, "glwhy_main"));
         // A value of the host's must arrive whole.
         for token in (0..shader.tokens.len() as u32).filter(|_| version.es) {
@@ -66,6 +67,7 @@ impl Plan {
             }
             ShaderStage::Fragment => {
                 keep_outputs(shader, &mut edits);
+                helpers.insert_str(0, if sites::follows_images(shader) { harness::FRAGMENT_STORES } else { "" });
                 helpers += &format!("vec4 glwhy_FragColor, glwhy_FragData[{MOST_BUFFERS}];\n");
                 self.fragment_main(version, &start, &counted)
             }
@@ -151,7 +153,7 @@ fn guard_operations(shader: &Shader, sites: &[Site], guards: &mut Guards) {
     for expr in shader.expr_ids() {
         match (&shader[expr].kind, by_operation.get(&expr)) {
             (_, Some(sites)) => guards.add(expr, sites),
-            (ExprKind::Call(Callee::BuiltIn("imageStore"), arguments), _) if shader.stage == ShaderStage::Compute => {
+            (ExprKind::Call(Callee::BuiltIn("imageStore"), arguments), _) if sites::follows_images(shader) => {
                 guards.add_store(expr, arguments)
             }
             _ => None,
@@ -162,7 +164,7 @@ fn guard_operations(shader: &Shader, sites: &[Site], guards: &mut Guards) {
 /// Gives each value that may be unset one that the host chooses, and returns what does that for the globals.
 fn fill_unset(shader: &Shader, sites: &[Site], edits: &mut Edits) -> String {
     let mut globals = String::new();
-    for (at, unset) in shader.unset_values().iter().enumerate() {
+    for (at, unset) in sites::unset_values(shader).iter().enumerate() {
         // Without a site it is zero, as on the drivers that hide the mistake.
         let site = sites.iter().find(|it| matches!(it.subject, Subject::Unset(own) if own == at));
         let values =
@@ -188,6 +190,10 @@ fn fill_unset(shader: &Shader, sites: &[Site], edits: &mut Edits) -> String {
             |&it: &StmtId| shader.enclosing(it).is_some_and(|it| matches!(shader[it].kind, StmtKind::Block(_)));
         match (declared.function.and_then(|it| shader[it].body), declared.storage, ty.shape()) {
             _ if name.is_empty() || declared.initializer.is_some() => {}
+            (None, Storage::Shared, _) => {
+                globals +=
+                    &format!("if (gl_LocalInvocationIndex == 0u) {{ {statements} }} memoryBarrierShared(); barrier();")
+            }
             (None, ..) if declared.function.is_none() => globals += &statements,
             (Some(body), Storage::OutParameter, _) => edits.after(shader[body].tokens.start, &statements),
             (Some(_), Storage::Private, Some(shape)) => {
@@ -202,34 +208,10 @@ fn fill_unset(shader: &Shader, sites: &[Site], edits: &mut Edits) -> String {
     globals
 }
 
-/// Gives loops fuel, since a replaced value may keep one from ending. A fragment that is discarded runs on with none.
-fn limit_loops(shader: &Shader, edits: &mut Edits) {
-    let is_barrier = |&it: &ExprId| matches!(shader[it].kind, ExprKind::Call(Callee::BuiltIn("barrier"), _));
-    let barriers: Vec<_> = shader.expr_ids().filter(is_barrier).filter(|&it| shader.runs(it) != Runs::Never).collect();
-    let is_called = barriers.iter().any(|&it| shader.function_of(it) != shader.main());
-    let mut statements: Vec<_> = shader.stmt_ids().collect();
-    statements.sort_by_key(|&it| shader[it].tokens.len());
-    for stmt in statements {
-        let tokens = &shader[stmt].tokens;
-        match shader[stmt].kind {
-            StmtKind::Discard => edits.replace(tokens.start, "glwhy_fuel = -1.0"),
-            StmtKind::Loop(_) if shader.counter(stmt).is_some_and(|it| it.turns <= FEW_TURNS) => {}
-            // All invocations must leave such a loop together, whatever each has spent elsewhere.
-            StmtKind::Loop(head)
-                if is_called || barriers.iter().any(|&it| tokens.contains(&shader[it].tokens.start)) =>
-            {
-                let (turns, fuel) = (format!("glwhy_turns_{}", stmt.0), super::protocol::FUEL);
-                edits.wrap(
-                    &shader[head.body].tokens,
-                    &format!("{{ if (++{turns} > {fuel}) {{ glwhy_fuel = -1.0; break; }}"),
-                    "}",
-                );
-                edits.wrap(tokens, &format!("{{ int {turns} = 0;"), "}");
-            }
-            StmtKind::Loop(head) => edits.wrap(&shader[head.body].tokens, "{ if (glwhy_is_spent()) break;", "}"),
-            _ => {}
-        }
-    }
+/// A discarded fragment runs on with no fuel, so that its neighbours can tell, and is discarded at the end.
+fn put_off_discards(shader: &Shader, edits: &mut Edits) {
+    let discards = shader.stmts.iter().filter(|it| matches!(it.kind, StmtKind::Discard));
+    discards.for_each(|it| edits.replace(it.tokens.start, "glwhy_fuel = -1.0"));
 }
 
 fn drop_inactive_inputs(shader: &Shader, active: &[&str], edits: &mut Edits) {

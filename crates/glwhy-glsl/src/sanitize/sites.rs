@@ -3,13 +3,13 @@
 use super::fault::Fault;
 use super::ranges::Ranges;
 use crate::ShaderStage;
-use crate::flow::{Follow, Holder, Node, NodeSet, Runs, Shader};
+use crate::flow::{Follow, Holder, Node, NodeSet, Runs, Shader, Unset};
 use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Scalar, StmtId, StmtKind, Storage, Type, VariableId};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Subject {
     Operation(ExprId),
-    /// By its position in [`Shader::unset_values`].
+    /// By its position in [`unset_values`].
     Unset(usize),
     Outputs,
 }
@@ -19,7 +19,9 @@ pub const LARGEST_EXPONENTS: [f64; 2] = [88.7, 127.9];
 
 /// In the order of evaluation. Where `has_derivatives` is false, the copy cannot look at a fragment's neighbours.
 pub fn find(shader: &Shader, has_derivatives: bool) -> Vec<(Fault, Subject)> {
-    let unset = shader.unset_values().iter().enumerate().filter(|(_, it)| !it.is_proven && may_fill(shader, it.holder));
+    let unset = unset_values(shader).into_iter().enumerate().filter(|(_, it)| !it.is_proven && may_fill(shader, it));
+    let has_derivatives =
+        has_derivatives && !(stores(shader) && shader.stmts.iter().any(|it| matches!(it.kind, StmtKind::Discard)));
     let mut sites: Vec<_> = unset.map(|(at, _)| (Fault::Unset, Subject::Unset(at))).collect();
     let mut finder = Finder { shader, ranges: Ranges::new(shader), varying: None };
     for expr in shader.expr_ids() {
@@ -39,9 +41,59 @@ pub fn find(shader: &Shader, has_derivatives: bool) -> Vec<(Fault, Subject)> {
     sites
 }
 
+/// With the shared variables, which only the run can show another invocation to have set.
+pub fn unset_values(shader: &Shader) -> Vec<Unset> {
+    let shared = shader.variable_ids().filter(|&it| shader[it].storage == Storage::Shared).map(|variable| Unset {
+        holder: Holder::Variable(variable),
+        reads: shader.uses(variable).iter().filter(|it| it.reads).map(|it| it.whole).collect(),
+        exits: Vec::new(),
+        is_proven: false,
+    });
+    shader.unset_values().iter().cloned().chain(shared).collect()
+}
+
+fn calls(shader: &Shader, is_meant: impl Fn(&str) -> bool) -> bool {
+    shader.exprs.iter().any(|it| matches!(it.kind, ExprKind::Call(Callee::BuiltIn(name), _) if is_meant(name)))
+}
+
+/// Whether it writes memory, which it must not do once it is discarded.
+pub fn stores(shader: &Shader) -> bool {
+    shader.variable_ids().any(|it| shader[it].storage == Storage::Buffer && shader.is_written(it))
+        || calls(shader, |name| ["imageStore", "imageAtomic", "atomic"].iter().any(|it| name.starts_with(it)))
+}
+
+/// Whether the copy looks at what it stores in images.
+pub fn follows_images(shader: &Shader) -> bool {
+    shader.stage != ShaderStage::Vertex
+        && shader.version.at_least(430, 310)
+        && calls(shader, |name| name == "imageStore")
+}
+
+/// Whether a loop multiplies what it carries from turn to turn by the same, which can overflow within a few turns.
+pub fn may_overflow(shader: &Shader) -> bool {
+    let is_carried = |operand: ExprId, stmt: StmtId| {
+        let (tokens, Some(variable)) = (&shader[stmt].tokens, shader.root(operand)) else { return false };
+        let is_changed = |it: &crate::flow::Use| it.writes && tokens.contains(&shader[it.name].tokens.start);
+        !tokens.contains(&shader[variable].tokens.start) && shader.uses(variable).iter().any(is_changed)
+    };
+    shader.stage == ShaderStage::Fragment
+        && shader.expr_ids().any(|expr| {
+            let (ExprKind::Binary { op: BinaryOp::Multiply, left, right, .. }
+            | ExprKind::Assign { op: Some(BinaryOp::Multiply), target: left, value: right, .. }) = shader[expr].kind
+            else {
+                return false;
+            };
+            let around = std::iter::successors(shader.statement_of(expr), |&it| shader.enclosing(it));
+            let mut loops = around.filter(|&it| matches!(shader[it].kind, StmtKind::Loop(_)));
+            shader.root(left) == shader.root(right)
+                && shader.runs(expr) != Runs::Never
+                && loops.any(|it| is_carried(left, it))
+        })
+}
+
 /// A struct that a compute shader stores whole often has members that are only padding.
-fn may_fill(shader: &Shader, holder: Holder) -> bool {
-    let (ty, node) = match holder {
+fn may_fill(shader: &Shader, unset: &Unset) -> bool {
+    let (ty, node) = match unset.holder {
         // A rule about the draw reports a colour that nothing writes.
         Holder::Variable(it) if shader.stage == ShaderStage::Fragment && is_unwritten_output(shader, it) => {
             return false;
@@ -49,7 +101,9 @@ fn may_fill(shader: &Shader, holder: Holder) -> bool {
         Holder::Variable(variable) => (&shader[variable].ty, Node::Variable(variable)),
         Holder::Result(function) => (&shader[function].result, Node::Result(function)),
     };
-    let is_stored_struct = shader.stage == ShaderStage::Compute && matches!(ty.innermost(), Type::Struct(_));
+    let is_struct = |ty: &Type| matches!(ty.innermost(), Type::Struct(_));
+    let is_copied = unset.reads.is_empty() || unset.reads.iter().any(|&it| is_struct(&shader[it].ty));
+    let is_stored_struct = shader.stage == ShaderStage::Compute && is_struct(ty) && is_copied;
     !is_stored_struct && !matches!(ty, Type::Array(_, None)) && shader.may_matter(node)
 }
 
@@ -66,12 +120,12 @@ pub fn varying(shader: &Shader) -> NodeSet {
     shader.dependants(shader.variable_ids().filter(|&it| differs(&shader[it])).map(Node::Variable), Follow::All)
 }
 
-/// A `discard` that only some fragments of a quad may get to, and that may run before an expression.
-pub fn discard_before(shader: &Shader, varying: &NodeSet, expr: ExprId) -> Option<StmtId> {
-    let body = &shader[shader.function_of(expr)?].tokens;
+/// Each `discard` that only some fragments of a quad may get to, and that may run before an expression.
+pub fn discards_before(shader: &Shader, varying: &NodeSet, expr: ExprId) -> Vec<StmtId> {
+    let body = shader.function_of(expr).map(|it| shader[it].tokens.clone()).unwrap_or_default();
     let is_later = |it: StmtId| (shader[expr].tokens.start..body.end).contains(&shader[it].tokens.start);
-    let mut discards = shader.stmt_ids().filter(|&it| matches!(shader[it].kind, StmtKind::Discard));
-    discards.find(|&it| varying.contains(Node::Execution(it)) && !is_later(it))
+    let discards = shader.stmt_ids().filter(|&it| matches!(shader[it].kind, StmtKind::Discard));
+    discards.filter(|&it| varying.contains(Node::Execution(it)) && !is_later(it)).collect()
 }
 
 /// All that goes into a test for NaN or infinity, and so may be meant to be one.
@@ -204,7 +258,8 @@ impl Finder<'_> {
             "inverse" => only(shader.version.at_least(150, 300), Fault::SingularMatrix),
             "clamp" => only(b?.high > c?.low, Fault::Bounds),
             "smoothstep" => only(a.high >= b?.low, Fault::Edges),
-            "texelFetch" => {
+            "texelFetchOffset" if shader[*arguments.last()?].ty != shader[*arguments.get(1)?].ty => return None,
+            "texelFetch" | "texelFetchOffset" => {
                 let is_measurable = level_of(shader, arguments).is_none_or(|level| shader.is_plain(level));
                 only(is_measurable, Fault::Texel(sides(shader, first, *arguments.get(1)?)?))
             }
@@ -227,7 +282,7 @@ impl Finder<'_> {
             return None;
         }
         let varying = self.varying.get_or_insert_with(|| varying(shader));
-        let follows_discard = || fault == Fault::Derivative && discard_before(shader, varying, expr).is_some();
+        let follows_discard = || fault == Fault::Derivative && !discards_before(shader, varying, expr).is_empty();
         ((varying.contains(Node::Evaluation(expr)) || follows_discard()) && varying.contains(Node::Value(operand)))
             .then_some(fault)
     }

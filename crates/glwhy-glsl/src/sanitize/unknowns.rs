@@ -4,7 +4,7 @@
 //! value for it, though the copy reads it.
 
 use super::plan::{Plan, Site};
-use super::sites::Subject;
+use super::sites::{self, Subject};
 use crate::ShaderStage;
 use crate::flow::{Follow, Holder, Node};
 use crate::tree::Storage;
@@ -32,7 +32,7 @@ impl Plan {
                     let value = Node::Value(expr);
                     mixed.contains(value) || spoilt.contains(value) || spoilt.contains(Node::Evaluation(expr))
                 }
-                Subject::Unset(at) => match shader.unset_values()[at].holder {
+                Subject::Unset(at) => match sites::unset_values(shader)[at].holder {
                     Holder::Variable(variable) => mixed.contains(Node::Variable(variable)),
                     Holder::Result(it) => mixed.contains(Node::Result(it)) || spoilt.contains(Node::Result(it)),
                 },

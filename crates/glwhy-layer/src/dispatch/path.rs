@@ -190,7 +190,7 @@ impl Context {
             Role::Shader => SHADERS
                 .run(|| self.shaders.after(tracker, reporter, intercepted))
                 .and_then(|()| SANITIZER.run(|| self.sanitizer.note_link(tracker, &intercepted.call))),
-            Role::Transfer if is_wanted => SANITIZER.run(|| self.sanitizer.note_transfer(&intercepted.call)),
+            Role::Transfer => SANITIZER.run(|| self.sanitizer.note_transfer(&intercepted.call, is_wanted)),
             Role::ResetStatus => ERRORS.run(|| errors::note_reset_status(tracker, reporter, intercepted)),
             _ => None,
         };

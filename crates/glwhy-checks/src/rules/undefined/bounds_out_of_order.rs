@@ -6,7 +6,8 @@ rule! {
     /// `clamp` or `smoothstep` is given bounds that are out of order, and the result reaches an output.
     ///
     /// GLSL defines `clamp(x, low, high)` only where `low <= high`, and `smoothstep(low, high, x)` only where
-    /// `low < high`. Drivers differ on the rest. Most give a falling curve for swapped edges, so that is a warning.
+    /// `low < high`. Drivers differ on the rest. Most give a step for equal edges and a falling curve for swapped
+    /// ones, so those are warnings.
     ///
     /// ## Fix
     /// Mind the order: the value comes first in `clamp` and last in `smoothstep`. For a falling curve, write
@@ -43,7 +44,10 @@ fn check(found: &Undefined) -> Option<Diagnosis> {
         }
         Fault::Edges if found.operands[0] == found.operands[1] => {
             let message = format!("the two edges of `smoothstep` are equal, both {a}, so its result is undefined");
-            found.diagnosis(message, facts([0, 1])).help("keep the edges a little apart, or use step for a hard edge")
+            found
+                .diagnosis(message, facts([0, 1]))
+                .help("keep the edges a little apart, or use step for a hard edge")
+                .severity(Severity::Warning)
         }
         Fault::Edges => {
             let message = format!(

@@ -7,7 +7,7 @@ rule! {
     ///
     /// 0 / 0 is NaN, and so is `mod(x, 0.0)`. Multiplying by zero later does not get rid of it. For whole numbers the
     /// result differs from driver to driver. Any other float divided by zero is an infinity, which is a warning only
-    /// where it turns into NaN or is kept in a float target.
+    /// where it turns into NaN or is kept in a float target, and a note if another program tests for one.
     ///
     /// ## Fix
     /// Correct the input, test the divisor first, or keep it away from zero with `max`.
@@ -25,11 +25,19 @@ rule! {
     OnUndefined(check),
 }
 
+/// Whether it goes into a texture, and another program tests for such values.
+fn is_expected_later(found: &Undefined) -> bool {
+    let is_other = |it: &&crate::state::Program| found.draw.program().is_none_or(|own| own.name != it.name);
+    !matches!(found.invocation, crate::evidence::Invocation::Pixel(..))
+        && found.draw.live_programs().iter().filter(is_other).flat_map(|it| it.facts()).any(|it| it.uses("isinf"))
+}
+
 fn check(found: &Undefined) -> Option<Diagnosis> {
     let description = &found.description;
     let (result, severity) = match found.site.fault {
         Fault::ByZero if description.is_integer => ("so its result is undefined", Severity::Error),
         Fault::ByZero => ("which gives NaN", Severity::Error),
+        Fault::InfiniteQuotient if is_expected_later(found) => ("which gives an infinity", Severity::Note),
         Fault::InfiniteQuotient => ("which gives an infinity", Severity::Warning),
         _ => return None,
     };

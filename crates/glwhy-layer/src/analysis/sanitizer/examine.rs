@@ -6,7 +6,7 @@ use super::search::Search;
 use crate::replay::{self, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, ProbeContext, Repeats};
 use glwhy_checks::Draw;
 use glwhy_checks::evidence::{Rect, Sighting};
-use glwhy_checks::state::{needs_mipmaps, root_name};
+use glwhy_checks::state::{Texture, needs_mipmaps, root_name};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
 use glwhy_glsl::sanitize::{Fault, Plan, Site};
@@ -23,6 +23,11 @@ pub struct Examination<'r, 'a> {
     pub window_area: Option<Rect>,
     /// Whether a NaN or an infinity that the draw only passes on would be news, and not what an earlier pass made.
     pub wants_outputs: bool,
+}
+
+fn has_levels(texture: Texture) -> bool {
+    let (base, last) = texture.level_range();
+    last > base && texture.image(texture.first_face(), base + 1).is_some_and(|it| !it.is_empty())
 }
 
 impl Examination<'_, '_> {
@@ -56,7 +61,7 @@ impl Examination<'_, '_> {
                 risky.passes.next_frame = next;
                 return Err(WAITING);
             }
-            budget.note_compile(frame);
+            budget.note_compile(frame, plan.size);
             match GuardedProgram::build(&context.undo, draw, plan) {
                 Ok(copy) => risky.copy = Some(copy),
                 Err(reason) => {
@@ -105,6 +110,7 @@ impl Examination<'_, '_> {
                 sampled.any(|it| {
                     it.uniform.as_ref().is_some_and(|uniform| named.is_none_or(|name| name == root_name(&uniform.name)))
                         && it.parameter(GL_TEXTURE_MIN_FILTER).is_some_and(needs_mipmaps)
+                        && has_levels(it.texture)
                 })
             }
             fault => !(fault.is_access() && self.draw.is_robust()),

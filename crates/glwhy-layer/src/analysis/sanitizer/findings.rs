@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 pub struct Findings {
     /// Several programs may share a line.
     lines: FxHashSet<String>,
+    /// By shader. A loop that a tool has unrolled has the same mistake on many lines.
+    messages: FxHashSet<(u32, String)>,
     draws: FxHashSet<SiteId>,
 }
 
@@ -45,6 +47,7 @@ impl Findings {
         let explain = |check: &Check| if let Check::OnUndefined(explain) = check { explain(&undefined) } else { None };
         if let Some((rule, diagnosis)) = rules::run(explain).next()
             && self.lines.insert(diagnosis.distinction.clone())
+            && self.messages.insert((shader.name, diagnosis.finding.message.clone()))
         {
             reporter.report(draw.view, name_of(rule), diagnosis, Origin::of(&draw.call, site));
         }

@@ -97,9 +97,9 @@ impl Sanitizer {
         }
     }
 
-    /// After a transfer that the rules see.
-    pub fn note_transfer(&mut self, call: &Call) {
-        if !self.is_off && !self.has_nan_data && self.uploads.has_nan(call) {
+    /// After a transfer that has succeeded. `is_new` if its arguments are new to its line.
+    pub fn note_transfer(&mut self, call: &Call, is_new: bool) {
+        if !self.is_off && !self.has_nan_data && self.uploads.has_nan(call, is_new) {
             self.has_nan_data = true;
             self.programs.retain(|_, record| record.risky.is_some());
             self.surveys.note_risk();

@@ -16,6 +16,8 @@ const MOST_DRAWS_IN_PASS: u32 = 512;
 
 /// Of a context: what is free at first, and the frames that earn one more.
 const COMPILES: (u64, u64) = (8, 60);
+/// A copy counts as one more for each so many expressions.
+const EXPRESSIONS_FOR_ONE: u64 = 1000;
 const RUNS: (u64, u64) = (1024, 4);
 const MOST_RUNS_IN_FRAME: u64 = 64;
 
@@ -41,8 +43,9 @@ impl Budget {
         if self.is_lifted { frame } else { frame.max(earned).max(if has_frames { self.last_compile + 1 } else { 0 }) }
     }
 
-    pub fn note_compile(&mut self, frame: u64) {
-        (self.compiles, self.last_compile) = (self.compiles + 1, frame);
+    pub fn note_compile(&mut self, frame: u64, expressions: u64) {
+        (self.compiles, self.last_compile) =
+            (self.compiles + 1 + (expressions / EXPRESSIONS_FOR_ONE).min(COMPILES.0), frame);
     }
 
     /// A program's first draw is examined whatever others have spent, since its compile has a budget of its own.
@@ -140,13 +143,14 @@ mod tests {
 
     #[test]
     fn a_frame_has_one_compile_and_later_ones_are_earned() {
-        let (mut budget, mut frames) = (Budget::default(), Vec::new());
-        for frame in (1..=130).flat_map(|frame| [frame; 3]) {
-            if budget.next_compile(frame, true) == frame {
-                budget.note_compile(frame);
-                frames.push(frame);
-            }
-        }
-        assert_eq!(frames, [1, 2, 3, 4, 5, 6, 7, 8, 60, 120]);
+        let frames = |expressions| {
+            let mut budget = Budget::default();
+            let compiles = |&frame: &u64| {
+                let is_allowed = budget.next_compile(frame, true) == frame;
+                is_allowed.then(|| budget.note_compile(frame, expressions)).is_some()
+            };
+            (1..=130).flat_map(|frame| [frame; 3]).filter(compiles).collect::<Vec<_>>()
+        };
+        assert_eq!((frames(100), frames(3500)), (vec![1, 2, 3, 4, 5, 6, 7, 8, 60, 120], vec![1, 2, 60]));
     }
 }

@@ -23,6 +23,7 @@ fn replacements(fault: Fault) -> &'static [(f32, i32)] {
         Fault::Edges => &[(0.0, 0), (1.0, 0)],
         Fault::Lookup => &[(0.0, 0), (7.3, 0)],
         Fault::Bounds | Fault::Texel(_) | Fault::ImageTexel(_) | Fault::Derivative => &[(0.0, 0), (7.3, 7), (0.31, 1)],
+        Fault::Unset => &[(0.31, 0), (f32::NAN, -1), (730.0, 7), (0.0, 1)],
         // `max` hides NaN, and a weight of zero hides any number.
         _ => &[(0.31, 0), (f32::NAN, -1), (7.3, 7), (0.0, 1)],
     }

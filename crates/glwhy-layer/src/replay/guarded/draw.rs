@@ -36,6 +36,7 @@ pub struct GuardedDraw<'a, 'r> {
     copy: ProgramCopy<'a>,
     _paused: Undo<'a>,
     memory: PrivateMemory<'a>,
+    context: &'r ProbeContext<'a>,
     draw: &'r Draw<'a>,
     program: &'r GuardedProgram,
     repeats: Repeats<'r>,
@@ -59,7 +60,7 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
 
     /// `area` is that of the target. The error is the rest of "not examined, because".
     pub fn new(
-        context: &ProbeContext<'a>,
+        context: &'r ProbeContext<'a>,
         draw: &'r Draw<'a>,
         (plan, program): (&Plan, &'r GuardedProgram),
         repeats: Repeats<'r>,
@@ -69,6 +70,9 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
         let depth_format =
             context.depth_format(surface).filter(|_| depth_test.is_some() || draw.stencil_test().is_some());
         let (writes_stencil, has_side_effects) = (draw.writes_stencil(), draw.has_side_effects());
+        if repeats.is_late && writes_stencil && draw.stencil_test() != Some(GL_ALWAYS) {
+            return Err("it has changed the stencil that it tests by the time it can be repeated");
+        }
         let memory = PrivateMemory::new(&context.undo, draw, has_side_effects)?;
         let is_running = draw.is_capturing() && draw.int(GL_TRANSFORM_FEEDBACK_PAUSED) != Some(1);
         let is_captured = is_running && plan.rewrites(ShaderStage::Vertex) && repeats.as_points.is_some();
@@ -77,9 +81,6 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
         // A draw that is repeated afterwards must not fail against what it has written itself.
         if repeats.is_late {
             depth_test.and_then(lenient).inspect(|&function| copy.undo.depth_function(function));
-            if writes_stencil {
-                copy.undo.switch(GL_STENCIL_TEST, false);
-            }
         }
         let runs = Cell::new(0);
         Ok(Self {
@@ -87,6 +88,7 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
             _paused,
             is_captured,
             memory,
+            context,
             draw,
             program,
             repeats,
@@ -123,7 +125,14 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
         if let Some(function) = self.depth_test.filter(|&it| !has_tests && it != GL_ALWAYS) {
             scratch.add_depth_test(matches!(function, GL_GREATER | GL_GEQUAL), true)?;
         }
-        scratch.paint(if picture.is_some() { BACKGROUND } else { [0; 4] }, self.repeats.as_it_is)?.colours(part)
+        match picture {
+            Some(picture) if picture.needs_target => {
+                scratch.copy_colours(self.context.reader(self.surface, self.area)?)?
+            }
+            _ => scratch.fill(if picture.is_some() { BACKGROUND } else { [0; 4] }),
+        }
+        undo.attempt(self.repeats.as_it_is)?;
+        scratch.reader().colours(part)
     }
 
     fn row(&self, controls: &Controls) -> Option<Vec<Rgba>> {
@@ -177,7 +186,7 @@ impl Guarded for GuardedDraw<'_, '_> {
         let picture = self.outputs.get(output);
         let kept = picture.map_or([false; 4], |it| if is_unset { it.expected } else { it.kept });
         if let Some(picture) = picture {
-            controls.output = picture.index;
+            (controls.output, controls.needs_alpha) = (picture.index, picture.covers_by_alpha);
             controls.used = [kept[0], kept[1], kept[2], kept[3] || picture.alpha_weighs];
             controls.unclamped = std::array::from_fn(|at| picture.is_unclamped && !(at == 3 && picture.alpha_weighs));
         }

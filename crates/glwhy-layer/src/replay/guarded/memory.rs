@@ -1,7 +1,7 @@
 //! Private copies of the buffers and images that a program may write, so that repeating it changes nothing.
 
 use crate::replay::undo::Undo;
-use glwhy_checks::state::{ImageBinding, Opaque, Program, image_format_bits, texture_binding_name};
+use glwhy_checks::state::{BoundRange, ImageBinding, Opaque, Program, image_format_bits, texture_binding_name};
 use glwhy_checks::{Draw, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Func, Gl, ObjectKind};
@@ -123,9 +123,19 @@ impl<'a> PrivateMemory<'a> {
         let mut points: Vec<_> = written.map(|it| (it.target, it.binding)).collect();
         points.sort_unstable();
         points.dedup();
+        let used = program.blocks().filter(|it| it.target != GL_UNIFORM_BUFFER && !it.access().is_none());
+        let ranges: Vec<_> = used.filter_map(|it| Some(((it.target, it.binding), it.range()?))).collect();
         for (target, index) in points {
             let range = program.view().bound_range(target, index)?;
             *room = room.checked_sub(range.size())?;
+            // Through another point, the copy would not see what it has written.
+            let overlaps = |it: &BoundRange| {
+                it.buffer.name == range.buffer.name
+                    && it.bytes.start < range.bytes.end
+                    && range.bytes.start < it.bytes.end
+            };
+            let others = ranges.iter().filter(|it| it.0 != (target, index));
+            others.into_iter().all(|it| !overlaps(&it.1)).then_some(())?;
             let own = OwnBuffer::bind(&mut self.undo, &program.view(), (target, index), range.size())?;
             self.buffers.push((own, range.buffer.name, range.bytes));
         }
@@ -142,10 +152,15 @@ impl<'a> PrivateMemory<'a> {
         }
         units.sort_unstable();
         units.dedup();
+        let bindings: Vec<_> =
+            images.iter().flat_map(|it| it.units()).filter_map(|it| program.view().image_binding(it)).collect();
         for unit in units {
             let is_read =
                 images.iter().any(|it| (it.access().reads || it.access().updates) && it.units().any(|it| it == unit));
-            let image = self.stand_in(&program.view(), program.view().image_binding(unit)?, room)?;
+            let binding = program.view().image_binding(unit)?;
+            let texels = |it: &ImageBinding| (it.texture.name, it.level, it.layer);
+            bindings.iter().all(|it| it.unit == unit || texels(it) != texels(&binding)).then_some(())?;
+            let image = self.stand_in(&program.view(), binding, room)?;
             self.images.extend(is_read.then_some(image));
         }
         Some(())

@@ -18,6 +18,9 @@ pub struct UsedOutput {
     pub blends: bool,
     /// Whether alpha decides what becomes of the other channels.
     pub alpha_weighs: bool,
+    pub covers_by_alpha: bool,
+    /// Whether what the target holds may weigh it.
+    pub needs_target: bool,
 }
 
 pub fn used(draw: &Draw, outputs: &[Output]) -> Vec<UsedOutput> {
@@ -32,24 +35,29 @@ pub fn used(draw: &Draw, outputs: &[Output]) -> Vec<UsedOutput> {
         () if draw.writes_depth() => Some("the depth buffer"),
         () => draw.writes_stencil().then_some("the stencil buffer"),
     };
-    let is_used = |it: &Output| matches!(it.kind, OutputKind::Depth(is_written) if is_written || used.is_empty());
-    let depth = outputs.iter().enumerate().find(|(_, it)| is_used(it)).zip(title);
-    used.extend(depth.map(|((index, it), title)| UsedOutput {
+    let plain = |index, title: &str, channels, is_unclamped| UsedOutput {
         index,
         title: title.to_owned(),
-        kept: it.channels,
-        expected: it.channels,
-        is_unclamped: false,
+        kept: channels,
+        expected: [channels[0], channels[1], channels[2], false],
+        is_unclamped,
         blends: false,
         alpha_weighs: false,
-    }));
+        covers_by_alpha: false,
+        needs_target: false,
+    };
+    let is_used = |it: &Output| matches!(it.kind, OutputKind::Depth(is_written) if is_written || used.is_empty());
+    let depth = outputs.iter().enumerate().find(|(_, it)| is_used(it)).zip(title);
+    used.extend(depth.map(|((index, it), title)| plain(index, title, it.channels, false)));
+    let images = outputs.iter().position(|it| it.kind == OutputKind::Images);
+    used.extend(images.map(|index| plain(index, "what the draw stores in images", [true; 4], true)));
     used
 }
 
 fn colour(draw: &Draw, index: usize, output: &Output) -> Option<UsedOutput> {
     let (framebuffer, program) = (draw.framebuffer(), draw.program()?);
     let location = match &output.kind {
-        OutputKind::Depth(_) => return None,
+        OutputKind::Depth(_) | OutputKind::Images => return None,
         OutputKind::Buffer(location) | OutputKind::Named(_, Some(location)) => *location,
         OutputKind::Named(name, None) => {
             draw.driver.location(Func::GetFragDataLocation, program.name, name)?.try_into().ok()?
@@ -83,10 +91,29 @@ fn colour(draw: &Draw, index: usize, output: &Output) -> Option<UsedOutput> {
     };
     let blends = is_on && !factors.iter().any(is_dual) && !format.is_some_and(|it| it.is_integer());
     let is_weight = |it: &u32| matches!(*it, GL_SRC_ALPHA | GL_ONE_MINUS_SRC_ALPHA | GL_SRC_ALPHA_SATURATE);
+    let covers_by_alpha = draw.is_on(GL_SAMPLE_ALPHA_TO_COVERAGE) && draw.int(GL_SAMPLE_BUFFERS) == Some(1);
+    let needs_target =
+        blends && matches!(factors[0], GL_DST_ALPHA | GL_ONE_MINUS_DST_ALPHA | GL_DST_COLOR | GL_ONE_MINUS_DST_COLOR);
+    // Both are known only for the first output.
+    if location > 0 && (covers_by_alpha || needs_target) {
+        return None;
+    }
     let alpha_weighs = output.channels[3]
-        && ((blends && factors.iter().any(is_weight)) || (location == 0 && draw.is_on(GL_ALPHA_TEST)));
+        && (covers_by_alpha
+            || (blends && factors.iter().any(is_weight))
+            || (location == 0 && draw.is_on(GL_ALPHA_TEST)));
     // A texture often has more channels than the program cares for.
     let expected = std::array::from_fn(|at| kept[at] && at < 3 && (framebuffer.is_window() || output.written[at]));
     let is_unclamped = format.is_some_and(|it| it.encoding != Encoding::Unorm);
-    kept.contains(&true).then_some(UsedOutput { index, title, kept, expected, is_unclamped, blends, alpha_weighs })
+    kept.contains(&true).then_some(UsedOutput {
+        index,
+        title,
+        kept,
+        expected,
+        is_unclamped,
+        blends,
+        alpha_weighs,
+        covers_by_alpha,
+        needs_target,
+    })
 }

@@ -3,8 +3,8 @@
 use super::revived::{self, Revived};
 use crate::replay::program_copy::{ProgramCopy, link};
 use crate::replay::undo::Undo;
-use glwhy_checks::state::{Program, root_name};
-use glwhy_checks::{Draw, Interface, View};
+use glwhy_checks::state::{GlslType, Opaque, Program, root_name};
+use glwhy_checks::{Draw, Interface, Variable, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Func, ObjectKind};
 use glwhy_glsl::ShaderStage;
@@ -37,11 +37,26 @@ impl GuardedProgram {
         let _paused = pause_capture(undo, draw)?;
         let name = new_name(undo, &draw.view).ok_or(REFUSED)?;
         let mut copy = Self { name, locations: [-1; _], revived: Vec::new(), binding };
-        // What a guard revives may have an array or a buffer that is not fit to be read.
+        // What only the copy uses may be unfit to be read, and would get no private copy before it is written.
         let is_sound = |copy: &Program| {
-            let blocks = |it: &Program| it.blocks().filter(|it| it.name() != "glwhy_Tally").count();
+            let is_kept = |of_copy: &Variable, interface| {
+                program
+                    .variables(interface)
+                    .iter()
+                    .any(|it| it.name == of_copy.name && (interface != Interface::Uniform || it.size >= of_copy.size))
+            };
+            let is_memory = |it: &&Variable| {
+                GlslType::of(it.glsl_type).is_none_or(|it| matches!(it.opaque, Some(Opaque::Image { .. })))
+            };
+            let has_same_blocks = [Interface::UniformBlock, Interface::StorageBlock].into_iter().all(|interface| {
+                copy.variables(interface).iter().all(|it| it.name == "glwhy_Tally" || is_kept(it, interface))
+            });
+            let has_same_memory =
+                copy.variables(Interface::Uniform).iter().filter(is_memory).all(|it| is_kept(it, Interface::Uniform));
             let is_read = |name: &str| inputs.iter().any(|it| it.name == name) || name == "gl_VertexID";
-            copy.variables(Interface::Attribute).iter().all(|it| is_read(&it.name)) && blocks(copy) <= blocks(program)
+            copy.variables(Interface::Attribute).iter().all(|it| is_read(&it.name))
+                && has_same_blocks
+                && has_same_memory
         };
         let Some(linked) = link(undo, draw, name, &stages, false).and(draw.program_named(name)).filter(is_sound) else {
             // SAFETY: `Undo`'s promise; the program is our own.
