@@ -1,6 +1,5 @@
 use super::prelude::*;
 use crate::flow::{Lack, Unset};
-use crate::tree::{Callee, ExprKind};
 use crate::tree::{Storage, VariableId};
 
 pub(crate) const RULE: RuleInfo = rule_info! {
@@ -50,16 +49,7 @@ fn explain(accepted: &Accepted, id: VariableId, unset: &Unset, lack: &Lack) -> O
     let (variable, is_written) = (&shader[id], shader.is_written(id));
     let name = &variable.name;
     let what = format!("{}{}", accepted.name_of(read), lack.part);
-    let callee = shader.parent(read).and_then(|it| match shader[it].kind {
-        ExprKind::Call(Callee::Function(function), _) => Some(&shader[function].name),
-        _ => None,
-    });
     let (message, at_read) = match (lack.on_every_path, is_written) {
-        // The function may set it before it reads it.
-        (true, true) if let Some(callee) = callee.filter(|_| !unset.is_proven) => (
-            format!("`{what}` is passed to `{callee}` before it is given a value"),
-            "that is a fault if the function reads it first",
-        ),
         (true, false) => (format!("`{name}` is read but never given a value"), "its value is undefined"),
         (true, true) => (format!("`{what}` is read before it is given a value"), "its value is undefined"),
         (false, _) => {

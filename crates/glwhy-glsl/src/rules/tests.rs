@@ -155,11 +155,10 @@ fn an_unknown_member_is_found_in_any_drivers_words() {
 }
 
 #[test]
-fn a_value_that_is_only_passed_on_is_not_said_to_be_read() {
-    let text = "#version 330\nout float o; struct Ray { float from, to; }; void finish(inout Ray r) { r.to = r.from; }
-                void main() { Ray ray; ray.from = 1.0; finish(ray); o = ray.to; }";
-    let source = Source::from_text(ShaderStage::Fragment, text);
-    let said = crate::diagnose_compile(&source, "it", true, b"", &crate::Driver::default());
-    let said: Vec<_> = said.iter().map(|it| (it.severity, it.message.as_str())).collect();
-    assert_eq!(said, [(Severity::Note, "it: `ray.to` is passed to `finish` before it is given a value")]);
+fn a_member_that_the_callee_sets_first_is_not_blamed() {
+    let code =
+        "struct Ray { float size; vec2 to; }; void finish(inout Ray r) { r.to /= r.to.x; r.size = length(r.to); }
+                void main() { Ray ray; ray.to.x = 1.0; finish(ray); o = ray.size; }";
+    let said: Vec<_> = fragment(code, "").into_iter().map(|it| it.message).collect();
+    assert_eq!(said, ["it: `ray.to.y` is read before it is given a value"]);
 }

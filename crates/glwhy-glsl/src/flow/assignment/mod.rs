@@ -118,11 +118,26 @@ impl Judge<'_> {
             let on_every_path = gaps.surely.contains(&true);
             let (read, ty) =
                 if let Spot::Value(read) = spot { (Some(read), &shader[read].ty) } else { (None, &variable.ty) };
-            let part = self.plan.cells.name(ty, if on_every_path { &gaps.surely } else { &gaps.perhaps });
+            let marks = self.harmful(spot, if on_every_path { &gaps.surely } else { &gaps.perhaps });
+            let part = self.plan.cells.name(ty, &marks);
             Lack { read, on_every_path, part }
         });
         let reads = reads.iter().map(|it| it.0).collect();
         Some((Unset { holder: Holder::Variable(id), reads, exits, is_proven: proof.is_some() }, lack))
+    }
+
+    /// Of the parts that a copy lacks, those that go on to do harm. A function may set others before it reads them.
+    fn harmful(&mut self, spot: Spot, lacking: &[bool]) -> Vec<bool> {
+        const MOST_PARTS: usize = 64;
+        if lacking.len() > MOST_PARTS || !lacking.contains(&false) || matches!(spot, Spot::Leaving(_)) {
+            return lacking.to_vec();
+        }
+        let mut harms = |at| {
+            let alone: Vec<_> = (0..lacking.len()).map(|it| it == at).collect();
+            self.tracer.does_harm(spot, &alone, true, Through::AnyThatMayRun)
+        };
+        let harmful: Vec<_> = (0..lacking.len()).map(|at| lacking[at] && harms(at)).collect();
+        if harmful.contains(&true) { harmful } else { lacking.to_vec() }
     }
 
     fn proves(&mut self, spot: Spot, gaps: &Gaps) -> bool {
