@@ -16,6 +16,8 @@ const MOST_ELEMENTS: u32 = 4;
 pub enum Invocation {
     /// From the window's top left, as in a screenshot.
     Pixel(i32, i32),
+    /// Of a window whose height is not known.
+    PixelFromBottom(i32, i32),
     /// Of any other target, as `texelFetch` counts.
     Texel(i32, i32),
     /// Its `gl_VertexID`, where GLSL has that.
@@ -74,6 +76,7 @@ impl<'a> Undefined<'_, 'a> {
         let (description, facts) = (&self.description, facts.into_iter().flatten().collect::<Vec<_>>());
         let place = match self.invocation {
             Invocation::Pixel(x, y) => format!("at pixel {x},{y}"),
+            Invocation::PixelFromBottom(x, y) => format!("at pixel {x},{y} from the bottom left"),
             Invocation::Texel(x, y) => format!("at texel {x},{y}"),
             Invocation::Vertex(Some(number)) => format!("at vertex {number}"),
             Invocation::Vertex(None) => "at one vertex".to_owned(),

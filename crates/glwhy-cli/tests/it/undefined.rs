@@ -190,7 +190,7 @@ fn a_fault_that_reaches_no_used_output_is_not_reported() {
         shading("a = sqrt(-one);"),
         shading("float r = zero / zero; c.g = isnan(r) ? 0.1 : r;"),
         shading("float r = zero / zero; c.g = r < 0.0 || r >= 0.0 ? r : 0.1;"),
-        shading("c.g += smoothstep(one, one, uv.x) * zero;"),
+        shading("c.g += smoothstep(one, float(three - 2), uv.x) * zero;"),
         shading("float w = fwidth(floor(uv.x * 2.0)); c.g = smoothstep(0.3 - w, 0.3 + w, uv.y);"),
         Scene { state: "glClear(GL_COLOR_BUFFER_BIT), glColorMask(1, 0, 1, 1);", ..shading("c.g = sqrt(-one);") },
         Scene { state: blended, ..shading("a = step(0.5, uv.x); c.g = sqrt(uv.x - 0.5);") },

@@ -77,6 +77,11 @@ impl<'a> ProbeContext<'a> {
         (1..=MOST_PIXELS).contains(&area.area()).then_some(area)
     }
 
+    /// Whether this is a window whose size is not known, as it never is to the library.
+    pub fn is_unmeasured(&self, surface: Surface) -> bool {
+        surface.is_window() && self.window_area().is_none()
+    }
+
     pub fn owns_pixels(&self, surface: Surface) -> bool {
         !surface.is_window() || self.window.owns_pixels != Some(false)
     }

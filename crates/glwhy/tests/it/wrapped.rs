@@ -43,6 +43,45 @@ fn a_correct_program_hears_nothing() {
     assert_eq!(said.unwrap_or_default(), "");
 }
 
+/// Draws three frames of a triangle whose red is this expression.
+fn draw_red(expression: &str) {
+    let vertex = "const vec2 corners[3] = vec2[](vec2(-1, -1), vec2(3, -1), vec2(-1, 3));
+                  void main() { gl_Position = vec4(corners[gl_VertexID], 0.0, 1.0); }";
+    let fragment = format!("out vec4 colour; void main() {{ colour = vec4({expression}, 0.5, 0.5, 1.0); }}");
+    let window = Window::core();
+    let gl = wrapped(&window);
+    unsafe {
+        let program = gl.create_program().unwrap();
+        for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, &fragment)] {
+            let shader = gl.create_shader(stage).unwrap();
+            gl.shader_source(shader, &format!("#version 330 core\n{source}"));
+            gl.compile_shader(shader);
+            gl.attach_shader(program, shader);
+        }
+        gl.link_program(program);
+        gl.use_program(Some(program));
+        gl.bind_vertex_array(gl.create_vertex_array().ok());
+        for _ in 0..3 {
+            gl.clear(glow::COLOR_BUFFER_BIT);
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+            glwhy::end_frame();
+        }
+    }
+}
+
+#[test]
+fn an_undefined_result_is_found_in_a_window_whose_size_is_not_known() {
+    let said = alone_output(&[], || draw_red("sqrt(length(gl_FragCoord.xy - vec2(40.5, 10.5)) - 0.5)"));
+    let Some(said) = said else { return };
+    assert!(said.starts_with("error[shader-argument-outside-domain]"), "{said}");
+    assert!(said.contains("at pixel 40,10 from the bottom left") && !said.contains("left out"), "{said}");
+}
+
+#[test]
+fn a_risky_shader_whose_results_are_defined_hears_nothing() {
+    assert_eq!(alone_output(&[], || draw_red("sqrt(gl_FragCoord.x - 0.25)")).unwrap_or_default(), "");
+}
+
 #[test]
 fn a_callback_takes_the_place_of_standard_error_and_its_panic_goes_no_further() {
     let said = alone_output(&[], || {

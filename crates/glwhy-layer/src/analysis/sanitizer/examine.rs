@@ -42,6 +42,7 @@ impl Examination<'_, '_> {
                 .window_area
                 .filter(|_| surface.is_window())
                 .or_else(|| context.area(surface))
+                .or_else(|| self.viewport_area().filter(|_| context.is_unmeasured(surface)))
                 .ok_or("its target is too large, or of unknown size"),
         };
         let is_empty = draw.decoded().is_some_and(|it| it.is_whole && it.live_batches().next().is_none());
@@ -89,6 +90,13 @@ impl Examination<'_, '_> {
         budget.note_runs(frame, runs);
         let is_own = |it: &Sighting| self.wants_outputs || it.operands.iter().all(|it| it.is_finite());
         Ok(found?.into_iter().filter(is_own).collect())
+    }
+
+    /// From the target's origin to the viewport's far corner.
+    fn viewport_area(&self) -> Option<Rect> {
+        let Rect { x, y, width, height } = self.draw.viewport_rect()?;
+        let area = Rect::sized(x.saturating_add(width).max(0), y.saturating_add(height).max(0));
+        (1..=replay::MOST_PIXELS).contains(&area.area()).then_some(area)
     }
 
     /// Roughly what one run takes, in pixels.

@@ -218,7 +218,9 @@ impl Guarded for GuardedDraw<'_, '_> {
             let controls = Controls { mode: Mode::FragmentOperand, operand: Some(at), ..controls };
             Some(operand_in(self.paint(&controls, None, Rect { x, y, width: 1, height: 1 })?[0]))
         };
-        let invocation = if self.surface.is_window() {
+        let invocation = if self.context.is_unmeasured(self.surface) {
+            Invocation::PixelFromBottom(x, y)
+        } else if self.surface.is_window() {
             Invocation::Pixel(x, self.area.height - 1 - y)
         } else {
             Invocation::Texel(x, y)

@@ -1,4 +1,4 @@
-use crate::evidence::Undefined;
+use crate::evidence::{Invocation, Undefined};
 use crate::rules::prelude::*;
 use glwhy_glsl::sanitize::Fault;
 
@@ -28,7 +28,7 @@ rule! {
 /// Whether it goes into a texture, and another program tests for such values.
 fn is_expected_later(found: &Undefined) -> bool {
     let is_other = |it: &&crate::state::Program| found.draw.program().is_none_or(|own| own.name != it.name);
-    !matches!(found.invocation, crate::evidence::Invocation::Pixel(..))
+    !matches!(found.invocation, Invocation::Pixel(..) | Invocation::PixelFromBottom(..))
         && found.draw.live_programs().iter().filter(is_other).flat_map(|it| it.facts()).any(|it| it.uses("isinf"))
 }
 
