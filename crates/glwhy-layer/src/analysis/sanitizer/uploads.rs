@@ -25,7 +25,7 @@ impl Uploads {
         let Some((address, size, is_half)) = floats_of(call) else { return false };
         if size <= SMALL && !matches!(call.family(), Family::TexImage | Family::TexSubImage) {
             // SAFETY: the driver has just read these bytes.
-            return holds_nan(&unsafe { memory::accepted::<u8>(address, size as i64) }, false);
+            return holds_nan(unsafe { memory::accepted::<u8>(address, size as i64) }, false);
         } else if !is_new || self.read >= MOST_OF_ALL {
             return false;
         }
