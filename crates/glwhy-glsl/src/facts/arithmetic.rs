@@ -14,14 +14,9 @@ impl Facts<'_> {
         }
     }
 
-    /// An expression, and all those that hold it.
-    pub(super) fn around(self, expr: ExprId) -> impl Iterator<Item = ExprId> {
-        std::iter::successors(Some(expr), move |&it| self.shader.parent(it))
-    }
-
     /// The variable that gets the value of which an expression is a part.
     pub(super) fn receiver_of(self, expr: ExprId) -> Option<VariableId> {
-        let (shader, whole) = (self.shader, self.around(expr).last()?);
+        let (shader, whole) = (self.shader, self.shader.around(expr).last()?);
         match (&shader[whole].kind, &shader[shader.statement_of(whole)?].kind) {
             (_, StmtKind::Declare(all)) => all.iter().copied().find(|&it| shader[it].initializer == Some(whole)),
             (&ExprKind::Assign { target, .. }, _) => shader.root(target),
@@ -47,7 +42,7 @@ impl Global<'_> {
     /// Whether it is only used in what a `+=` adds.
     pub fn is_only_summed(self) -> bool {
         let adds = |it: ExprId| matches!(self.facts.shader[it].kind, ExprKind::Assign { op: Some(BinaryOp::Add), .. });
-        self.uses().iter().all(|it| self.facts.around(it.whole).any(adds))
+        self.uses().iter().all(|it| self.facts.shader.around(it.whole).any(adds))
     }
 
     /// Whether every invocation divides by it, and uses the result.

@@ -38,7 +38,7 @@ impl<'a> Facts<'a> {
         let sets_z = |it: ExprId| matches!(shader[it].kind, ExprKind::Assign { target, .. } if picked(target) == [2]);
         let with_w = self.running().filter(|&it| matches!(picked(it), [3] | [_, _, 3, 3]));
         let with_w: Vec<_> = with_w.filter(|&it| self.position_data().contains(Node::Value(it))).collect();
-        with_w.iter().any(|&it| picked(it).len() == 4 || self.around(it).any(sets_z))
+        with_w.iter().any(|&it| picked(it).len() == 4 || self.shader.around(it).any(sets_z))
             || with_w.windows(2).any(|pair| shader.statement_of(pair[0]) == shader.statement_of(pair[1]))
     }
 

@@ -42,6 +42,6 @@ impl<'a> Facts<'a> {
             ExprKind::Assign { target, .. } => matches!(&shader[target].kind, ExprKind::Swizzle(_, it) if **it == [3]),
             _ => false,
         };
-        self.receiver_of(expr).is_some_and(|it| is_scalar(&shader[it].ty)) || self.around(expr).any(sets_alpha)
+        self.receiver_of(expr).is_some_and(|it| is_scalar(&shader[it].ty)) || self.shader.around(expr).any(sets_alpha)
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Global<'a> {
     pub fn sole_texel(self) -> Option<Texel> {
         let (facts, shader) = (self.facts, self.facts.shader);
         let [read] = &self.texel_reads()[..] else { return None };
-        let mut around = std::iter::successors(shader.statement_of(read.expr), |&it| shader.enclosing(it));
+        let mut around = shader.statements_around(read.expr);
         if shader.function_of(read.expr) != shader.main()
             || around.any(|it| matches!(shader[it].kind, StmtKind::Loop(_)))
         {
@@ -76,7 +76,7 @@ impl<'a> Global<'a> {
     }
 
     pub(super) fn is_named_in(self, expr: ExprId) -> bool {
-        self.uses().iter().any(|it| self.facts.around(it.name).any(|it| it == expr))
+        self.uses().iter().any(|it| self.facts.shader.around(it.name).any(|it| it == expr))
     }
 
     fn texel_reads(self) -> Vec<Taker<'a>> {

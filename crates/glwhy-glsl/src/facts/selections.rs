@@ -2,7 +2,7 @@
 
 use super::{Block, Facts, Global, Place};
 use crate::flow::{Runs, Use};
-use crate::tree::{Callee, ExprId, ExprKind, StmtId, StmtKind, Type};
+use crate::tree::{Callee, ExprId, ExprKind, Type};
 use std::ops::RangeInclusive;
 
 /// An index that follows the name of an array.
@@ -84,9 +84,8 @@ impl<'a> Facts<'a> {
         let shader = self.shader;
         let (low, high) = shader[index].value.map(|it| (it, it)).or_else(|| {
             let counter = shader.counter_named_by(index).filter(|it| it.turns > 0)?;
-            let ends_early = |&jump: &StmtId| !matches!(shader[jump].kind, StmtKind::Continue);
             Some(match counter.bounds() {
-                _ if shader.jumps_out_of(counter.body).iter().any(ends_early) => (counter.first, counter.first),
+                _ if !counter.is_unbroken => (counter.first, counter.first),
                 (_, high) if counter.step.abs() != 1.0 => (high, high),
                 bounds => bounds,
             })

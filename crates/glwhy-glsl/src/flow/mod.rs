@@ -96,6 +96,11 @@ impl Shader {
         self.outline.statements[expr.index()]
     }
 
+    /// The statements that hold an expression, the innermost first.
+    pub fn statements_around(&self, expr: ExprId) -> impl Iterator<Item = StmtId> {
+        std::iter::successors(self.statement_of(expr), |&stmt| self.enclosing(stmt))
+    }
+
     /// The statement that holds this one.
     pub fn enclosing(&self, stmt: StmtId) -> Option<StmtId> {
         self.outline.enclosing[stmt.index()]
@@ -203,7 +208,7 @@ impl Shader {
     /// The counter that an expression names, where that lies in the body of its loop.
     pub fn counter_named_by(&self, expr: ExprId) -> Option<Counter> {
         let ExprKind::Variable(variable) = self[expr].kind else { return None };
-        let around = std::iter::successors(self.statement_of(expr), |&stmt| self.enclosing(stmt)).skip(1);
+        let around = self.statements_around(expr).skip(1);
         let is_in_body = |it: &Counter| self[it.body].tokens.contains(&self[expr].tokens.start);
         around.filter_map(|stmt| self.counter(stmt)).find(|it| it.variable == variable && is_in_body(it))
     }

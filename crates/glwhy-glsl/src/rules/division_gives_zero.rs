@@ -117,8 +117,7 @@ fn test_that_keeps_below(shader: &Shader, top: ExprId, bottom: ExprId) -> Option
     let ExprKind::Variable(counter) = shader[top].kind else { return None };
     let first = shader[shader[counter].initializer?].value?;
     let is_fixed = shader[bottom].value.is_some() || shader.root(bottom).is_some_and(|it| !shader.is_written(it));
-    let mut around = std::iter::successors(shader.statement_of(top), |&it| shader.enclosing(it)).skip(1);
-    around.find_map(|stmt| {
+    shader.statements_around(top).skip(1).find_map(|stmt| {
         let StmtKind::Loop(Loop { start, condition, step, body, .. }) = shader[stmt].kind else { return None };
         let ExprKind::Binary { op: BinaryOp::Less, left, right, .. } = shader[condition?].kind else { return None };
         let rises = matches!(shader[step?].kind, ExprKind::Unary(UnaryOp::Increment, _));

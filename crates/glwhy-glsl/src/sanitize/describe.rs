@@ -146,8 +146,7 @@ fn parting(shader: &Shader, expr: ExprId) -> Option<ExprId> {
         StmtKind::Loop(head) => head.condition,
         _ => None,
     });
-    let around = std::iter::successors(shader.parent(expr), |&it| shader.parent(it));
-    let of_expressions = around.filter_map(|it| match shader[it].kind {
+    let of_expressions = shader.around(expr).skip(1).filter_map(|it| match shader[it].kind {
         ExprKind::Select { condition, .. }
         | ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, left: condition, .. } => Some(condition),
         _ => None,

@@ -193,10 +193,7 @@ impl<'a> Guards<'a> {
         let length =
             length.map_or_else(|| format!("{}.length()", spelt(shader, &shader[base].tokens)), |it| it.to_string());
         self.edits.wrap(&(open + 1..shader[expr].tokens.end - 1), &format!("{name}(("), &format!("), {length})"));
-        let mut whole = expr;
-        while let Some(wider) = shader.parent(whole).filter(|&it| shader[it].kind.base() == Some(whole)) {
-            whole = wider;
-        }
+        let whole = shader.whole_of(expr);
         let found = shader.root(whole).and_then(|root| shader.uses(root).iter().find(|it| it.whole == whole));
         let is_input = shader.root(whole).is_some_and(|it| shader[it].storage == Storage::Input);
         let is_value = found.is_none_or(|it| it.reads && !it.writes) && !is_input;

@@ -1,6 +1,5 @@
 //! The sites of a whole program.
 
-use super::edits::spelt;
 use super::fault::Fault;
 use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
@@ -37,10 +36,6 @@ pub struct Plan {
 /// Whether a shader that compiled has any operation that its text does not prove safe.
 pub fn has_sites(source: &Source) -> bool {
     source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty() || sites::may_overflow(shader))
-}
-
-fn is_same_access(shader: &Shader, a: ExprId, b: ExprId) -> bool {
-    shader.root(a) == shader.root(b) && spelt(shader, &shader[a].tokens) == spelt(shader, &shader[b].tokens)
 }
 
 /// How many times each function's code stands in the program once all calls are inlined.
@@ -92,7 +87,7 @@ impl Plan {
         let (mut sites, mut guards, mut size) = (Vec::new(), 0u64, 0u64);
         for shader in shaders.into_iter().filter(|it| plan.rewrites(it.stage)) {
             let (stage, tested) = (shader.stage, sites::tested_for_nan(shader));
-            let copies = inlined_copies(shader);
+            let (copies, unset) = (inlined_copies(shader), sites::unset_values(shader));
             let running =
                 shader.expr_ids().filter(|&it| shader.runs(it) != Runs::Never).filter_map(|it| shader.function_of(it));
             size = running.fold(size, |size, it| size.saturating_add(copies[it.index()]));
@@ -112,9 +107,9 @@ impl Plan {
                             && shader
                                 .stray_indices()
                                 .iter()
-                                .any(|it| it.is_proven && is_same_access(shader, it.access, expr))
+                                .any(|it| it.is_proven && shader.is_spelt_alike(it.access, expr))
                     }
-                    Subject::Unset(at) => match sites::unset_values(shader)[at].holder {
+                    Subject::Unset(at) => match unset[at].holder {
                         // The link has a warning for it, or else nothing reads it.
                         Holder::Variable(it) if sites::is_unwritten_output(shader, it) => {
                             !fragment.is_some_and(|reader| is_perhaps_read(reader, &shader[it].name))
@@ -160,7 +155,7 @@ impl Plan {
         shader.is_some_and(|shader| {
             let texture = |call: ExprId| shader.root(shader[call].kind.operands().next()?);
             first == second
-                || (are_indices && is_same_access(shader, first, second))
+                || (are_indices && shader.is_spelt_alike(first, second))
                 || (are_texels && texture(first) == texture(second))
         })
     }

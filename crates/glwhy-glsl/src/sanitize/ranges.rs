@@ -126,8 +126,7 @@ impl<'a> Ranges<'a> {
     }
 
     fn are_same(&self, a: ExprId, b: ExprId) -> bool {
-        let spelt = |expr: ExprId| self.shader[expr].tokens.clone().map(|token| self.shader.spelling(token));
-        spelt(a).eq(spelt(b)) && self.shader.is_plain(a)
+        self.shader.is_spelt_alike(a, b) && self.shader.is_plain(a)
     }
 
     fn work_out(&mut self, expr: ExprId) -> Option<Range> {

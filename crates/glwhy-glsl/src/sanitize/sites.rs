@@ -83,8 +83,7 @@ pub fn may_overflow(shader: &Shader) -> bool {
             else {
                 return false;
             };
-            let around = std::iter::successors(shader.statement_of(expr), |&it| shader.enclosing(it));
-            let mut loops = around.filter(|&it| matches!(shader[it].kind, StmtKind::Loop(_)));
+            let mut loops = shader.statements_around(expr).filter(|&it| matches!(shader[it].kind, StmtKind::Loop(_)));
             shader.root(left) == shader.root(right)
                 && shader.runs(expr) != Runs::Never
                 && loops.any(|it| is_carried(left, it))
@@ -135,9 +134,8 @@ pub fn tested_for_nan(shader: &Shader) -> Option<NodeSet> {
         ExprKind::Call(Callee::BuiltIn("isnan" | "isinf" | "floatBitsToInt" | "floatBitsToUint"), _) => true,
         ExprKind::Binary { op: BinaryOp::Equal | BinaryOp::NotEqual, .. }
         | ExprKind::Call(Callee::BuiltIn("equal" | "notEqual"), _) => {
-            let spelt = |it: ExprId| shader[it].tokens.clone().map(|token| shader.spelling(token)).collect::<Vec<_>>();
-            let mut operands = shader[expr].kind.operands().map(spelt);
-            operands.next() == operands.next()
+            let mut operands = shader[expr].kind.operands();
+            operands.next().zip(operands.next()).is_some_and(|(one, other)| shader.is_spelt_alike(one, other))
         }
         // Shaders that lack `isnan` make their own, from comparisons that only NaN fails together.
         ExprKind::Binary { op: BinaryOp::Or, left, right, .. } => {

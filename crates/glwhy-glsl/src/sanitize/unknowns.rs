@@ -26,13 +26,14 @@ impl Plan {
             let unknown = shader.variable_ids().filter(|&it| is_unknown(&shader[it])).map(Node::Variable);
             let spoilt = shader.dependants(unknown, Follow::All);
             let mixed = shader.sources(spoilt.variables().map(Node::Variable), Follow::All);
+            let unset = sites::unset_values(shader);
             let is_needed = |site: &Site| match site.subject {
                 _ if site.stage != shader.stage => site.stage < shader.stage && spoilt.contains(Node::Effects),
                 Subject::Operation(expr) => {
                     let value = Node::Value(expr);
                     mixed.contains(value) || spoilt.contains(value) || spoilt.contains(Node::Evaluation(expr))
                 }
-                Subject::Unset(at) => match sites::unset_values(shader)[at].holder {
+                Subject::Unset(at) => match unset[at].holder {
                     Holder::Variable(variable) => mixed.contains(Node::Variable(variable)),
                     Holder::Result(it) => mixed.contains(Node::Result(it)) || spoilt.contains(Node::Result(it)),
                 },
