@@ -148,6 +148,11 @@ impl<'a> View<'a> {
         self.is_open(Family::BeginTransformFeedback, Family::EndTransformFeedback)
     }
 
+    /// Whether transform feedback is active, and not paused.
+    pub fn is_capture_running(&self) -> bool {
+        self.is_capturing() && self.int(GL_TRANSFORM_FEEDBACK_PAUSED) != Some(1)
+    }
+
     pub fn is_conditional(&self) -> bool {
         self.is_open(Family::BeginConditionalRender, Family::EndConditionalRender)
     }

@@ -1,7 +1,7 @@
 //! A result that is undefined with this run's data, and that was shown to reach an output.
 
 use crate::history::Linked;
-use crate::state::{Number, Opaque, Program, ShaderBlock, Uniform, number_text, root_name, vector_text};
+use crate::state::{Number, Opaque, Program, ShaderBlock, Uniform, number_text, numbers_text, root_name};
 use crate::words::counted;
 use crate::{Diagnosis, Draw, Past};
 use glwhy_glsl::ShaderStage;
@@ -202,10 +202,6 @@ impl<'a> Undefined<'_, 'a> {
         };
         Some((note, draw.described_by(attribute).map(|it| (it, format!("`{name}` set up here")))))
     }
-}
-
-fn numbers_text(values: &[f32]) -> String {
-    if let [only] = values { number_text(*only) } else { vector_text(values.iter().copied()) }
 }
 
 fn tell_members<'a>(input: &Input, block: ShaderBlock<'_, 'a>) -> Vec<Told<'a>> {

@@ -142,6 +142,11 @@ pub fn vector_text(values: impl IntoIterator<Item = f32>) -> String {
     format!("({})", values.into_iter().map(number_text).collect::<Vec<_>>().join(", "))
 }
 
+/// A scalar alone, and anything longer as a vector.
+pub fn numbers_text(values: &[f32]) -> String {
+    if let [only] = values { number_text(*only) } else { vector_text(values.iter().copied()) }
+}
+
 /// A number to about four digits.
 pub fn number_text(value: f32) -> String {
     // Adding zero turns -0 into 0.

@@ -118,7 +118,8 @@ impl BoundRange<'_> {
     }
 }
 
-fn range_names(target: u32) -> [u32; 3] {
+/// The names under which GL gives an indexed point's buffer, start and size.
+pub fn range_names(target: u32) -> [u32; 3] {
     match target {
         GL_UNIFORM_BUFFER => [GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE],
         GL_ATOMIC_COUNTER_BUFFER => {

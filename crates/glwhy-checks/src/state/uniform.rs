@@ -1,6 +1,6 @@
 //! One uniform of a program: its value, who set it, and what is wrong with it.
 
-use super::{GlslType, Matrix, Number, Perspective, Program, vector_text};
+use super::{GlslType, Matrix, Number, Perspective, Program, numbers_text};
 use crate::history::Part;
 use crate::{Diagnosis, Past, Subject, Variable};
 use glwhy_gl::{Family, Func};
@@ -117,10 +117,9 @@ impl<'p, 'a> Uniform<'p, 'a> {
 
     /// Such as `(1, 0.5, 0)`.
     pub fn value_text(&self) -> Option<String> {
-        match (self.matrix(), self.values()?.as_slice()) {
-            (Some(matrix), _) => Some(matrix.to_string()),
-            (None, &[value]) => Some(super::number_text(value)),
-            (None, values) => Some(vector_text(values.iter().copied())),
+        match self.matrix() {
+            Some(matrix) => Some(matrix.to_string()),
+            None => Some(numbers_text(&self.values()?)),
         }
     }
 

@@ -23,6 +23,6 @@ pub use comparison::Comparer;
 pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, state_refusal, with_repeat};
 pub use guarded::{Faulty, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, Repeats, Results};
 pub use immediate::{Recording, as_points};
-pub use probe_context::{MOST_PIXELS, ProbeContext, Window};
+pub use probe_context::{ProbeContext, Window, is_workable};
 pub use samples::SampleCounter;
-pub use scratch::{UNTOUCHED, driver_paints};
+pub use scratch::UNTOUCHED;

@@ -1,7 +1,7 @@
 //! A context in which calls of our own may be made, and a way to read its targets.
 
 use super::reader::Reader;
-use super::scratch::clear_to;
+use super::scratch::{clear_to, driver_paints};
 use super::undo::Undo;
 use crate::tracker::Tracker;
 use glwhy_checks::View;
@@ -9,11 +9,17 @@ use glwhy_checks::evidence::Rect;
 use glwhy_checks::frame::{Surface, is_same_colour};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Api, Family, Func};
+use std::cell::OnceCell;
 
 /// Larger targets are left alone: each picture of one would take over 64 MB.
-pub const MOST_PIXELS: usize = 4096 * 4096;
+const MOST_PIXELS: usize = 4096 * 4096;
 
 const TOKEN_PIXELS: usize = 16 * 16;
+
+/// Whether a target of this size is experimented on.
+pub fn is_workable(area: &Rect) -> bool {
+    (1..=MOST_PIXELS).contains(&area.area())
+}
 
 /// What is known of the surface that framebuffer 0 stands for.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +34,7 @@ pub struct ProbeContext<'a> {
     pub undo: Undo<'a>,
     pub view: View<'a>,
     pub window: Window,
+    control: &'a OnceCell<bool>,
 }
 
 impl<'a> ProbeContext<'a> {
@@ -37,8 +44,18 @@ impl<'a> ProbeContext<'a> {
         if tracker.history.open_list.is_some() || tracker.gl.profile.is_no_error() {
             return None;
         }
-        // SAFETY: the context is current and outside glBegin, its calls are quiet, and no list is open.
-        tracker.view_and_call(|view, gl| work(ProbeContext { undo: unsafe { Undo::new(gl) }, view, window }))
+        let control = tracker.driver_paints.clone();
+        let result = tracker.view_and_call(|view, gl| {
+            // SAFETY: the context is current and outside glBegin, its calls are quiet, and no list is open.
+            work(ProbeContext { undo: unsafe { Undo::new(gl) }, view, window, control: &control })
+        });
+        tracker.driver_paints = control;
+        result
+    }
+
+    /// False for a driver that is seen to paint nothing, whose experiments prove nothing. It is tried once.
+    pub fn driver_paints(&self) -> bool {
+        *self.control.get_or_init(|| driver_paints(&self.undo) != Some(false))
     }
 
     fn window_area(&self) -> Option<Rect> {
@@ -74,7 +91,7 @@ impl<'a> ProbeContext<'a> {
             let image = self.view.attached_image(&attachment)?;
             Rect::sized(image.width.try_into().ok()?, image.height.try_into().ok()?)
         };
-        (1..=MOST_PIXELS).contains(&area.area()).then_some(area)
+        Some(area).filter(is_workable)
     }
 
     /// Whether this is a window whose size is not known, as it never is to the library.
@@ -110,7 +127,7 @@ impl<'a> ProbeContext<'a> {
         let given = last.map_or([0.0; 4], |past| std::array::from_fn(|at| past.call().float_at(at) as f32));
         self.view.floats(GL_COLOR_CLEAR_VALUE).filter(|&colour| colour == given)?;
         let untried = Window { owns_pixels: None, ..self.window };
-        let context = ProbeContext { undo: self.undo.nested(), view: self.view, window: untried };
+        let context = ProbeContext { undo: self.undo.nested(), window: untried, ..*self };
         let reader = context.reader(Surface::WINDOW, self.area(Surface::WINDOW).filter(|_| is_unseen)?)?;
         let holds = |colour| {
             clear_to(&self.undo, colour);

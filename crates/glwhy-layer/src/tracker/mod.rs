@@ -25,6 +25,7 @@ use glwhy_gl::{Gl, ObjectKind};
 use glwhy_report::events::{ContextInfo, Event};
 use query::Query;
 use record::{Bindings, Clears, Recent, VertexArrays};
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -48,6 +49,8 @@ pub struct Tracker {
     pub listener: &'static Listener,
     pub strategy: ErrorStrategy,
     pub begin_end: BeginEnd,
+    /// The outcome of the control that comes before all experiments.
+    pub driver_paints: OnceCell<bool>,
     attribute_changes: AttributeChanges,
     recent: Recent,
     clears: Clears,
@@ -79,6 +82,7 @@ impl Tracker {
             listener: Listener::new(),
             strategy: ErrorStrategy::default(),
             begin_end: BeginEnd::default(),
+            driver_paints: OnceCell::new(),
             attribute_changes,
             recent: Recent::default(),
             clears: Clears::default(),

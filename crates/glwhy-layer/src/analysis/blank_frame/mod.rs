@@ -21,7 +21,7 @@ mod workspace;
 pub use hooks::Drawable;
 pub use transfers::is_transfer;
 
-use crate::replay::{self, Recording, Window};
+use crate::replay::{Recording, Window};
 use budget::{Budget, Pace};
 use coverage::Coverage;
 use glwhy_checks::frame::FrameLog;
@@ -78,7 +78,6 @@ pub struct Probes {
     /// The age at which the window was last seen to show something, or 0.
     shown: u64,
     blank: Option<frame::Blank>,
-    is_control_done: bool,
     signs: SignReader,
     results: FxHashMap<Slot, Results>,
     /// Draws that are known not to fail by a tie in depth.
@@ -119,11 +118,9 @@ impl Probes {
         }
     }
 
-    /// Runs the control once. A driver that fails it turns the probes off.
+    /// A driver that fails the control turns the probes off.
     fn is_driver_sound(&mut self, workspace: &Workspace) -> bool {
-        if !std::mem::replace(&mut self.is_control_done, true) {
-            self.is_off = replay::driver_paints(&workspace.undo) == Some(false);
-        }
+        self.is_off |= !workspace.driver_paints();
         !self.is_off
     }
 

@@ -37,7 +37,6 @@ pub struct Trials {
     records: FxHashMap<Key, Record>,
     /// By allowance.
     spent: [u64; 2],
-    driver_paints: Option<bool>,
     /// The depths of the draws that were tried with a depth buffer, with the frame and the last clear or bind.
     nearest: ((u64, u64), Vec<f32>),
 }
@@ -119,7 +118,7 @@ impl Trials {
         replay::refusal(draw).map_or(Ok(()), Err)?;
         if changes.any(replay::is_shared) && !is_only_drawing_thread() {
             return Err("another thread may be drawing with the same objects");
-        } else if !*self.driver_paints.get_or_insert_with(|| replay::driver_paints(&context.undo) != Some(false)) {
+        } else if !context.driver_paints() {
             return Err("the driver draws nothing");
         }
         let surface = context.surface();

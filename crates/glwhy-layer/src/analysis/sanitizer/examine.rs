@@ -96,7 +96,7 @@ impl Examination<'_, '_> {
     fn viewport_area(&self) -> Option<Rect> {
         let Rect { x, y, width, height } = self.draw.viewport_rect()?;
         let area = Rect::sized(x.saturating_add(width).max(0), y.saturating_add(height).max(0));
-        (1..=replay::MOST_PIXELS).contains(&area.area()).then_some(area)
+        Some(area).filter(replay::is_workable)
     }
 
     /// Roughly what one run takes, in pixels.

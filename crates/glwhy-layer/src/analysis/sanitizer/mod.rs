@@ -48,7 +48,6 @@ pub struct Sanitizer {
     /// Whether NaN was uploaded, which makes every program risky.
     has_nan_data: bool,
     budget: Budget,
-    driver_paints: Option<bool>,
     /// A draw that can be examined only once it has run. For a `glBegin`, the calls up to `glEnd` are kept.
     late: Option<Box<(Past, Option<Recording>)>>,
     findings: Findings,
@@ -239,7 +238,7 @@ impl Sanitizer {
             let draw = Draw::new(context.view, call);
             if draw.program().is_none_or(|it| it.name != name) {
                 return Err("the program in use is not known");
-            } else if !*self.driver_paints.get_or_insert_with(|| replay::driver_paints(&context.undo) != Some(false)) {
+            } else if !context.driver_paints() {
                 return Err("the driver draws nothing");
             }
             self.make_room(&context, name);
@@ -287,7 +286,7 @@ impl Sanitizer {
             self.next_frame(tracker);
             if self.surveys.is_on {
                 let area = window().map(|(width, height)| Rect::sized(width as i32, height as i32));
-                self.window_area = area.filter(|it| (1..=replay::MOST_PIXELS).contains(&it.area()));
+                self.window_area = area.filter(replay::is_workable);
             }
         }
     }

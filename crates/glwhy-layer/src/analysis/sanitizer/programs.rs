@@ -44,16 +44,12 @@ impl Record {
             Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), has_derivatives, is_captured)
         });
         let has_later_stages = shaders.iter().any(|it| !matches!(it.source.stage(), Some(Vertex | Fragment | Compute)));
-        let plan =
-            plan.filter(|it| may_pass_nan || has_later_stages || !it.as_ref().is_ok_and(|it| !it.has_operations()));
+        let plan = plan.and_then(|plan| match plan {
+            Ok(plan) if !may_pass_nan && !plan.has_operations() => has_later_stages
+                .then_some(Err("only the fragment stage is examined where there is a geometry or tessellation stage")),
+            other => Some(other),
+        });
         let risky = plan.map(|plan| {
-            let plan = plan.and_then(|it| {
-                if it.has_operations() || may_pass_nan {
-                    Ok(it)
-                } else {
-                    Err("only the fragment stage is examined where there is a geometry or tessellation stage")
-                }
-            });
             let unexamined = Some(plan.as_ref().err().copied().unwrap_or(WAITING));
             Box::new(Risky {
                 plan: plan.ok(),

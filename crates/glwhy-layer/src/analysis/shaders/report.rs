@@ -9,18 +9,16 @@ use glwhy_checks::{Diagnosis, Subject, View};
 use glwhy_gl::consts::GL_COMPILE_STATUS;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Gl, ObjectKind};
-use glwhy_glsl::{Attached, Blame, Compilation, Driver, Link, Source, diagnose_compile, diagnose_link, parse_log};
+use glwhy_glsl::{Attached, Blame, Compilation, Link, Source, diagnose_compile, diagnose_link, parse_log};
 use glwhy_report::{Finding, Severity};
-
-fn driver(view: View) -> Driver {
-    Driver { shading_language: view.profile().glsl_version_text.clone(), core: view.profile().is_core() }
-}
 
 pub(super) fn compiled(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, succeeded: bool, log: &[u8]) {
     tracker.view(|view| {
         let shader = sources::as_compiled(view, job.name);
         let findings = match &shader {
-            Some(shader) => diagnose_compile(shader.source.open(), &shader.label, succeeded, log, &driver(view)),
+            Some(shader) => {
+                diagnose_compile(shader.source.open(), &shader.label, succeeded, log, &sources::driver(view.profile()))
+            }
             None => glwhy_glsl::compile_without_source(&sources::label(view, job.name), succeeded, log),
         };
         let spoilt = [Subject::Object(ObjectKind::Shader, job.name)];
@@ -34,7 +32,8 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
     let program = Subject::Object(ObjectKind::Program, job.name);
     if !succeeded && let Some((shader, log)) = failure_not_yet_told(tracker, &mut shaders) {
         return tracker.view(|view| {
-            let findings = diagnose_compile(shader.source.open(), &shader.label, false, &log, &driver(view));
+            let findings =
+                diagnose_compile(shader.source.open(), &shader.label, false, &log, &sources::driver(view.profile()));
             let spoilt = [Subject::Object(ObjectKind::Shader, shader.name), program];
             Build { view, reporter, job, shaders: &[shader], spare: &[] }.report(findings, &spoilt);
         });
@@ -51,12 +50,12 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
         let findings = match &shaders[..] {
             // `glCreateShaderProgramv` compiles and links in one call.
             [only] if only.name == 0 && (is_compile_log() || succeeded && log.is_empty()) => {
-                diagnose_compile(only.source.open(), &only.label, succeeded, log, &driver(view))
+                diagnose_compile(only.source.open(), &only.label, succeeded, log, &sources::driver(view.profile()))
             }
             _ if is_unknown || shaders.is_empty() && job.function.family == Family::CreateShaderProgramv => {
                 glwhy_glsl::link_without_sources(&label, succeeded, log)
             }
-            _ => diagnose_link(&link, &driver(view)),
+            _ => diagnose_link(&link, &sources::driver(view.profile())),
         };
         let unusable = shaders.iter().filter(|shader| shader.compilation != Compilation::Succeeded);
         let mut spoilt: Vec<_> =

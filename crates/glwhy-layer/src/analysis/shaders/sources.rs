@@ -7,7 +7,7 @@ use crate::tracker::Tracker;
 use glwhy_checks::View;
 use glwhy_checks::history::Linked;
 use glwhy_gl::consts::*;
-use glwhy_gl::{Family, Func, ObjectKind};
+use glwhy_gl::{Family, Func, ObjectKind, Profile};
 use glwhy_glsl::{Compilation, Driver, DriverMacros, Sealed, ShaderStage, Source, SourceString};
 
 const LARGEST_SOURCE: usize = 4 << 20;
@@ -39,10 +39,13 @@ pub(super) unsafe fn copy(stage: Option<ShaderStage>, count: i64, strings: u64, 
     Some(seal(Source::new(stage, strings?)))
 }
 
+pub(super) fn driver(profile: &Profile) -> Driver {
+    Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() }
+}
+
 /// Tells a source that is being compiled which of the macros that it tests the driver defines.
 pub(super) fn inform(tracker: &mut Tracker, macros: &mut DriverMacros, source: &Sealed) {
-    let profile = &tracker.gl.profile;
-    let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
+    let driver = driver(&tracker.gl.profile);
     macros.inform(source.open(), &driver, |stage, text| {
         // SAFETY: the context is current, outside glBegin.
         tracker.quietly(|it| unsafe { it.gl.compiles(stage.to_gl(), text) })?

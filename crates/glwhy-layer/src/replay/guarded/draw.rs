@@ -74,8 +74,8 @@ impl<'a, 'r> GuardedDraw<'a, 'r> {
             return Err("it has changed the stencil that it tests by the time it can be repeated");
         }
         let memory = PrivateMemory::new(&context.undo, draw, has_side_effects)?;
-        let is_running = draw.is_capturing() && draw.int(GL_TRANSFORM_FEEDBACK_PAUSED) != Some(1);
-        let is_captured = is_running && plan.rewrites(ShaderStage::Vertex) && repeats.as_points.is_some();
+        let is_captured =
+            draw.is_capture_running() && plan.rewrites(ShaderStage::Vertex) && repeats.as_points.is_some();
         let _paused = pause_capture(&context.undo, draw)?;
         let mut copy = program.enter(&context.undo, draw).ok_or("its state cannot be given to the guarded copy")?;
         // A draw that is repeated afterwards must not fail against what it has written itself.

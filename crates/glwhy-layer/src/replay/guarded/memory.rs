@@ -1,7 +1,9 @@
 //! Private copies of the buffers and images that a program may write, so that repeating it changes nothing.
 
 use crate::replay::undo::Undo;
-use glwhy_checks::state::{BoundRange, ImageBinding, Opaque, Program, image_format_bits, texture_binding_name};
+use glwhy_checks::state::{
+    BoundRange, ImageBinding, Opaque, Program, image_format_bits, range_names, texture_binding_name,
+};
 use glwhy_checks::{Draw, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Func, Gl, ObjectKind};
@@ -9,16 +11,6 @@ use std::ops::Range;
 
 const MOST_BYTES: u64 = 128 << 20;
 const UNCOPIED: &str = "the memory that it writes cannot be copied";
-
-/// The names under which GL gives an indexed point's buffer, start and size.
-fn binding_names(target: u32) -> [u32; 3] {
-    match target {
-        GL_ATOMIC_COUNTER_BUFFER => {
-            [GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE]
-        }
-        _ => [GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE],
-    }
-}
 
 /// A buffer that was deleted in another context lives only while it stays bound.
 fn can_rebind(view: &View, buffer: u32) -> bool {
@@ -33,7 +25,7 @@ pub struct OwnBuffer {
 
 impl OwnBuffer {
     pub fn bind(undo: &mut Undo, view: &View, (target, index): (u32, u32), size: u64) -> Option<Self> {
-        let (gl, [binding, start, length]) = (undo.gl, binding_names(target));
+        let (gl, [binding, start, length]) = (undo.gl, range_names(target));
         let long = |name| Some(view.ask(Func::GetInteger64i_v, &[name, index])?.long() as isize);
         let (old, start, length) = (view.indexed(binding, index)? as u32, long(start)?, long(length)?);
         let general = undo.get(binding);

@@ -113,7 +113,7 @@ impl GuardedProgram {
 /// No other program can be put in use while transform feedback runs.
 pub(super) fn pause_capture<'a>(undo: &Undo<'a>, view: &View) -> Result<Undo<'a>, &'static str> {
     let (gl, mut undo) = (undo.gl, undo.nested());
-    if view.is_capturing() && view.int(GL_TRANSFORM_FEEDBACK_PAUSED) != Some(1) {
+    if view.is_capture_running() {
         // SAFETY: `Undo`'s promise.
         let pause = || undo.attempt(|| unsafe { gl.PauseTransformFeedback() });
         gl.has(Func::PauseTransformFeedback).then(pause).flatten().ok_or("its transform feedback cannot be paused")?;
