@@ -9,6 +9,7 @@ use std::time::Duration;
 pub const SLOTS: usize = 512;
 /// A power of two, so that positions may wrap around.
 pub const RING_BYTES: usize = 64 << 10;
+const REPLY_BYTES: usize = 2 << 10;
 pub const SETTINGS_BYTES: usize = 60 << 10;
 
 // The states of a slot.
@@ -48,7 +49,9 @@ pub struct Slot {
     pub pid_namespace: AtomicU64,
     /// How many messages the writer gave up on.
     pub unsent: AtomicU32,
-    pub ring: Ring,
+    pub ring: Ring<RING_BYTES>,
+    /// From the reader to the writer.
+    pub replies: Ring<REPLY_BYTES>,
 }
 
 /// A value with whole pages to itself, so that it can be mapped anew.
@@ -57,11 +60,11 @@ pub struct Pages<T>(pub T);
 
 /// Bytes on their way from one writer to one reader.
 #[repr(C)]
-pub struct Ring {
+pub struct Ring<const BYTES: usize> {
     pub written: AtomicU32,
     /// A writer that needs room sleeps on it.
     pub read: AtomicU32,
-    bytes: [AtomicU8; RING_BYTES],
+    bytes: [AtomicU8; BYTES],
 }
 
 impl Region {
@@ -84,17 +87,17 @@ impl Header {
     }
 }
 
-impl Ring {
+impl<const BYTES: usize> Ring<BYTES> {
     /// Never more than the ring holds, even if a stray pointer of the program's has written here.
     pub fn unread(&self) -> usize {
-        (self.written.load(Acquire).wrapping_sub(self.read.load(Acquire)) as usize).min(RING_BYTES)
+        (self.written.load(Acquire).wrapping_sub(self.read.load(Acquire)) as usize).min(BYTES)
     }
 
     /// There must be room. The reader sees all of the bytes or none.
     pub fn push(&self, bytes: &[u8]) {
         let start = self.written.load(Relaxed);
         for (at, &byte) in (start as usize..).zip(bytes) {
-            self.bytes[at % RING_BYTES].store(byte, Relaxed);
+            self.bytes[at % BYTES].store(byte, Relaxed);
         }
         self.written.store(start.wrapping_add(bytes.len() as u32), Release);
     }
@@ -102,7 +105,7 @@ impl Ring {
     pub fn take(&self, into: &mut Vec<u8>) {
         let (start, count) = (self.read.load(Relaxed), self.unread());
         if count > 0 {
-            into.extend((start as usize..start as usize + count).map(|at| self.bytes[at % RING_BYTES].load(Relaxed)));
+            into.extend((start as usize..start as usize + count).map(|at| self.bytes[at % BYTES].load(Relaxed)));
             self.read.store(start.wrapping_add(count as u32), Release);
             wake(&self.read);
         }

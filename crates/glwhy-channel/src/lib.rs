@@ -4,7 +4,7 @@
 //! away: no descriptor, path, disk space, privilege or allowance for the size of files. A process in another IPC
 //! namespace cannot see the segment, and maps a file of the same layout instead.
 //!
-//! Each process that shows a sign of GL takes a slot, which holds its counters and a ring of bytes.
+//! Each process that shows a sign of GL takes a slot, which holds its counters and a ring of bytes each way.
 //!
 //! Internal to glwhy.
 #![cfg(target_os = "linux")]

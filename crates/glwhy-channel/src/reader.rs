@@ -110,11 +110,17 @@ impl Member {
         self.slot().ring.take(into);
     }
 
+    /// For a process that waits in [`Writer::ask`](crate::Writer::ask). The reply is not empty, and fits in the ring.
+    pub fn reply(&self, reply: &[u8]) {
+        self.slot().replies.push(reply);
+        layout::wake(&self.slot().replies.written);
+    }
+
     /// Frees the slot. The process must have ended, or run another program.
     pub fn release(self) {
         let slot = self.slot();
         slot.counters.0.clear();
-        for word in [&slot.unsent, &slot.ring.written, &slot.ring.read] {
+        for word in [&slot.unsent, &slot.ring.written, &slot.ring.read, &slot.replies.written, &slot.replies.read] {
             word.store(0, Relaxed);
         }
         self.region.header.states[self.index].store(FREE, Release);

@@ -86,6 +86,18 @@ impl Writer {
         }
     }
 
+    /// Writes a message, and waits for the reply. That is empty if the reader is gone.
+    pub fn ask(&mut self, message: &[u8]) -> Vec<u8> {
+        let Some(Slot { replies, .. }) = self.slot else { return Vec::new() };
+        // A reply that came too late is not this one.
+        replies.take(&mut Vec::new());
+        self.write(message, true);
+        self.wait(&replies.written, || replies.unread() > 0);
+        let mut reply = Vec::new();
+        replies.take(&mut reply);
+        reply
+    }
+
     fn claim(&mut self) -> Option<usize> {
         let (region, header, displaced) = (self.region, &self.region.header, self.displaced);
         let first_round = header.rounds.load(Acquire);

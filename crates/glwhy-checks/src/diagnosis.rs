@@ -49,8 +49,6 @@ pub struct Diagnosis {
     /// Of a warning about a draw.
     pub proof: crate::evidence::Proof,
     pub awaited: Option<crate::Awaited>,
-    /// A file and line. The finding is dropped unless its call stack passes through there.
-    pub only_through: Option<(String, u32)>,
     pub needs_own_cause: bool,
     /// The whole text of each quoted shader, by origin.
     pub sources: Vec<(String, Sealed)>,
@@ -198,7 +196,7 @@ impl Diagnosis {
             root: None,
             distinction: Distinction { text: self.distinction, names, cause },
             subjects: objects.map(|subject| format!("{subject:?}")).collect::<Vec<_>>().concat(),
-            only_through: self.only_through,
+
             needs_own_cause: self.needs_own_cause,
             sources: self.sources.into_iter().map(|(origin, source)| (origin, text_of(&source).to_owned())).collect(),
         }

@@ -68,6 +68,8 @@ pub enum Interface {
     StorageBlock,
     /// Needs GL 4.3 or ES 3.1.
     Output,
+    /// The members of storage blocks, with only their names.
+    BufferVariable,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod json;
 mod launch;
 mod outputs;
 mod policy;
+mod questions;
 mod rules;
 mod sarif;
 mod stored;

@@ -30,10 +30,21 @@ pub fn report(path: &Path) -> anyhow::Result<Report> {
     let not_a_report = "it is not a report from `glwhy run --json`";
     let text = text(path, LARGEST_REPORT_MIB)?;
     match serde_json::from_str(&text).context(not_a_report)? {
-        Outline { version: REPORT_VERSION, findings: Some(_) } => Ok(serde_json::from_str(&text)?),
+        Outline { version: REPORT_VERSION, findings: Some(_) } => sound(serde_json::from_str(&text)?),
         Outline { version, .. } if version > REPORT_VERSION => {
             bail!("it has version {version}, and this glwhy reads version {REPORT_VERSION}; update glwhy")
         }
         _ => bail!(not_a_report),
+    }
+}
+
+fn sound(report: Report) -> anyhow::Result<Report> {
+    ensure!(
+        report.pixels.iter().all(|it| it.is_sound()),
+        "it is damaged: a pixel names an event or a value that it lacks"
+    );
+    match report.captures.iter().find_map(|it| Some((it.frame, it.flaw()?))) {
+        Some((frame, what)) => bail!("it is damaged: the capture of frame {frame} names {what} that it lacks"),
+        None => Ok(report),
     }
 }

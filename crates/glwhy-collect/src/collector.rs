@@ -1,12 +1,15 @@
 //! Takes events and hands out findings.
 
+use crate::answers::{Answered, Resolving};
 use crate::death::{self, Death};
 use crate::places::{Place, Places};
 use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
 use crate::{fold, mistakes, third_party};
-use glwhy_report::events::{ContextInfo, Event, Observation, ObservationId, SiteId};
+use glwhy_report::events::{
+    Answer, AnswerContent, ContextInfo, Event, Observation, ObservationId, Question, SiteId, Standing,
+};
 use glwhy_report::{Finding, Loss, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
@@ -29,6 +32,7 @@ pub struct Collector<R> {
     covered: HashMap<Key, Severity>,
     /// What was handed out and then withdrawn, with its [`Sighting::line`].
     retracted: HashMap<Key, Finding>,
+    answers: BTreeMap<Question, (ProcessKey, Answer)>,
     contexts: Vec<ContextInfo>,
     cuts: Vec<String>,
     losses: Vec<Loss>,
@@ -51,6 +55,7 @@ impl<R: Resolver> Collector<R> {
             handed_out: HashMap::new(),
             covered: HashMap::new(),
             retracted: HashMap::new(),
+            answers: BTreeMap::new(),
             contexts: Vec::new(),
             cuts: Vec::new(),
             losses: Vec::new(),
@@ -87,7 +92,8 @@ impl<R: Resolver> Collector<R> {
             Event::CountCleared(id) => drop(self.counts.remove(&(process, id))),
             Event::Unexamined { topic, text: Some(text) } => drop(self.unexamined.insert((process, topic), text)),
             Event::Unexamined { topic, text: None } => drop(self.unexamined.remove(&(process, topic))),
-            Event::Hold(_, observation) | Event::Report(_, observation) if !self.is_wanted(process, &observation) => {}
+            Event::Inquiry(_) | Event::Progress(_) => {}
+            Event::Answer(answer) => self.take_answer(process, *answer),
             Event::Hold(id, observation) => drop(self.held.insert((process, id.0), observation)),
             Event::Withdraw(id) => self.withdraw((process, id)),
             Event::Report(id, observation) => {
@@ -172,14 +178,53 @@ impl<R: Resolver> Collector<R> {
         }
     }
 
-    /// The layer knows no lines, so it offers every draw that `--why-draw FILE:LINE` may mean.
-    fn is_wanted(&mut self, process: ProcessKey, observation: &Observation) -> bool {
-        let Some((file, line)) = &observation.only_through else { return true };
+    /// Whether a call stack passes through a line. Either name of the file may be the shorter one.
+    pub fn passes_through(&mut self, process: ProcessKey, site: SiteId, (file, line): (&str, u32)) -> bool {
         let wanted: PathBuf = Path::new(file).components().filter(|part| *part != Component::CurDir).collect();
-        // Either name may be the shorter one.
         let is_same = |known: &String| Path::new(known).ends_with(&wanted) || wanted.ends_with(known);
-        let stack = self.places.resolve(process, observation.site, None).stack;
-        stack.iter().any(|frame| frame.line == Some(*line) && frame.file.as_ref().is_some_and(is_same))
+        let stack = self.places.resolve(process, site, None).stack;
+        stack.iter().any(|frame| frame.line == Some(line) && frame.file.as_ref().is_some_and(is_same))
+    }
+
+    fn take_answer(&mut self, process: ProcessKey, answer: Answer) {
+        if self
+            .answers
+            .get(&answer.question)
+            .is_none_or(|(_, known)| known.standing <= answer.standing && known.standing < Standing::Final)
+        {
+            self.answers.insert(answer.question, (process, answer));
+        }
+    }
+
+    /// Whether no better answer to a question can come.
+    pub fn is_settled(&self, question: Question) -> bool {
+        self.answers.get(&question).is_some_and(|(_, answer)| answer.standing == Standing::Final)
+    }
+
+    /// Takes the best answer to a question so far.
+    pub fn answer(&mut self, question: Question) -> Option<Answered> {
+        let (process, Answer { content, sources, .. }) = self.answers.remove(&question)?;
+        let mut resolving = Resolving::new(&mut self.places, process);
+        Some(match content {
+            AnswerContent::Pixel(pixel) => Answered::Pixel(resolving.pixel(pixel, &sources, &mut self.shader_files)),
+            AnswerContent::Capture(capture) => {
+                Answered::Capture(resolving.capture(capture, &sources, &mut self.shader_files))
+            }
+            AnswerContent::Refusal(reason) => Answered::Refusal(reason),
+            AnswerContent::Unmatched { names, sites } => {
+                let frames = sites.into_iter().flat_map(|site| resolving.at(site).stack).filter(|frame| frame.user);
+                Answered::Unmatched { names, lines: frames.filter_map(|frame| frame.file.zip(frame.line)).collect() }
+            }
+            AnswerContent::Draws(mut observations) => {
+                resolving
+                    .fill(observations.iter_mut().flat_map(|it| &mut it.finding.inputs).flat_map(|it| &mut it.set_at));
+                let finding = |observation| {
+                    let sighting = self.resolve((process, ObservationId(0)), observation);
+                    Finding { count: 1, ..fold::first_sight(&sighting, &mut self.places) }
+                };
+                Answered::Draws(observations.into_iter().map(finding).collect())
+            }
+        })
     }
 
     fn withdraw(&mut self, id @ (process, number): SightingId) {

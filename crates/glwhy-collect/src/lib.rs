@@ -5,6 +5,8 @@
 //!
 //! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
 
+mod answers;
+mod causes;
 mod collector;
 mod death;
 mod fold;
@@ -18,6 +20,7 @@ mod source;
 mod stacks;
 mod third_party;
 
+pub use answers::Answered;
 pub use collector::{Collector, ProcessKey};
 pub use death::Death;
 #[cfg(feature = "files")]

@@ -1,8 +1,8 @@
 //! Finds the file that a quoted line of GLSL came from: a shader file, or a string in the program's own source.
 
 use crate::source::Sources;
-use glwhy_report::Finding;
-use std::collections::{HashSet, VecDeque};
+use glwhy_report::{Finding, Frame};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ const DEEPEST: usize = 6;
 const MOST_ENTRIES: usize = 20_000;
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_BYTES: usize = 16 << 20;
-const MOST_HOST_FILES: usize = 6;
+const MOST_HOST_FILES: usize = 24;
 const MOST_OPENED_SHADERS: usize = 2000;
 const MOST_OPENED_OTHERS: usize = 50;
 /// Lines on each side that are compared to tell apart equal lines.
@@ -50,12 +50,23 @@ impl ShaderFiles {
         if sources.is_empty() || finding.shader.is_empty() {
             return;
         }
-        let mut hosts: Vec<_> =
-            finding.stack.iter().filter_map(|frame| frame.file.as_ref()).map(PathBuf::from).collect();
-        hosts.dedup();
-        hosts.truncate(MOST_HOST_FILES);
-        let beside =
-            finding.location.as_ref().and_then(|location| Path::new(&location.file).parent().map(Path::to_owned));
+        let candidates = self.candidates(&finding.stack, finding.location.as_ref().map(|it| &*it.file));
+        for (origin, text) in sources {
+            let mut locate = candidates.locator(text);
+            for quote in finding.shader.iter_mut().filter(|quote| quote.origin == *origin && quote.file.is_none()) {
+                if let Some((file, line)) = locate(quote.line) {
+                    (quote.file, quote.line) = (Some(file), line);
+                }
+            }
+        }
+    }
+
+    /// Reads the files that shaders may have come from. `frames` are those of the calls that used them, and `own` is
+    /// the user's file among those.
+    pub fn candidates<'f>(&mut self, frames: impl IntoIterator<Item = &'f Frame>, own: Option<&str>) -> Candidates {
+        let mut seen = HashSet::new();
+        let hosts = frames.into_iter().filter_map(|frame| frame.file.as_ref()).filter(|file| seen.insert(*file));
+        let beside = own.and_then(|file| Path::new(file).parent().map(Path::to_owned));
         let found = self.found.get_or_insert_with(|| search(beside));
         let mut budget = MOST_BYTES;
         let mut load = |path: &PathBuf, parse: fn(&str) -> Lines| {
@@ -63,26 +74,33 @@ impl ShaderFiles {
             let left = budget.checked_sub(size as usize)?;
             let bytes = fs::read(path).ok().filter(|bytes| !is_binary(bytes))?;
             budget = left;
-            Some((path.clone(), parse(&String::from_utf8_lossy(&bytes))))
+            Some((Sources::new().shorten(&path.to_string_lossy()), parse(&String::from_utf8_lossy(&bytes))))
         };
-        let mut files: Vec<_> = hosts.iter().filter_map(|path| load(path, host_lines)).collect();
+        let mut files: Vec<_> = hosts.take(MOST_HOST_FILES).filter_map(|path| load(&path.into(), host_lines)).collect();
         // A path may have been put together with `..`.
         let mut load_opened = |path: &PathBuf| load(&fs::canonicalize(path).ok()?, plain_lines);
         files.extend(self.opened_shaders.iter().chain(&self.opened_others).filter_map(&mut load_opened));
         files.extend(found.iter().filter_map(|path| load(path, plain_lines)));
+        Candidates(files)
+    }
+}
 
-        for (origin, text) in sources {
-            let source = plain_lines(text);
-            let related: Vec<_> =
-                files.iter().filter(|(_, lines)| holds(lines, &source) || holds(&source, lines)).collect();
-            for quote in finding.shader.iter_mut().filter(|quote| quote.origin == *origin && quote.file.is_none()) {
-                let Some(at) = source.iter().position(|&(number, _)| number == quote.line) else { continue };
+pub struct Candidates(Vec<(String, Lines)>);
+
+impl Candidates {
+    /// Gives, for a line of a shader with this text, its file and its number there.
+    pub fn locator(&self, text: &str) -> impl FnMut(u32) -> Option<(String, u32)> + use<'_> {
+        let (source, mut known) = (plain_lines(text), HashMap::new());
+        let related: Vec<_> =
+            self.0.iter().filter(|(_, lines)| holds(lines, &source) || holds(&source, lines)).collect();
+        move |line| {
+            let find = || {
+                let at = source.binary_search_by_key(&line, |it| it.0).ok()?;
                 let matches = related.iter().filter_map(|(path, lines)| Some((path, locate(&source, at, lines)?)));
                 // Of equal copies, the first is the one that was opened, or else the nearest to the working folder.
-                if let Some((path, (_, line))) = matches.rev().max_by_key(|&(_, (run, _))| run) {
-                    (quote.file, quote.line) = (Some(Sources::new().shorten(&path.to_string_lossy())), line);
-                }
-            }
+                matches.rev().max_by_key(|&(_, (run, _))| run).map(|(path, (_, line))| (path.clone(), line))
+            };
+            known.entry(line).or_insert_with(find).clone()
         }
     }
 }

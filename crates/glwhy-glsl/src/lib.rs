@@ -22,6 +22,7 @@ mod place;
 mod ports;
 mod program;
 mod renaming;
+mod rewrite;
 mod rules;
 pub mod sanitize;
 mod scan;
@@ -31,6 +32,7 @@ mod source;
 mod stage;
 #[cfg(test)]
 mod tests;
+pub mod trace;
 mod tree;
 mod understood;
 

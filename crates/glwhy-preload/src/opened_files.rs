@@ -59,8 +59,11 @@ fn add(path: &[u8]) {
 
 /// What the collector must hear first, if this event quotes a shader.
 pub fn needed_for(event: &Event) -> Option<Event> {
-    let (Event::Report(_, observation) | Event::Hold(_, observation)) = event else { return None };
-    let end = Some(WRITTEN.load(Relaxed)).filter(|_| !observation.sources.is_empty())?;
+    let quotes = match event {
+        Event::Report(_, observation) | Event::Hold(_, observation) => !observation.sources.is_empty(),
+        other => matches!(other, Event::Answer(_)),
+    };
+    let end = Some(WRITTEN.load(Relaxed)).filter(|_| quotes)?;
     let start = SENT.fetch_max(end, Relaxed).max(end.saturating_sub(SIZE));
     // A path that is half overwritten names no file, or one whose text does not match.
     let bytes: Vec<u8> = (start..end).map(|at| RING[at % SIZE].load(Relaxed)).collect();

@@ -6,7 +6,7 @@ use crate::journal::Journal;
 use crate::modules::Described;
 use glwhy_channel::{ADDRESS_VARIABLE, Address, FILE_NAME, Region, Writer};
 use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, Seen};
+use glwhy_report::events::{Event, Seen, SiteId};
 use glwhy_report::settings::RUN_FOLDER_VARIABLE;
 use std::ffi::CStr;
 use std::ops::Range;
@@ -84,6 +84,12 @@ impl Outbox {
         }
     }
 
+    /// Sends [`Event::Inquiry`], and waits for the reply.
+    pub fn inquire(&mut self, site: SiteId) -> Vec<usize> {
+        self.announce();
+        serde_json::from_slice(&self.writer.ask(&line_of(&Event::Inquiry(site)))).unwrap_or_default()
+    }
+
     /// Call it in a forked child. It costs the command nothing until [`Self::announce`].
     pub fn leave_parent(&mut self) {
         self.writer.leave_parent();
@@ -111,10 +117,14 @@ impl Outbox {
     }
 }
 
-fn write(writer: &mut Writer, event: &Event) {
-    // An event that cannot be put into JSON leaves an empty line, which the command counts as lost.
+/// An event that cannot be put into JSON leaves an empty line, which the command counts as lost.
+fn line_of(event: &Event) -> Vec<u8> {
     let mut line = serde_json::to_vec(event).unwrap_or_default();
     line.push(b'\n');
+    line
+}
+
+fn write(writer: &mut Writer, event: &Event) {
     // The command opens a module's file at once, before it can be replaced.
-    writer.write(&line, matches!(event, Event::Report(..) | Event::Module { .. }));
+    writer.write(&line_of(event), matches!(event, Event::Report(..) | Event::Module { .. } | Event::Answer(_)));
 }

@@ -8,7 +8,7 @@ use glwhy_channel::Region;
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
 use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, ObservationId, SeenReceiver};
+use glwhy_report::events::{Event, ObservationId, SeenReceiver, SiteId};
 use glwhy_report::settings::Settings;
 use std::collections::HashSet;
 use std::ffi::c_void;
@@ -152,6 +152,10 @@ impl Platform for Preloaded {
                 "the stop for --break, which needs a debugger: glwhy --break error gdb --args PROGRAM".into(),
             ));
         }
+    }
+
+    fn questions_about(&self, site: SiteId) -> Vec<usize> {
+        run().map_or_else(Vec::new, |run| fork::lock(&run.outbox).inquire(site))
     }
 
     fn take_notice(&self) {

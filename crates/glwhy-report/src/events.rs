@@ -4,6 +4,8 @@
 //! process sends its events as lines of JSON, and keeps its [`Counters`](crate::counters::Counters) in shared memory.
 //! Both ends come from one build, so this is not a stored format.
 
+use crate::capture::Capture;
+use crate::pixel::Pixel;
 use crate::{Finding, Frame};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -30,8 +32,6 @@ pub struct Observation {
     pub distinction: Distinction,
     /// Stands for the objects that the observation is about, within its process. Empty if it is about none.
     pub subjects: String,
-    /// A file and line. The observation is dropped unless its call stack passes through there.
-    pub only_through: Option<(String, u32)>,
     /// The observation is only a note if a library's compiled code made the first related call.
     pub needs_own_cause: bool,
     /// The whole text of the shaders that `finding.shader` quotes, by origin, for finding their files.
@@ -62,11 +62,23 @@ pub enum Event {
     /// When the process's program was loaded. A script that changed later may not be the one that runs.
     Started(SystemTime),
     /// Code at addresses `start..end` belongs to the file at `path`, whose own addresses are lower by `bias`.
-    Module { path: String, start: u64, end: u64, bias: u64, build: Build },
+    Module {
+        path: String,
+        start: u64,
+        end: u64,
+        bias: u64,
+        build: Build,
+    },
     /// The module that began at this address is gone.
-    Unloaded { start: u64 },
+    Unloaded {
+        start: u64,
+    },
     /// Return addresses, innermost first and from outside glwhy, and the frames of an interpreter if there is one.
-    Site { id: SiteId, addresses: Vec<u64>, script: Vec<Frame> },
+    Site {
+        id: SiteId,
+        addresses: Vec<u64>,
+        script: Vec<Frame>,
+    },
     /// Files that the program has opened for reading, oldest first. A shader may have come from one.
     Opened(Vec<String>),
     /// A context became current for the first time.
@@ -88,7 +100,59 @@ pub enum Event {
     /// Something was left out because it passed a limit.
     Cut(String),
     /// A cut that changes as the run goes on. It replaces the process's last one on `topic`; no `text` withdraws that.
-    Unexamined { topic: String, text: Option<String> },
+    Unexamined {
+        topic: String,
+        text: Option<String>,
+    },
+    /// Asks which of the questions about lines this call stack answers to. The reply lists their indices.
+    Inquiry(SiteId),
+    Answer(Box<Answer>),
+    /// What long work the program waits for, or `None` when that is over.
+    Progress(Option<String>),
+}
+
+/// What the layer says to a question about a frame. Its places are still call sites.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub question: Question,
+    pub content: AnswerContent,
+    /// Of the answers to one question, the one with the highest standing holds, and of those the last.
+    pub standing: Standing,
+    /// The whole text of the shaders that it quotes, by origin.
+    pub sources: Vec<(String, String)>,
+}
+
+/// By its index in [`Settings`](crate::settings::Settings).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Question {
+    Draw(usize),
+    Pixel(usize),
+    Capture(usize),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum AnswerContent {
+    /// One for each target that matching draws went to.
+    Draws(Vec<Observation>),
+    /// No draw matched. These are the groups and labels, and the call sites, of those that ran.
+    Unmatched {
+        names: Vec<String>,
+        sites: Vec<SiteId>,
+    },
+    Pixel(Pixel),
+    Capture(Capture),
+    /// Why there is no answer.
+    Refusal(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Standing {
+    Refused,
+    /// Of a read-back in a context that has not swapped, or of a frame with no draw.
+    StandIn,
+    /// Of the first frame, where none was named.
+    Early,
+    Final,
 }
 
 /// Tells the file that a module was loaded from apart from a later build at the same path.

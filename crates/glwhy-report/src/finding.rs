@@ -1,5 +1,7 @@
 //! A finding, as the JSON report stores it.
 
+use crate::Place;
+use crate::capture::{Age, InputKind};
 use crate::shorten::file_name;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -66,6 +68,9 @@ pub struct Finding {
     pub follow_ons: Vec<FollowOn>,
     /// For an examined draw, what happened to it at each stage of the pipeline.
     pub stages: Vec<Stage>,
+    /// For `--why-draw`, what the draw was given.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<DrawInput>,
     pub pictures: Vec<Picture>,
     /// What a baseline knows the mistake by, beside its line. There are several where a helper goes wrong for many
     /// callers, and none in a report that was written before this field existed.
@@ -263,4 +268,15 @@ pub struct Picture {
     pub caption: String,
     /// A PNG file in base 64.
     pub png: String,
+}
+
+/// A texture, a uniform, a member of a block, an array of vertices or a piece of state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DrawInput {
+    pub kind: InputKind,
+    pub name: String,
+    pub value: String,
+    pub set_at: Option<Place>,
+    pub age: Age,
 }

@@ -3,11 +3,15 @@
 //! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
 #![forbid(unsafe_code)]
 
+pub mod capture;
 pub mod counters;
 pub mod events;
 mod finding;
 #[cfg(feature = "html")]
 pub mod html;
+mod number;
+pub mod pixel;
+mod place;
 mod report;
 mod rule;
 pub mod settings;
@@ -16,8 +20,11 @@ mod shorten;
 pub mod text;
 
 pub use finding::{
-    Finding, FollowOn, Frame, Location, Occurrence, Picture, Related, Severity, ShaderLine, Signature, Stage, Verdict,
+    DrawInput, Finding, FollowOn, Frame, Location, Occurrence, Picture, Related, Severity, ShaderLine, Signature,
+    Stage, Verdict,
 };
+pub use number::{Number, number_text, numbers, numbers_text, value_text, vector_text};
+pub use place::Place;
 pub use report::{Exit, Loss, REPORT_VERSION, Report};
 pub use rule::RuleInfo;
 pub use shorten::{file_name, short_list};

@@ -1,6 +1,8 @@
 //! A whole run, as the JSON report stores it.
 
+use crate::capture::Capture;
 use crate::events::ContextInfo;
+use crate::pixel::Pixel;
 use crate::{Finding, Severity};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,9 @@ pub struct Report {
     pub contexts: Vec<ContextInfo>,
     /// In order of first sight.
     pub findings: Vec<Finding>,
+    /// The answers to `--why-pixel`, in the order of the questions.
+    pub pixels: Vec<Pixel>,
+    pub captures: Vec<Capture>,
     /// How many findings the user's settings left out.
     pub suppressed: u64,
     /// What was left out or not examined because it passed a limit.

@@ -1,6 +1,7 @@
 //! What the layer is told before the program starts.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// Names the command's private folder, and shows that a process runs under the command.
 pub const RUN_FOLDER_VARIABLE: &str = "GLWHY_RUN_FOLDER";
@@ -21,7 +22,28 @@ pub struct Settings {
     pub raised: Vec<String>,
     /// The patterns of the debug groups in which the user suppresses findings.
     pub suppressed_groups: Vec<String>,
-    pub why_draw: Option<DrawRequest>,
+    pub why_draw: Vec<DrawQuestion>,
+    pub why_pixel: Vec<PixelQuestion>,
+    /// The frames to capture.
+    pub captures: Vec<u64>,
+}
+
+impl Settings {
+    /// Whether the user asks about a picture, so that history must hold more of who set what.
+    pub fn has_questions(&self) -> bool {
+        !self.why_draw.is_empty() || !self.why_pixel.is_empty() || !self.captures.is_empty()
+    }
+}
+
+/// A question with no frame is answered for the first, and for good in this one, when start-up is over.
+pub const SETTLED_FRAME: u64 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PixelQuestion {
+    /// From the top left.
+    pub x: u32,
+    pub y: u32,
+    pub frame: Option<u64>,
 }
 
 /// How the layer hears of errors.
@@ -44,9 +66,27 @@ pub enum Probing {
     Off,
 }
 
-/// The draw that the user asked about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum DrawRequest {
-    Line { file: String, line: u32 },
-    Group(String),
+pub struct DrawQuestion {
+    pub subject: DrawSubject,
+    pub frame: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DrawSubject {
+    Line {
+        file: String,
+        line: u32,
+    },
+    /// An object's label, or the names of nested groups, parted by ` > `.
+    Name(String),
+}
+
+impl fmt::Display for DrawSubject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Line { file, line } => write!(f, "{file}:{line}"),
+            Self::Name(name) => write!(f, "\"{name}\""),
+        }
+    }
 }

@@ -61,6 +61,8 @@ pub struct Output {
     pub differing: Option<u64>,
     /// One pixel's output before it is clamped, where all are black.
     pub unclamped: Option<[f32; 4]>,
+    /// The pixels whose output holds NaN. They are counted only on request.
+    pub nan_pixels: u64,
 }
 
 impl Output {

@@ -39,7 +39,51 @@ pub enum Fate {
     InView,
 }
 
+impl Fate {
+    /// What is so of the positions, such as "beyond the far plane".
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NotFinite => "NaN or infinite",
+            Self::ZeroW => "w is 0",
+            Self::Behind => "behind the camera",
+            Self::Outside(Side::Near) => "before the near plane",
+            Self::Outside(Side::Far) => "beyond the far plane",
+            Self::Outside(_) => "off the screen",
+            Self::Point | Self::Flat | Self::InView => "no pixel covered",
+        }
+    }
+}
+
 impl Positions {
+    /// The pixels that its primitives may touch, where their edges are `margin` wide.
+    pub fn reach(&self, viewport: &Rect, margin: f32) -> Rect {
+        let [mut low, mut high] = [[1.0f32; 2], [-1.0f32; 2]];
+        let is_seen =
+            |it: &&[[f32; 4]]| !matches!(self.fate_of(it), Fate::Behind | Fate::Outside(Side::Near | Side::Far));
+        for corner in self.primitives().filter(is_seen).flatten() {
+            let is_in_front = corner[3] > 0.0 && corner.iter().all(|it| it.is_finite());
+            for (axis, &at) in projected(corner)[..2].iter().enumerate() {
+                low[axis] = low[axis].min(if is_in_front { at } else { -1.0 });
+                high[axis] = high[axis].max(if is_in_front { at } else { 1.0 });
+            }
+        }
+        let span = |axis: usize, start: i32, length: i32| {
+            let pixel = |at: f32| start as f32 + (at.clamp(-1.0, 1.0) + 1.0) / 2.0 * length as f32;
+            let first = (pixel(low[axis]) - margin).floor();
+            (first as i32, ((pixel(high[axis]) + margin).ceil() - first) as i32)
+        };
+        let ((x, width), (y, height)) = (span(0, viewport.x, viewport.width), span(1, viewport.y, viewport.height));
+        Rect { x, y, width, height }
+    }
+
+    /// Whether every triangle in view is in front of the camera, and wound this way.
+    pub fn are_all_wound(&self, clockwise: bool) -> bool {
+        let is_wound = |it: &[[f32; 4]]| {
+            it.iter().all(|it| it[3] > 0.0) && signed_area(it).is_some_and(|area| (area < 0.0) == clockwise)
+        };
+        self.primitives().filter(|it| self.fate_of(it) == Fate::InView).all(is_wound)
+    }
+
     pub fn primitives(&self) -> impl Iterator<Item = &[[f32; 4]]> {
         self.clip.chunks_exact(self.corners)
     }

@@ -1,6 +1,6 @@
 //! The verdict of each stage of the pipeline, in words.
 
-use super::{Fate, Gate, Obstacle, Probed, Side, Tests, colour_text};
+use super::{Fate, Gate, Obstacle, Probed, Tests, colour_text};
 use crate::state::vector_text;
 use crate::words::counted;
 use glwhy_gl::Group;
@@ -61,17 +61,13 @@ impl Probed<'_, '_> {
 
     fn placing(&self) -> Outcome {
         let covered = self.evidence.outline.or(self.evidence.output.as_ref().map(|it| it.pixels).filter(|&it| it > 0));
-        let detail = match self.obstacle {
-            Some(Obstacle::Geometry(Fate::NotFinite)) => "NaN or infinite",
-            Some(Obstacle::Geometry(Fate::ZeroW)) => "w is 0",
-            Some(Obstacle::Geometry(Fate::Behind)) => "behind the camera",
-            Some(Obstacle::Geometry(Fate::Outside(Side::Near))) => "before the near plane",
-            Some(Obstacle::Geometry(Fate::Outside(Side::Far))) => "beyond the far plane",
-            Some(Obstacle::Geometry(Fate::Outside(_))) => "off the screen",
-            Some(Obstacle::Geometry(_)) => "no pixel covered",
-            _ => return covered.filter(|&it| it > 0).map(|it| (true, format!("{} covered", counted(it, "pixel")))),
-        };
-        Some((false, detail.to_owned()))
+        let spoilt =
+            self.evidence.positions.as_ref().map(|it| (it.sharing(Fate::NotFinite), counted(it.count(), it.noun())));
+        match (self.obstacle, spoilt) {
+            (Some(Obstacle::Geometry(fate)), _) => Some((false, fate.words().to_owned())),
+            (_, Some((spoilt @ 1.., all))) => Some((false, format!("NaN or infinite in {spoilt} of {all}"))),
+            _ => covered.filter(|&it| it > 0).map(|it| (true, format!("{} covered", counted(it, "pixel")))),
+        }
     }
 
     fn viewport_stage(&self) -> Outcome {
@@ -97,6 +93,11 @@ impl Probed<'_, '_> {
         let output = self.evidence.output.as_ref().filter(|output| output.pixels > 0)?;
         let text = |colour: [u8; 4]| vector_text(colour.map(|part| (f32::from(part) / 2.55).round() / 100.0));
         Some(match output.unclamped {
+            _ if (1..output.pixels).contains(&output.nan_pixels)
+                || (output.nan_pixels > 0 && output.unclamped.is_none()) =>
+            {
+                (false, format!("NaN in {} of {}", output.nan_pixels, counted(output.pixels, "pixel")))
+            }
             Some(unclamped) => (unclamped.iter().all(|part| !part.is_nan()), vector_text(unclamped)),
             None if output.low == output.high => (true, text(output.low)),
             None => (true, format!("from {} to {}", text(output.low), text(output.high))),

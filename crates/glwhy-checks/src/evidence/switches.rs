@@ -99,6 +99,13 @@ impl<'a> View<'a> {
         capabilities.into_iter().filter(|&capability| self.is_on(capability)).collect()
     }
 
+    /// As [`Positions::near`](super::Positions::near).
+    pub fn near_plane(&self) -> Option<f32> {
+        let starts_at_zero =
+            self.profile().offers_enum(GL_CLIP_DEPTH_MODE) && self.uint(GL_CLIP_DEPTH_MODE) == Some(GL_ZERO_TO_ONE);
+        (!self.is_on(GL_DEPTH_CLAMP)).then_some(if starts_at_zero { 0.0 } else { -1.0 })
+    }
+
     /// Of the first draw buffer.
     pub fn colour_mask(&self) -> [bool; 4] {
         self.ints(GL_COLOR_WRITEMASK).map_or([true; 4], |mask| mask.map(|channel| channel != 0))
@@ -247,10 +254,16 @@ impl Program<'_> {
     /// Whether it is known to be as it was when it is put back in use. Leaving a program deletes one that is flagged for
     /// it, and resets its subroutines.
     pub fn survives_leaving(&self) -> bool {
+        let lacks_subroutines = |stage: &ShaderStage| {
+            let count = self
+                .view()
+                .ask(Func::GetProgramStageiv, &[self.name, stage.to_gl(), GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS]);
+            count.is_none_or(|it| it.int() == 0)
+        };
+        let is_plain = || self.is_understood() && !self.may(|facts| facts.has_subroutines());
         self.parameter(GL_DELETE_STATUS) == Some(0)
             && self.is_linked() == Some(true)
-            && !self.shaders().is_empty()
-            && !self.may(|facts| facts.has_subroutines())
+            && (is_plain() || ShaderStage::ALL.iter().all(lacks_subroutines))
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Uses {
     pub pixels: bool,
     /// The context has no way to read it back.
     pub is_unreadable: bool,
+    /// The user asks about a picture, which takes the bytes of every buffer.
+    pub is_asked_about: bool,
 }
 
 /// Bytes that the program may write through a pointer, until it unmaps them.
@@ -88,9 +90,10 @@ impl BufferHistory {
     }
 
     fn is_worth_a_copy(&self) -> bool {
-        let Uses { vertices, indices, uniforms, is_unreadable, .. } = self.uses;
+        let Uses { vertices, indices, uniforms, is_unreadable, is_asked_about, .. } = self.uses;
         let most = match (indices, is_unreadable) {
             _ if self.is_written_unseen => 0,
+            (_, true) if is_asked_about => u64::MAX,
             (true, _) => MAX_COPY,
             (_, true) => MAX_UNREADABLE,
             _ if vertices || uniforms => 0,

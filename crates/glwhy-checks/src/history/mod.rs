@@ -6,6 +6,7 @@ mod buffer;
 mod index_range;
 mod object;
 mod objects;
+mod setters;
 mod settings;
 mod shader_write;
 
@@ -13,6 +14,7 @@ pub use buffer::{BufferHistory, Mapping, Uses, has_nan_bits};
 pub use index_range::{IndexBounds, IndexRange};
 pub use object::{Linked, Lookup, Object, Part, ProgramHistory, Redone, ShaderHistory};
 pub use objects::{Objects, Snapshot};
+pub use setters::{Moment, NumberedCall, Setters};
 pub use settings::{Assignment, Setting, Settings};
 pub use shader_write::{Extent, ShaderWrite};
 
@@ -27,6 +29,8 @@ pub struct History {
     pub context: u32,
     /// The frame being drawn, counted from 1.
     pub frame: u64,
+    /// While the user asks about a picture: how many the program has read back before its first swap.
+    pub rounds: u64,
     /// The number of calls so far.
     pub order: u64,
     /// Whether every call since the context was made has been seen and recorded. Rules of the "never set" kind must
@@ -35,6 +39,7 @@ pub struct History {
     /// By family.
     pub last: Vec<Option<Past>>,
     pub settings: Settings,
+    pub setters: Setters,
     /// The open debug groups, outermost first.
     pub groups: Vec<(String, Past)>,
     /// The `glBegin` that is open.

@@ -107,6 +107,11 @@ impl DrawCall {
 impl View<'_> {
     /// `None` for any other call, and where a count is negative.
     pub fn decode_draw(&self, call: &Call) -> Option<DrawCall> {
+        self.decode_draw_up_to(call, MAX_COMMANDS)
+    }
+
+    /// The same, with at most this many commands read back from a buffer.
+    pub fn decode_draw_up_to(&self, call: &Call, most: u64) -> Option<DrawCall> {
         let indices = match call.family() {
             Family::DrawArrays => None,
             Family::DrawElements => Some(IndexSource {
@@ -125,7 +130,7 @@ impl View<'_> {
             is_whole: true,
         };
         if let Some(offset) = call.pointer(Arg::Indirect) {
-            self.read_commands(call, offset, &mut draw)?;
+            self.read_commands(call, offset, most, &mut draw)?;
         } else if let Some(counts) = call.pointer(Arg::Count) {
             let total = u64::try_from(call.int(Arg::DrawCount)?).ok()?;
             draw.batches = self.multi_batches(call, counts, total.min(MAX_BATCHES) as usize).unwrap_or_default();
@@ -175,7 +180,7 @@ impl View<'_> {
         (0..total).map(batch).collect()
     }
 
-    fn read_commands(&self, call: &Call, offset: u64, draw: &mut DrawCall) -> Option<()> {
+    fn read_commands(&self, call: &Call, offset: u64, most: u64, draw: &mut DrawCall) -> Option<()> {
         let commands = call.int([Arg::MaxDrawCount, Arg::DrawCount]).unwrap_or(1).try_into().ok()?;
         let stride = u64::try_from(call.int(Arg::Stride).unwrap_or(0)).ok()?;
         let indirect =
@@ -183,9 +188,9 @@ impl View<'_> {
         draw.indirect = Some(indirect);
         let total = self.command_count(call, indirect.commands);
         let all = Indirect { commands: total.unwrap_or(0), ..indirect };
-        let first = Indirect { commands: all.commands.min(MAX_COMMANDS), ..all };
+        let first = Indirect { commands: all.commands.min(most), ..all };
         let copied = self.buffer(all.buffer).and_then(|buffer| buffer.bytes_history()?.copied(offset..all.end()));
-        let read = || self.bytes_in(first.buffer, offset, Some(first.end() - offset).filter(|&it| it <= 1 << 16)?);
+        let read = || self.bytes_in(first.buffer, offset, Some(first.end() - offset).filter(|&it| it <= most << 10)?);
         draw.batches = all.batches_in(&copied.or_else(read).unwrap_or_default(), draw.indices).collect();
         draw.is_whole = Some(draw.batches.len() as u64) == total;
         Some(())

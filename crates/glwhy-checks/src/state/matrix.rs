@@ -1,5 +1,6 @@
 //! What the numbers of a matrix say about how it was made.
 
+use glwhy_report::vector_text;
 use std::fmt;
 
 /// A matrix of up to four columns and rows. Prints row by row, as mathematics writes it.
@@ -135,23 +136,6 @@ impl Matrix {
 
 fn length(vector: [f32; 3]) -> f32 {
     vector.iter().map(|it| it * it).sum::<f32>().sqrt()
-}
-
-/// Numbers as `(0.5, 1, NaN)`, each to about four digits.
-pub fn vector_text(values: impl IntoIterator<Item = f32>) -> String {
-    format!("({})", values.into_iter().map(number_text).collect::<Vec<_>>().join(", "))
-}
-
-/// A scalar alone, and anything longer as a vector.
-pub fn numbers_text(values: &[f32]) -> String {
-    if let [only] = values { number_text(*only) } else { vector_text(values.iter().copied()) }
-}
-
-/// A number to about four digits.
-pub fn number_text(value: f32) -> String {
-    // Adding zero turns -0 into 0.
-    let rounded = format!("{value:.3e}").parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-5..1e9).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 
 impl fmt::Display for Matrix {

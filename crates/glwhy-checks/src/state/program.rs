@@ -15,7 +15,7 @@ pub struct Program<'a> {
     view: View<'a>,
     pub name: u32,
     /// By interface.
-    variables: [OnceCell<Vec<Variable>>; 5],
+    variables: [OnceCell<Vec<Variable>>; 6],
 }
 
 impl<'a> View<'a> {

@@ -33,7 +33,6 @@ pub struct BoundRange<'a> {
 /// One member of a block, as the driver laid it out.
 #[derive(Clone, Debug)]
 pub struct Member {
-    /// Empty in a storage block.
     pub name: String,
     pub glsl_type: GlslType,
     pub offset: u64,
@@ -86,8 +85,7 @@ pub fn first_padding(members: &[Member]) -> Option<String> {
     let mut packed = 0;
     members.iter().find_map(|member| {
         let (offset, size) = (member.offset, member.packed_size());
-        let name = member.name.trim_end_matches("[0]");
-        let name = if name.is_empty() { member.glsl_type.with_article() } else { format!("`{name}`") };
+        let name = format!("`{}`", member.name.trim_end_matches("[0]"));
         if offset != packed {
             return Some(format!(
                 "the block's layout puts {name} at byte {offset}; without padding it would be at {packed}"
@@ -160,6 +158,11 @@ impl<'a> Program<'a> {
 impl<'p, 'a> ShaderBlock<'p, 'a> {
     pub fn name(&self) -> &'p str {
         root_name(&self.variable.name)
+    }
+
+    /// With its index, for an element of an array.
+    pub fn full_name(&self) -> &'p str {
+        &self.variable.name
     }
 
     /// Whether it is one element of an array, of which a shader may use only some.
@@ -278,11 +281,11 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
             let (offset, row_major) = (ask(GL_UNIFORM_OFFSET)?, ask(GL_UNIFORM_IS_ROW_MAJOR)?);
             member(&uniform.name, [uniform.glsl_type, uniform.size, offset, strides[0], strides[1], row_major])
         };
-        let of_stored = |index: u32| {
-            let ask = |property| program.resource(GL_BUFFER_VARIABLE, index, property);
+        let of_stored = |stored: &Variable| {
+            let ask = |property| program.resource(GL_BUFFER_VARIABLE, stored.index, property);
             ask(GL_BLOCK_INDEX).filter(|&index| index == self.variable.index)?;
             let properties = [GL_TYPE, GL_ARRAY_SIZE, GL_OFFSET, GL_ARRAY_STRIDE, GL_MATRIX_STRIDE, GL_IS_ROW_MAJOR];
-            let mut member = member("", properties.map(|property| ask(property).unwrap_or(0)))?;
+            let mut member = member(&stored.name, properties.map(|property| ask(property).unwrap_or(0)))?;
             // A member of an unsized array of structs repeats as the array does.
             if ask(GL_TOP_LEVEL_ARRAY_SIZE) == Some(0) && member.elements == 1 {
                 (member.elements, member.array_stride) = (0, ask(GL_TOP_LEVEL_ARRAY_STRIDE)?.into());
@@ -297,9 +300,7 @@ impl<'p, 'a> ShaderBlock<'p, 'a> {
                 .filter_map(of_uniform)
                 .collect(),
             GL_SHADER_STORAGE_BUFFER => {
-                let count =
-                    view.ask(Func::GetProgramInterfaceiv, &[program.name, GL_BUFFER_VARIABLE, GL_ACTIVE_RESOURCES]);
-                (0..count.map_or(0, |it| it.uint())).filter_map(of_stored).collect()
+                program.variables(Interface::BufferVariable).iter().filter_map(of_stored).collect()
             }
             _ => Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a file here, a variant in [`Command`] and an arm in [`run`].
 
+mod diff;
 mod explain;
 mod generate;
 mod info;
@@ -19,6 +20,8 @@ Examples:
   glwhy python3 game.py                      The same, for any language
   glwhy --html report.html ./game            Write a page with pictures
   glwhy --frames 100 --fail-on error ./game  Gate a program in CI
+  glwhy --why-pixel 320,200 ./game           Say why a pixel has its colour
+  glwhy diff good.json bad.json              Say what changed between two captures
   glwhy shader sky.vert sky.frag             Compile and link shaders, with no window
   glwhy explain 1282                         Look up an error code or a rule
 
@@ -37,6 +40,7 @@ struct Arguments {
 enum Command {
     Run(Box<run::Arguments>),
     Report(Box<report::Arguments>),
+    Diff(diff::Arguments),
     Shader(shader::Arguments),
     Log(log::Arguments),
     Explain(explain::Arguments),
@@ -49,6 +53,7 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
         Ok(Arguments { command }) => match command {
             Command::Run(arguments) => run::run(*arguments).map_err(suggest_command),
             Command::Report(arguments) => report::run(*arguments),
+            Command::Diff(arguments) => diff::run(arguments),
             Command::Shader(arguments) => shader::run(arguments),
             Command::Log(arguments) => log::run(arguments),
             Command::Explain(arguments) => explain::run(arguments),

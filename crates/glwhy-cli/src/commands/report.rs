@@ -45,7 +45,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let files = arguments.files.open(inputs)?;
     if files.is_empty() {
         let mut console = Console::on_standard_output(arguments.display.or(&config));
-        report.findings.iter().for_each(|finding| console.show(finding));
+        let (answers, others): (Vec<_>, Vec<_>) =
+            report.findings.iter().partition(|finding| finding.rule == "why-draw");
+        answers.into_iter().for_each(|finding| console.show(finding));
+        report.pixels.iter().for_each(|pixel| console.show_pixel(pixel));
+        others.into_iter().for_each(|finding| console.show(finding));
+        report.captures.iter().for_each(|capture| console.show_capture(capture));
         console.close(&report);
     }
     files.write(&report)?;

@@ -5,11 +5,13 @@ use crate::console::{Console, Display};
 use crate::launch::{self, signals};
 use crate::outputs::{Input, OutputFiles};
 use crate::policy::{Policy, PolicyOptions};
+use crate::questions::{self, Questions};
 use crate::rules::Rule;
 use crate::watch::{self, Job};
 use clap::ValueHint;
-use glwhy_report::Report;
-use glwhy_report::settings::{self, DrawRequest, Settings};
+use glwhy_report::settings::{self, Settings};
+use glwhy_report::text;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -21,6 +23,7 @@ Examples:
   glwhy run --seconds 5 --fail-on error -- ./editor   The same, if it draws only on demand
   glwhy run --baseline known.json -- ./tests          Fail only on new findings
   glwhy run --html report.html -- ./game              A page with pictures
+  glwhy run --why-pixel 320,200 -- ./game             Why a pixel has its colour
   glwhy run --why-draw main.c:97 -- ./game            Follow one draw through the pipeline
   glwhy run --break error -- gdb --args ./game        Stop at the guilty call
 
@@ -40,9 +43,6 @@ pub struct Arguments {
     /// End the program with success once it has run for this long
     #[arg(long, value_name = "N")]
     seconds: Option<Seconds>,
-    /// Say what happens to the draw at this line, or to those in this debug group
-    #[arg(long, value_name = "FILE:LINE|GROUP", value_parser = draw_request)]
-    why_draw: Option<DrawRequest>,
     /// Stop in the debugger at findings of this rule, or at every error
     #[arg(long = "break", value_name = "RULE|error", value_delimiter = ',', value_parser = break_point)]
     break_on: Vec<String>,
@@ -55,6 +55,8 @@ pub struct Arguments {
     /// Keep pictures of invisible draws in the JSON report, as --html does
     #[arg(long)]
     pictures: bool,
+    #[command(flatten)]
+    questions: Questions,
     #[command(flatten)]
     files: OutputFiles,
     #[command(flatten)]
@@ -77,11 +79,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         settings: arguments.settings(&config, &policy),
         time_limit: arguments.seconds.or(config.seconds).map(|Seconds(time)| time),
     };
+    if let Some(reason) = questions::past_the_end(&job.settings) {
+        anyhow::bail!(reason);
+    }
     let mut report = watch::run(&job, &mut console, policy.clone())?;
-    report.remarks.extend(arguments.unmet_request(&report));
     policy.apply(&mut report);
 
     // The files first. Readers may be slow to take the rest, and Ctrl-C ends the wait for them.
+    let has_files = !files.is_empty();
     let streams = files.take_streams();
     let written = files.write(&report);
     signals::unblock();
@@ -90,6 +95,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         console.say(&format!("{error:#}"));
     }
     report.remarks.extend(policy.doubt(&report).map(str::to_owned));
+    for capture in &report.captures {
+        match has_files {
+            true => console.say(&format!("captured frame {}: {}", capture.frame, text::tally(&capture.events))),
+            false => console.show_capture(capture),
+        }
+    }
     console.close(&report);
     Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
         _ if written.is_err() => crate::failure::OWN_FAILURE,
@@ -125,55 +136,13 @@ impl Arguments {
             allowed: policy.allowed(),
             raised: policy.raised(),
             suppressed_groups: policy.suppressed_groups(),
-            why_draw: self.why_draw.clone(),
+            why_draw: self.questions.why_draw.clone(),
+            why_pixel: self.questions.why_pixel.clone(),
+            captures: BTreeSet::from_iter(self.questions.capture.iter().copied()).into_iter().collect(),
         }
-    }
-
-    fn unmet_request(&self, report: &Report) -> Option<String> {
-        let is_answered = report.findings.iter().any(|finding| finding.rule == "why-draw");
-        self.why_draw.as_ref().filter(|_| !is_answered).map(|request| match request {
-            DrawRequest::Line { file, line } => {
-                format!("--why-draw: no draw was made at {file}:{line}; the line must run, and be built with -g")
-            }
-            DrawRequest::Group(name) => format!("--why-draw: no draw was made inside a debug group named \"{name}\""),
-        })
-    }
-}
-
-fn draw_request(text: &str) -> Result<DrawRequest, &'static str> {
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    // A finding's own `file:line:column` can be pasted.
-    let mut parts = text.rsplitn(3, ':');
-    let place = match (parts.next(), parts.next(), parts.next()) {
-        (Some(column), Some(line), Some(file)) if is_number(column) && is_number(line) => Some((file, line)),
-        _ => text.rsplit_once(':').filter(|(_, line)| is_number(line)),
-    };
-    match place {
-        Some((file, line)) => match line.parse() {
-            Ok(line @ 1..) if !file.is_empty() => {
-                Ok(DrawRequest::Line { file: file.trim_start_matches("./").into(), line })
-            }
-            _ => Err("give a file and a line counted from 1, as in main.c:97"),
-        },
-        None if text.is_empty() => Err("give FILE:LINE or the name of a debug group"),
-        None => Ok(DrawRequest::Group(text.into())),
     }
 }
 
 fn break_point(text: &str) -> Result<String, String> {
     if text == "error" { Ok(text.into()) } else { text.parse().map(|Rule(rule)| rule.name.into()) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_draw_is_named_by_line_or_by_group() {
-        let line = |file: &str, line| Ok(DrawRequest::Line { file: file.into(), line });
-        assert_eq!(draw_request("src/main.c:97"), line("src/main.c", 97));
-        assert_eq!(draw_request("./main.c:97:5"), line("main.c", 97));
-        assert_eq!(draw_request("pass: shadows"), Ok(DrawRequest::Group("pass: shadows".into())));
-        assert!(["", ":5", "main.c:0", "main.c:99999999999"].iter().all(|text| draw_request(text).is_err()));
-    }
 }

@@ -7,13 +7,18 @@ pub use patient::Patient;
 
 use crate::config::{Config, Format};
 use background::BackgroundWriter;
+use glwhy_report::capture::Capture;
+use glwhy_report::pixel::Pixel;
 use glwhy_report::text::{self, Colour};
 use glwhy_report::{Finding, Report};
 use std::collections::HashSet;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 const MOST_FOLLOW_ONS: usize = 3;
+/// Shorter work is not worth a line.
+const UNTOLD_WORK: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Display")]
@@ -41,6 +46,8 @@ pub struct Console {
     display: Display,
     colour: Colour,
     lacked_debug_info: bool,
+    busy_since: Option<Instant>,
+    has_progress_line: bool,
     /// The findings that were shown with their other lines and follow-ons.
     shown_whole: HashSet<Heading>,
     /// The findings that the baseline excused at first sight.
@@ -78,6 +85,8 @@ impl Console {
             display,
             colour: if is_coloured { Colour::Ansi } else { Colour::Plain },
             lacked_debug_info: false,
+            busy_since: None,
+            has_progress_line: false,
             shown_whole: HashSet::new(),
             excused: HashSet::new(),
         }
@@ -97,9 +106,33 @@ impl Console {
         }
         let text = match self.display.format {
             Some(Format::Short) => text::one_line(finding),
-            Some(Format::Full) | None => text::finding(finding, self.colour) + "\n",
+            Some(Format::Full) | None => {
+                text::finding(finding, self.colour) + &text::inputs(finding, self.display.notes) + "\n"
+            }
         };
         self.write(&text);
+    }
+
+    pub fn show_pixel(&mut self, pixel: &Pixel) {
+        self.write(&(text::pixel(pixel, self.display.notes, self.colour) + "\n"));
+    }
+
+    pub fn show_capture(&mut self, capture: &Capture) {
+        self.write(&(text::capture(capture, self.display.notes) + "\n"));
+    }
+
+    /// Tells of long work on one line of a terminal, which the next text replaces. `None` when the work is over.
+    pub fn show_progress(&mut self, work: Option<&str>) {
+        let since = *self.busy_since.get_or_insert_with(Instant::now);
+        self.write("");
+        match work {
+            None => self.busy_since = None,
+            Some(work) if since.elapsed() > UNTOLD_WORK && std::io::stderr().is_terminal() => {
+                self.write(&format!("glwhy: {}", text::printable(work)));
+                self.has_progress_line = true;
+            }
+            Some(_) => {}
+        }
     }
 
     pub fn say(&mut self, remark: &str) {
@@ -151,7 +184,8 @@ impl Console {
     }
 
     fn write(&mut self, text: &str) {
-        let _ = self.writer.write_all(text.as_bytes());
+        let erasure = if std::mem::take(&mut self.has_progress_line) { "\r\x1b[K" } else { "" };
+        let _ = self.writer.write_all(format!("{erasure}{text}").as_bytes());
     }
 }
 

@@ -24,30 +24,39 @@ pub struct OutputFiles {
     sarif: Option<PathBuf>,
 }
 
-type Form = fn(&Report, &mut dyn Write) -> io::Result<()>;
+pub type Form<T> = fn(&T, &mut dyn Write) -> io::Result<()>;
 
 /// A file that no report may overwrite, and what it is to the command.
 pub type Input = (&'static str, PathBuf);
 
 /// Places that are known to be writable. They keep what they hold until there is a report.
-pub struct Outputs(Vec<Output>);
+pub struct Outputs<T>(Vec<Output<T>>);
 
-struct Output {
+struct Output<T> {
     path: PathBuf,
     destination: Destination,
-    form: Form,
+    form: Form<T>,
 }
 
 impl OutputFiles {
-    pub fn open(&self, inputs: impl IntoIterator<Item = Input>) -> anyhow::Result<Outputs> {
-        let wanted: [(_, Form); 3] = [
+    pub fn open(&self, inputs: impl IntoIterator<Item = Input>) -> anyhow::Result<Outputs<Report>> {
+        let wanted: [(_, Form<Report>); 3] = [
             (&self.json, |report, writer| json::write_pretty(writer, report)),
             (&self.html, |report, writer| writer.write_all(html::page(report, &rules::all()).as_bytes())),
             (&self.sarif, |report, writer| sarif::write(writer, report, &rules::all())),
         ];
+        Outputs::open(wanted, inputs)
+    }
+}
+
+impl<T> Outputs<T> {
+    pub fn open<'p>(
+        wanted: impl IntoIterator<Item = (&'p Option<PathBuf>, Form<T>)>,
+        inputs: impl IntoIterator<Item = Input>,
+    ) -> anyhow::Result<Self> {
         let identified = |(role, path): Input| Some((role, Identity::of(&fs::metadata(path).ok()?)?));
         let inputs: Vec<_> = inputs.into_iter().filter_map(identified).collect();
-        let mut outputs: Vec<Output> = Vec::new();
+        let mut outputs: Vec<Output<T>> = Vec::new();
         for (path, form) in wanted {
             let Some(path) = path else { continue };
             let destination = Destination::open(path).with_context(|| cannot_write(path))?;
@@ -60,11 +69,9 @@ impl OutputFiles {
             }
             outputs.push(Output { path: path.clone(), destination, form });
         }
-        Ok(Outputs(outputs))
+        Ok(Self(outputs))
     }
-}
 
-impl Outputs {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -75,7 +82,7 @@ impl Outputs {
     }
 
     /// Tries every one before it returns the first error.
-    pub fn write(self, report: &Report) -> anyhow::Result<()> {
+    pub fn write(self, report: &T) -> anyhow::Result<()> {
         let results = self.0.into_iter().map(|Output { path, destination, form }| {
             destination.write(&|writer| form(report, writer)).with_context(|| cannot_write(&path))
         });

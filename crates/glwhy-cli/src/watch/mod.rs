@@ -1,5 +1,6 @@
 //! Runs the program and gathers what its processes report.
 
+mod answers;
 mod channel;
 mod deadline;
 mod deaths;
@@ -13,10 +14,11 @@ mod unwatched;
 use crate::console::Console;
 use crate::launch::{self, signals};
 use crate::policy::Policy;
+use answers::Answers;
 use channel::Channel;
 use deadline::Deadline;
 use family::Family;
-use glwhy_collect::{Collector, FileResolver, ProcessKey};
+use glwhy_collect::{Answered, Collector, FileResolver, ProcessKey};
 use glwhy_report::events::Event;
 use glwhy_report::settings::Settings;
 use glwhy_report::{Exit, Finding, Loss, Report};
@@ -49,6 +51,7 @@ struct Watch<'a> {
     /// The events that the collector has yet to take.
     backlog: VecDeque<(ProcessKey, Event)>,
     collector: Collector<FileResolver>,
+    answers: Answers<'a>,
     console: &'a mut Console,
     policy: Policy,
 }
@@ -64,7 +67,17 @@ pub fn run(job: &Job, console: &mut Console, policy: Policy) -> anyhow::Result<R
     let sorter = policy.clone();
     let collector = Collector::new(FileResolver::default()).keeping_apart(move |finding| sorter.suppresses(finding));
     let (deadline, unwatched, backlog) = (Deadline::after(job.time_limit), Unwatched::new(), VecDeque::new());
-    let mut watch = Watch { channel, family, deadline, unwatched, backlog, collector, console, policy };
+    let mut watch = Watch {
+        channel,
+        family,
+        deadline,
+        unwatched,
+        backlog,
+        collector,
+        answers: Answers::new(&job.settings),
+        console,
+        policy,
+    };
     watch.follow_program();
     let left = watch.follow_survivors();
     let mut report = watch.finish(job.command);
@@ -131,15 +144,47 @@ impl Watch<'_> {
     fn take_in_next(&mut self) -> bool {
         let Some((process, event)) = self.backlog.pop_front() else { return false };
         // A panic over odd debug info must not end glwhy, which would take the program with it.
-        let handle = AssertUnwindSafe(|| self.collector.accept(process, event).map(|finding| self.show(finding)));
+        let handle = AssertUnwindSafe(|| self.take_in(process, event));
         if catch_unwind(handle).is_err() {
             self.collector.accept(process, Event::Lost("findings that glwhy failed on, which is its own bug".into()));
         }
         true
     }
 
+    fn take_in(&mut self, process: ProcessKey, event: Event) {
+        match event {
+            Event::Progress(work) => self.console.show_progress(work.as_deref()),
+            Event::Inquiry(site) => {
+                // The process waits, so it gets its reply whatever happens.
+                let meant = catch_unwind(AssertUnwindSafe(|| self.answers.about(&mut self.collector, process, site)));
+                self.channel.inbox().processes[process.0]
+                    .reply(&serde_json::to_vec(&meant.unwrap_or_default()).unwrap_or_default());
+            }
+            Event::Answer(_) => {
+                self.collector.accept(process, event);
+                self.show_answers(false);
+            }
+            _ => self.collector.accept(process, event).into_iter().for_each(|finding| self.show(finding)),
+        }
+    }
+
+    fn show_answers(&mut self, is_end: bool) {
+        for answer in self.answers.take(&mut self.collector, is_end) {
+            match answer {
+                Answered::Draws(findings) => {
+                    findings.iter().filter_map(|it| self.policy.judge(it.clone())).for_each(|it| self.console.show(&it))
+                }
+                Answered::Pixel(pixel) => self.console.show_pixel(pixel),
+                _ => {}
+            }
+        }
+        std::mem::take(&mut self.answers.waiting).into_iter().for_each(|finding| self.show(finding));
+    }
+
     fn show(&mut self, finding: Finding) {
-        if let Some(finding) = self.policy.judge(finding) {
+        if self.answers.are_awaited() {
+            self.answers.waiting.push(finding);
+        } else if let Some(finding) = self.policy.judge(finding) {
             self.console.show(&finding);
         }
     }
@@ -147,6 +192,7 @@ impl Watch<'_> {
     fn finish(mut self, command: &[OsString]) -> Report {
         self.backlog.extend(self.channel.close());
         while self.take_in_next() {}
+        self.show_answers(true);
         let mut losses = self.channel.losses();
         losses.extend(self.unwatched.names.iter().map(|name| {
             format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, setuid, setgid, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")
@@ -168,6 +214,7 @@ impl Watch<'_> {
             frames: processes.iter().map(|process| process.totals.frames).sum(),
             ..self.collector.report(count)
         };
+        self.answers.add_to(&mut report);
         report.remarks.extend(remarks);
         losses.into_iter().for_each(|what| report.lose(Loss::of_anything(what)));
         if report.calls == 0 && self.deadline.is_past() {

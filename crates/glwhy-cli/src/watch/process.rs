@@ -98,6 +98,10 @@ impl Process {
         self.has_run_another_program |= self.own_id == later.own_id && self.own_id.1 != 0;
     }
 
+    pub fn reply(&self, reply: &[u8]) {
+        self.slot.as_ref().inspect(|slot| slot.reply(reply));
+    }
+
     pub fn raise_notice(&self) {
         self.slot.as_ref().inspect(|slot| _ = slot.counters().notices.fetch_add(1, Relaxed));
     }

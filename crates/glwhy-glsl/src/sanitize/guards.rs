@@ -1,10 +1,10 @@
 //! Puts a guard around each risky operation.
 
-use super::edits::{Edits, spelt};
 use super::fault::Fault;
 use super::plan::Site;
 use super::sites::{self, LARGEST_EXPONENTS};
 use crate::flow::{Follow, Node, NodeSet, Shader};
+use crate::rewrite::{Edits, component, spelt};
 use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Scalar, Shape, Storage, Type};
 use std::fmt::Write;
 
@@ -17,15 +17,6 @@ pub struct Guards<'a> {
     pub counted: Vec<u32>,
     spoilt: Vec<ExprId>,
     from_derivatives: Option<NodeSet>,
-}
-
-/// One scalar of a value.
-pub fn component(name: &str, shape: Shape, at: u8) -> String {
-    match shape.components() {
-        1 => name.to_owned(),
-        _ if shape.is_matrix() => format!("{name}[{}][{}]", at / shape.rows, at % shape.rows),
-        _ => format!("{name}[{at}]"),
-    }
 }
 
 /// The operand that the host asks for.

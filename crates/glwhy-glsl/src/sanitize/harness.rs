@@ -1,8 +1,9 @@
 //! The GLSL that every copy gets. What calls a built-in function goes before the shader's own code, which may hide it.
 
-use super::protocol::{FUEL, FUEL_AFTER_REPLACING, Mode, NO_SITE};
+use super::protocol::{FUEL_AFTER_REPLACING, Mode, NO_SITE};
 use crate::ShaderStage;
 use crate::language::Version;
+use crate::rewrite::{self, FUEL};
 
 const COMMON: &str = "
 uniform vec4 glwhy_task, glwhy_change, glwhy_view;
@@ -39,24 +40,12 @@ vec4 glwhy_dot(float vertex) {
 }
 ";
 
-/// `glwhy_bytes` takes a float apart with arithmetic alone. `glwhy_level` folds an unclamped value into 0 to 1.
+/// `glwhy_level` folds an unclamped value into 0 to 1.
 const FRAGMENT: &str = "
 uniform vec4 glwhy_used, glwhy_unclamped;
 bool glwhy_is_kept_odd = false;
 bool glwhy_has_nan(vec4 v) { return glwhy_is_nan(v.x) || glwhy_is_nan(v.y) || glwhy_is_nan(v.z) || glwhy_is_nan(v.w); }
-vec4 glwhy_bytes(float v) {
-    float size = abs(v), exponent = clamp(floor(log2(max(size, 2e-38))), -126.0, 126.0), rest = size * exp2(-exponent);
-    if (rest >= 2.0) { rest *= 0.5; exponent += 1.0; }
-    if (rest < 1.0) { rest *= 2.0; exponent -= 1.0; }
-    exponent += 127.0;
-    rest = floor((rest - 1.0) * 8388608.0 + 0.5);
-    if (size < 2e-38) { exponent = 0.0; rest = 0.0; }
-    if (size > 3.4e38) { exponent = 255.0; rest = 0.0; }
-    if (glwhy_is_nan(v)) { exponent = 255.0; rest = 4194304.0; }
-    float high = floor(rest / 65536.0), middle = floor((rest - high * 65536.0) / 256.0), top = floor(exponent / 2.0);
-    return vec4(top + (v < 0.0 ? 128.0 : 0.0), (exponent - top * 2.0) * 128.0 + high, middle,
-        rest - high * 65536.0 - middle * 256.0) / 255.0;
-}
+$BYTES
 float glwhy_level(float v, float used, float unclamped) {
     if (used == 0.0) return 1.0;
     if (glwhy_is_nan(v) || (unclamped != 0.0 && abs(v) > 3.4e38)) {
@@ -154,19 +143,12 @@ pub fn expand(text: &str, stage: ShaderStage, version: Version) -> String {
     } else {
         "glwhy_view.z != 0.0"
     };
-    let words = [
-        ("$IS_CALM", is_calm),
-        ("$IS_NAN", if is_modern { "isnan(v)" } else { "v != v" }),
-        ("$OUT", if is_modern { "out" } else { "varying" }),
-        ("$IN", if is_modern { "in" } else { "varying" }),
-        ("$VERTEX", if is_modern { "float(gl_VertexID)" } else { "-1.0" }),
-        ("$COLOUR", if is_modern { "glwhy_colour" } else { "gl_FragColor" }),
-    ];
+    let words = [("$IS_CALM", is_calm), ("$VERTEX", if is_modern { "float(gl_VertexID)" } else { "-1.0" })];
     let modes = [Any, FragmentSites, FragmentOperand, Picture, VertexSites, VertexCount, VertexOperand, Captured];
     let limits = [("$NO_SITE", NO_SITE), ("$FUEL", FUEL), ("$LATER_FUEL", FUEL_AFTER_REPLACING)];
     let numbers =
         modes.map(|it| (format!("${it:?}"), it as u32)).into_iter().chain(limits.map(|it| (it.0.into(), it.1)));
-    let text = words.into_iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value));
+    let text = words.into_iter().fold(rewrite::expand(text, version), |text, (name, value)| text.replace(name, value));
     numbers.fold(text, |text, (name, value)| text.replace(&name, &format!("{value}.0")))
 }
 

@@ -5,9 +5,7 @@
 //! [`protocol`]. If two replacements give two pictures, the undefined value reaches an output.
 
 mod describe;
-mod edits;
 mod fault;
-mod fuel;
 mod guards;
 mod harness;
 mod inputs;

@@ -1,10 +1,8 @@
 //! What a fragment shader writes. The copy keeps these in plain variables, and shows one at a time.
 
 use crate::flow::{Shader, Use};
-use crate::tree::{ExprKind, Storage, Type, VariableId};
-
-/// No driver has more draw buffers.
-pub const MOST_BUFFERS: u32 = 8;
+use crate::rewrite::{MOST_BUFFERS, is_colour, name_in_copy, reads_target};
+use crate::tree::{ExprKind, Type, VariableId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OutputKind {
@@ -28,21 +26,6 @@ pub struct Output {
     pub(super) value: String,
 }
 
-/// What the copy calls a variable.
-pub fn name_in_copy(shader: &Shader, variable: VariableId) -> &str {
-    match &*shader[variable].name {
-        "gl_FragColor" => "glwhy_FragColor",
-        "gl_FragData" => "glwhy_FragData",
-        name => name,
-    }
-}
-
-pub fn is_colour(shader: &Shader, variable: VariableId) -> bool {
-    let declared = &shader[variable];
-    declared.storage == Storage::Output
-        && (!declared.is_built_in() || name_in_copy(shader, variable) != &*declared.name)
-}
-
 pub fn of(shader: Option<&Shader>) -> Result<Vec<Output>, &'static str> {
     let mut outputs = Vec::new();
     let depth = shader.and_then(|it| {
@@ -51,10 +34,7 @@ pub fn of(shader: Option<&Shader>) -> Result<Vec<Output>, &'static str> {
             .find(|&name| it.global(name).is_some_and(|depth| it.is_written(depth)))
     });
     if let Some(shader) = shader {
-        let reads_target = |it: &crate::tree::Variable| {
-            it.name.starts_with("gl_LastFrag") || (it.storage == Storage::Output && it.qualifiers.has("inout"))
-        };
-        if shader.variables.iter().any(reads_target) {
+        if reads_target(shader) {
             return Err("the fragment shader reads its target");
         }
         let colours = shader.variable_ids().filter(|&it| is_colour(shader, it));

@@ -5,6 +5,7 @@ use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
 use super::sites::{self, Subject};
 use crate::flow::{Follow, Holder, Node, NodeSet, Runs, Shader};
+use crate::rewrite::may_use_pointers;
 use crate::tree::{ExprId, Storage, Type, Variable};
 use crate::{ShaderStage, Source};
 use std::sync::Arc;
@@ -77,9 +78,7 @@ impl Plan {
         if shaders.iter().enumerate().any(|(at, it)| shaders[..at].iter().any(|other| other.stage == it.stage)) {
             return Err("a stage has several shaders");
         }
-        // What these let a shader write could not be given a private copy.
-        let pointers = ["_bindless_texture", "NV_shader_buffer_", "NV_gpu_shader5", "_pixel_local_storage"];
-        if shaders.iter().flat_map(|it| &it.directives).any(|line| pointers.iter().any(|it| line.contains(it))) {
+        if shaders.iter().any(|it| may_use_pointers(it)) {
             return Err("a shader may use handles or pointers");
         }
         let fragment = plan.shader(ShaderStage::Fragment);

@@ -3,8 +3,7 @@
 /// Sites are numbered from 1 and below this, which stands for none. It is also the width of the row of pixels into
 /// which vertices are drawn.
 pub const NO_SITE: u32 = 1024;
-/// The turns that the loops of one invocation may take, and how many may follow a replaced value.
-pub const FUEL: u32 = 65_535;
+/// The turns of loops that may follow a replaced value.
 pub const FUEL_AFTER_REPLACING: u32 = 4096;
 
 /// What a draw gives. The *first site* of an invocation is the lowest above [`Controls::after`] at which it has a fault.

@@ -1,16 +1,14 @@
 //! Writes the copy of each stage.
 
-use super::edits::Edits;
 use super::fault::Fault;
-use super::fuel::limit_loops;
 use super::guards::{Guards, filler, filling};
 use super::harness::{self, expand};
-use super::outputs::{self, MOST_BUFFERS, name_in_copy};
 use super::plan::{Plan, Site};
 use super::sites::{self, Subject};
 use crate::ShaderStage;
 use crate::flow::{Holder, Shader};
 use crate::language::Version;
+use crate::rewrite::{Edits, MOST_BUFFERS, keep_outputs, limit_loops, name_in_copy, raise_precision};
 use crate::tree::{Callee, ExprId, ExprKind, StmtId, StmtKind, Storage, Type};
 use std::collections::BTreeMap;
 
@@ -54,21 +52,15 @@ impl Plan {
             put_off_discards(shader, &mut edits);
         }
         shader.main().inspect(|&main| edits.replace(shader[main].name_token, "glwhy_main"));
-        // A value of the host's must arrive whole.
-        for token in (0..shader.tokens.len() as u32).filter(|_| version.es) {
-            if matches!(shader.spelling(token), "lowp" | "mediump") {
-                edits.replace(token, "highp");
-            }
-        }
+        raise_precision(shader, &mut edits);
         let main = match stage {
             ShaderStage::Vertex => {
                 drop_inactive_inputs(shader, options.active_inputs, &mut edits);
                 vertex_main(version, &start, &captured_sum(shader, options.captured))
             }
             ShaderStage::Fragment => {
-                keep_outputs(shader, &mut edits);
                 helpers.insert_str(0, if sites::follows_images(shader) { harness::FRAGMENT_STORES } else { "" });
-                helpers += &format!("vec4 glwhy_FragColor, glwhy_FragData[{MOST_BUFFERS}];\n");
+                helpers += &keep_outputs(shader, &mut edits);
                 self.fragment_main(version, &start, &counted)
             }
             _ => format!(
@@ -124,7 +116,7 @@ fn captured_sum(shader: &Shader, captured: &[String]) -> String {
         .filter(is_captured)
         .filter_map(|it| Some((&it.name, it.ty.shape().filter(|it| !it.is_matrix())?)));
     let parts =
-        vectors.flat_map(|(name, shape)| (0..shape.rows).map(move |at| super::guards::component(name, shape, at)));
+        vectors.flat_map(|(name, shape)| (0..shape.rows).map(move |at| crate::rewrite::component(name, shape, at)));
     parts.zip(10..).fold("0.0".to_owned(), |sum, (part, weight)| format!("{sum} + float({part}) * {weight}.0"))
 }
 
@@ -223,14 +215,5 @@ fn drop_inactive_inputs(shader: &Shader, active: &[&str], edits: &mut Edits) {
             let zero = format!("{}(0)", shape.name());
             shader.uses(variable).iter().for_each(|it| edits.replace(shader[it.name].tokens.start, &zero));
         }
-    }
-}
-
-/// Makes plain variables of the colour outputs.
-fn keep_outputs(shader: &Shader, edits: &mut Edits) {
-    for variable in shader.variable_ids().filter(|&it| outputs::is_colour(shader, it)) {
-        shader[variable].qualifiers.tokens.clone().for_each(|token| edits.replace(token, ""));
-        let name = name_in_copy(shader, variable);
-        shader.uses(variable).iter().for_each(|it| edits.replace(shader[it.name].tokens.start, name));
     }
 }

@@ -5,6 +5,7 @@ pub mod calls;
 pub mod draws;
 pub mod errors;
 pub mod frames;
+pub mod questions;
 mod rules;
 pub mod sanitizer;
 pub mod shaders;

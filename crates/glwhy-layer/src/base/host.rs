@@ -3,7 +3,7 @@
 use super::locks::lock;
 use glwhy_report::Frame;
 use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, ObservationId};
+use glwhy_report::events::{Event, ObservationId, SiteId};
 use glwhy_report::settings::Settings;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, OnceLock};
@@ -11,6 +11,11 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 pub trait Platform: Send + Sync {
     /// Takes an event, on the thread that caused it. GL calls made in here are not watched.
     fn send(&self, event: Event);
+
+    /// Sends [`Event::Inquiry`] and waits for the reply.
+    fn questions_about(&self, _site: SiteId) -> Vec<usize> {
+        Vec::new()
+    }
 
     /// Called each time an observation is made, repeats included, on the thread that made it.
     fn counted(&self, _id: ObservationId) {}
@@ -60,6 +65,11 @@ pub fn set_host(host: impl FnOnce() -> Host) {
 #[inline]
 pub fn host() -> Option<&'static Host> {
     HOST.get()
+}
+
+/// Whether the user asks about a picture.
+pub fn has_questions() -> bool {
+    host().is_some_and(|host| host.settings.has_questions())
 }
 
 pub fn send(event: Event) {

@@ -5,6 +5,7 @@ use crate::analysis::calls::Calls;
 use crate::analysis::draws::Draws;
 use crate::analysis::errors::Errors;
 use crate::analysis::frames;
+use crate::analysis::questions::Questions;
 use crate::analysis::sanitizer::Sanitizer;
 use crate::analysis::shaders::Shaders;
 use crate::base::host::host;
@@ -23,6 +24,7 @@ pub struct Context {
     pub shaders: Shaders,
     pub probes: Probes,
     pub sanitizer: Sanitizer,
+    pub questions: Questions,
     /// Whether either of those two is surveying, where the short path needs only one load for it.
     pub sees_all_draws: bool,
     /// The number of calls at a first swap that may have been a window library's own.
@@ -45,6 +47,7 @@ impl Context {
             shaders: Shaders::default(),
             probes: new_probes(),
             sanitizer: Sanitizer::new(),
+            questions: Questions::new(),
             sees_all_draws: true,
             opening_swap: None,
         })

@@ -25,6 +25,7 @@ pub const BIND_VERTEX_ARRAY: u8 = 4;
 /// `None` for a function that has no short path.
 pub fn kind_of(plan: &Plan) -> Option<u8> {
     Some(match (plan.role, plan.function.family) {
+        _ if plan.bears_on_questions => return None,
         (Role::Draw, _) if plan.recorder.is_none() => DRAW,
         (Role::Plain, Family::Uniform) if plan.function.position(Arg::Location) == Some(0) => UNIFORM,
         (Role::Plain, Family::BindTexture) => BIND_TEXTURE,

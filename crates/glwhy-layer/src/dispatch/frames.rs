@@ -1,9 +1,10 @@
 //! The end of a frame.
 
 use super::context::{Context, new_probes};
-use super::path::{DRAWS, SANITIZER, SHADERS};
+use super::path::{DRAWS, QUESTIONS, SANITIZER, SHADERS};
 use super::thread::with_thread;
 use crate::analysis::frames;
+use crate::analysis::questions::Questions;
 use crate::base::guard::PanicGuard;
 use crate::base::host::host;
 use glwhy_checks::Past;
@@ -24,6 +25,7 @@ pub fn end_frame(window: Window) -> bool {
         let context = thread.context.as_deref_mut()?;
         let Context { tracker, reporter, opening_swap, .. } = context;
         *opening_swap = only_opens_window(&tracker.history).then_some(tracker.history.order);
+        QUESTIONS.run(|| context.questions.end_frame(tracker, context.probes.window));
         SHADERS.run(|| context.shaders.poll(tracker, reporter));
         DRAWS.run(|| context.draws.end_frame(tracker, reporter));
         FRAMES.run(|| frames::end_frame(tracker, reporter));
@@ -53,7 +55,7 @@ pub(super) fn resume(context: &mut Context) {
         let _ = host.counters.frames.fetch_update(Relaxed, Relaxed, |frames| frames.checked_sub(1));
         history.frame = 1;
         history.last.get_mut(Family::Clear as usize).map(Option::take);
-        context.probes = new_probes();
+        (context.probes, context.questions) = (new_probes(), Questions::new());
         context.note_surveys();
     }
 }

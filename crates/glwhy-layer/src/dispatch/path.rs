@@ -26,6 +26,7 @@ static ERRORS: PanicGuard = PanicGuard::new("error checks");
 static CALLS: PanicGuard = PanicGuard::new("call checks");
 pub static DRAWS: PanicGuard = PanicGuard::new("draw checks");
 pub static SANITIZER: PanicGuard = PanicGuard::new("the search for undefined results");
+pub static QUESTIONS: PanicGuard = PanicGuard::new("questions about a frame");
 pub static SHADERS: PanicGuard = PanicGuard::new("shader checks");
 
 /// Everything but the driver's own function and the program's callback runs under a [`PanicGuard`], so only the
@@ -68,13 +69,17 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
     let is_wanted = CALLS.run(|| context.calls.wants(&context.tracker, &intercepted, plan.frequency)) == Some(true);
     let has_prelude = matches!(plan.role, Role::Draw | Role::OpenDraw | Role::Transfer)
         || plan.function.family == Family::GetDebugMessageLog
-        || context.tracker.may_have_stray_error();
+        || context.tracker.may_have_stray_error()
+        || plan.bears_on_questions
+        || context.questions.is_keeping();
     if has_prelude && let Some(answer) = with_room(|| context.before(plan, &intercepted, is_wanted)) {
         return answer;
     }
     intercepted.call.result = intercepted.run(thread.counters);
     let listener = context.finish(plan, &mut intercepted, is_wanted);
-    let is_steady = !thread.switches_untold && context.tracker.is_steady();
+    let is_steady = !thread.switches_untold
+        && context.tracker.is_steady()
+        && (!context.questions.is_keeping() || QUESTIONS.is_disabled());
     entered.declare_steady(is_steady);
     leave(entered, listener);
     intercepted.call.result
@@ -139,6 +144,9 @@ impl Context {
             }
             _ => {}
         }
+        if plan.bears_on_questions || self.questions.is_keeping() {
+            QUESTIONS.run(|| self.questions.before_call(tracker, probes.window, intercepted));
+        }
         None
     }
 
@@ -160,6 +168,9 @@ impl Context {
     fn after(&mut self, plan: &Plan, intercepted: &mut InterceptedCall, is_wanted: bool) {
         let has_succeeded = self.check(plan, intercepted);
         let Self { tracker, reporter, draws, .. } = self;
+        if self.questions.is_keeping() {
+            QUESTIONS.run(|| self.questions.after_call(tracker, self.probes.window, intercepted, has_succeeded));
+        }
         if draws.is_in_progress() {
             DRAWS.run(|| draws.after(tracker, reporter, intercepted, has_succeeded));
             if has_succeeded && plan.role == Role::Draw {
@@ -185,6 +196,12 @@ impl Context {
         }
         self.record(plan, intercepted.call, intercepted.visit.site, oddity);
         let Self { tracker, reporter, .. } = self;
+        if plan.bears_on_questions {
+            QUESTIONS.run(|| record::note_setter(tracker, intercepted));
+        }
+        if self.questions.is_keeping() {
+            QUESTIONS.run(|| self.questions.after_record(tracker, self.probes.window, intercepted));
+        }
         match plan.role {
             Role::DebugState => STATE.run(|| debug_output::disguise(tracker, intercepted)),
             Role::Shader => SHADERS

@@ -2,10 +2,11 @@
 
 use crate::analysis::calls::{self, Frequency};
 use crate::analysis::draws::{DrawForm, UniformForm};
-use crate::analysis::{blank_frame, shaders};
+use crate::analysis::{blank_frame, questions, shaders};
 use crate::base::floats::Floats;
+use crate::base::host::has_questions;
 use crate::tracker::begin_end;
-use crate::tracker::record::Recorder;
+use crate::tracker::record::{Recorder, is_setter};
 use glwhy_gl::{Family, Func, Function};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub struct Plan {
     pub recorder: Option<Recorder>,
     pub frequency: Frequency,
     pub is_looked_at_before: bool,
+    /// Whether it needs the long path because the user asks about a picture.
+    pub bears_on_questions: bool,
     pub floats: Floats,
     pub draw: DrawForm,
     pub uniform: UniformForm,
@@ -68,6 +71,7 @@ impl Plan {
             recorder: Recorder::of(function),
             frequency,
             is_looked_at_before: calls::is_looked_at_before(family),
+            bears_on_questions: has_questions() && (is_setter(family) || questions::may_end_round(family)),
             floats: if has_floats { Floats::of(function) } else { Floats::None },
             draw: DrawForm::of(function),
             uniform: UniformForm::of(function),

@@ -5,9 +5,9 @@ use super::uniform_value::UniformValue;
 use glwhy_checks::Draw;
 use glwhy_checks::evidence::{Change, Rect, Rgba};
 use glwhy_checks::history::Setting;
-use glwhy_checks::state::{GlslType, texture_binding_name};
+use glwhy_checks::state::GlslType;
 use glwhy_gl::consts::*;
-use glwhy_gl::{Api, Func, Gl};
+use glwhy_gl::{Api, Func};
 
 /// Whether a change is to an object that another thread may be drawing with.
 pub fn is_shared(change: &Change) -> bool {
@@ -38,7 +38,7 @@ pub fn apply(undo: &mut Undo, draw: &Draw, change: &Change) -> Option<()> {
         Change::MinFilter { unit, target, filter } => {
             let sampled = draw.textures().iter().find(|it| (it.unit, it.texture.target) == (unit, target))?;
             let (old, sampler) = (sampled.parameter(GL_TEXTURE_MIN_FILTER)?, sampled.sampler);
-            choose_unit(undo, unit)?;
+            undo.choose_unit(unit)?;
             // SAFETY: `Undo`'s promise.
             let set = move |filter: u32| unsafe {
                 match sampler {
@@ -104,25 +104,10 @@ fn set_attribute(undo: &mut Undo, draw: &Draw, index: u32, value: [f32; 4]) -> O
     Some(())
 }
 
-fn choose_unit(undo: &mut Undo, unit: u32) -> Option<()> {
-    let gl = Some(undo.gl).filter(|gl| gl.has(Func::ActiveTexture))?;
-    // SAFETY: `Undo`'s promise.
-    undo.set(GL_ACTIVE_TEXTURE, GL_TEXTURE0 + unit, move |unit| unsafe { gl.ActiveTexture(unit) });
-    (undo.get(GL_ACTIVE_TEXTURE) == GL_TEXTURE0 + unit).then_some(())
-}
-
 fn stand_in(undo: &mut Undo, unit: u32, target: u32, colour: Rgba) -> Option<()> {
-    choose_unit(undo, unit)?;
-    let (gl, binding) = (undo.gl, texture_binding_name(target)?);
-    // A texture that another context has deleted lives only while it stays bound.
-    // SAFETY: `Undo`'s promise.
-    Some(undo.get(binding)).filter(|&old| old == 0 || unsafe { gl.IsTexture(old) } != 0)?;
-    let own = undo.make(Gl::GenTextures, Gl::DeleteTextures);
-    // SAFETY: `Undo`'s promise.
-    undo.set(binding, own, move |name| unsafe { gl.BindTexture(target, name) });
-    if own == 0 || undo.get(binding) != own {
-        return None;
-    }
+    undo.choose_unit(unit)?;
+    let gl = undo.gl;
+    undo.bind_new_texture(target)?;
     let mut unpacking = undo.nested();
     unpacking.bind_buffer(GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, 0);
     for name in [GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES] {

@@ -11,10 +11,13 @@ use crate::base::call::InterceptedCall;
 use crate::tracker::{Tracker, begin_end};
 use glwhy_checks::evidence::{Evidence, Gate, Positions, Rect, Rgba};
 use glwhy_checks::frame::{Pixels, is_same_colour};
-use glwhy_checks::{Call, Draw};
+use glwhy_checks::{Call, Draw, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family};
 use glwhy_glsl::ShaderStage;
+
+/// The positions that are captured. A multiple of every primitive's corners.
+const MOST_VERTICES: usize = 6 * 1024;
 
 const GATES: [Gate; 5] = [Gate::ClipPlanes, Gate::Culling, Gate::Stipple, Gate::Scissor, Gate::AlphaTest];
 
@@ -57,7 +60,7 @@ pub fn refusal(draw: &Draw) -> Option<&'static str> {
 }
 
 /// The same, for a replay that pauses transform feedback and gives the shaders private memory.
-pub fn state_refusal(draw: &Draw) -> Option<&'static str> {
+pub fn state_refusal(draw: &View) -> Option<&'static str> {
     // Mesa goes on smoothing in a multisampled target once it has done so in one that is not.
     let is_smoothed = || {
         [GL_POINT_SMOOTH, GL_LINE_SMOOTH].into_iter().any(|it| draw.is_on(it)) && draw.int(GL_SAMPLE_BUFFERS) == Some(1)
@@ -103,6 +106,9 @@ impl<'a> Experiment<'a, '_> {
         let picture = if is_pictured { scratch.reader().colours(self.area)? } else { Vec::new() };
         if output.is_black() {
             output.unclamped = footprint.middle().and_then(|pixel| self.unclamped(pixel));
+        }
+        if is_thorough {
+            output.nan_pixels = self.count_nans(output.bounds).unwrap_or(0);
         }
         evidence.gates = self.put_back(&gates, &scratch, output.pixels);
         drop(lifted);
@@ -152,6 +158,13 @@ impl<'a> Experiment<'a, '_> {
         results
     }
 
+    fn count_nans(&self, bounds: Rect) -> Option<u64> {
+        let area = Rect { width: bounds.x + bounds.width, ..self.area };
+        let scratch = Scratch::new(&self.undo, Some(area).filter(|_| !bounds.is_empty())?, GL_RGBA32F)?;
+        let pixels = scratch.paint([0; 4], self.repeat)?.floats(bounds)?;
+        Some(pixels.iter().filter(|pixel| pixel.iter().any(|it| it.is_nan())).count() as u64)
+    }
+
     /// One pixel's output as floats, where the context can draw into those.
     fn unclamped(&self, (x, y): (usize, usize)) -> Option<[f32; 4]> {
         let (x, y) = (x as i32, y as i32);
@@ -171,13 +184,10 @@ impl<'a> Experiment<'a, '_> {
             let scratch = Scratch::new(&self.undo, self.area, GL_RGBA8)?;
             let copy = ProgramCopy::new(&self.undo, self.draw, &sources, has_feedback)?;
             evidence.outline = wants_outline.then(|| scratch.coverage(self.repeat)).flatten();
-            captured = has_feedback.then(|| feedback::capture(&copy.undo, mode, self.repeat)).flatten();
+            captured = has_feedback.then(|| feedback::capture(&copy.undo, mode, MOST_VERTICES, self.repeat)).flatten();
         }
         let (corners, clip, is_whole) = captured.or_else(|| point_readback::capture(&self.undo, self.draw))?;
-        let starts_at_zero = self.draw.profile().offers_enum(GL_CLIP_DEPTH_MODE)
-            && self.draw.uint(GL_CLIP_DEPTH_MODE) == Some(GL_ZERO_TO_ONE);
-        let near = (!self.draw.is_on(GL_DEPTH_CLAMP)).then_some(if starts_at_zero { 0.0 } else { -1.0 });
-        evidence.positions = Some(Positions { corners, clip, is_whole, near });
+        evidence.positions = Some(Positions { corners, clip, is_whole, near: self.draw.near_plane() });
         Some(())
     }
 }

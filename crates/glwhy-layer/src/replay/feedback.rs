@@ -5,9 +5,6 @@ use glwhy_checks::evidence::corners_of;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Func, Gl};
 
-/// A multiple of every primitive's corners.
-const MOST_VERTICES: usize = 6 * 1024;
-
 /// Whether any draw can be captured. Until geometry shaders, ES captures no indexed draw and no strip.
 pub fn is_possible(gl: &Gl) -> bool {
     gl.has(Func::BeginTransformFeedback)
@@ -16,7 +13,7 @@ pub fn is_possible(gl: &Gl) -> bool {
 }
 
 /// Gives the first capture point a buffer of our own.
-fn bind_buffer(undo: &mut Undo) -> Option<()> {
+fn bind_buffer(undo: &mut Undo, vertices: usize) -> Option<()> {
     let (gl, target) = (undo.gl, GL_TRANSFORM_FEEDBACK_BUFFER);
     let buffer = undo.make(Gl::GenBuffers, Gl::DeleteBuffers);
     let general = undo.get(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
@@ -40,16 +37,17 @@ fn bind_buffer(undo: &mut Undo) -> Option<()> {
         if buffer == 0 || undo.get(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING) != buffer {
             return None;
         }
-        gl.BufferData(target, size_of::<[[f32; 4]; MOST_VERTICES]>() as isize, std::ptr::null(), GL_STREAM_READ);
+        gl.BufferData(target, (vertices * size_of::<[f32; 4]>()) as isize, std::ptr::null(), GL_STREAM_READ);
     }
     Some(())
 }
 
 /// The corners of a primitive, the positions, and whether those are all. The program in use must capture them.
-/// `mode` is the draw's, unless a geometry or tessellation shader decides the primitive.
-pub fn capture(undo: &Undo, mode: Option<u32>, repeat: &dyn Fn()) -> Option<(usize, Vec<[f32; 4]>, bool)> {
+/// `mode` is the draw's, unless a geometry or tessellation shader decides the primitive. `most` vertices fit,
+/// which is a multiple of 6.
+pub fn capture(undo: &Undo, mode: Option<u32>, most: usize, repeat: &dyn Fn()) -> Option<(usize, Vec<[f32; 4]>, bool)> {
     let (gl, mut undo) = (undo.gl, undo.nested());
-    bind_buffer(&mut undo)?;
+    bind_buffer(&mut undo, most)?;
     undo.switch(GL_RASTERIZER_DISCARD, true);
     let known = mode.and_then(corners_of);
     // A draw whose primitives are not those of the capture is refused, and writes none.
@@ -63,7 +61,7 @@ pub fn capture(undo: &Undo, mode: Option<u32>, repeat: &dyn Fn()) -> Option<(usi
         });
         let Some(written) = written else { continue };
         is_accepted = true;
-        let vertices = (written as usize * corners).min(MOST_VERTICES);
+        let vertices = (written as usize * corners).min(most);
         if vertices > 0 {
             let (target, bytes) = (GL_TRANSFORM_FEEDBACK_BUFFER, vertices * size_of::<[f32; 4]>());
             // SAFETY: the buffer is our own and at least that long, and the mapping is copied before it ends.
@@ -71,7 +69,7 @@ pub fn capture(undo: &Undo, mode: Option<u32>, repeat: &dyn Fn()) -> Option<(usi
                 let mapped = std::ptr::NonNull::new(gl.MapBufferRange(target, 0, bytes as isize, GL_MAP_READ_BIT))?;
                 let clip = (0..vertices).map(|at| mapped.cast::<[f32; 4]>().add(at).read_unaligned()).collect();
                 gl.UnmapBuffer(target);
-                return Some((corners, clip, vertices < MOST_VERTICES));
+                return Some((corners, clip, vertices < most));
             }
         }
     }

@@ -15,6 +15,7 @@ type Values = [u64; 4];
 
 struct Kept {
     address: usize,
+    is_vertex: bool,
     /// They come first.
     integers: Vec<usize>,
     rest: Rest,
@@ -29,6 +30,8 @@ enum Rest {
 #[derive(Default)]
 pub struct Recording {
     calls: Vec<Kept>,
+    /// How many calls it may hold past the usual limit.
+    extra_room: usize,
     /// Why the calls cannot be made again.
     pub flaw: Option<&'static str>,
 }
@@ -53,7 +56,9 @@ fn keep(gl: &Gl, call: &Call) -> Option<Kept> {
         }
         _ => return None,
     };
-    Some(Kept { address, integers: (0..first).map(|at| call.int_at(at) as usize).collect(), rest })
+    let is_vertex =
+        matches!(call.family(), Vertex | ArrayElement) || (call.family() == VertexAttrib && call.int_at(0) == 0);
+    Some(Kept { address, is_vertex, integers: (0..first).map(|at| call.int_at(at) as usize).collect(), rest })
 }
 
 /// Calls the function at an address with these arguments.
@@ -118,12 +123,20 @@ pub unsafe fn as_points(intercepted: &InterceptedCall) -> Option<impl Fn() + use
 }
 
 impl Recording {
+    pub fn with_extra_room(extra_room: usize) -> Self {
+        Self { extra_room, ..Self::default() }
+    }
+
+    pub fn vertices(&self) -> u64 {
+        self.calls.iter().filter(|it| it.is_vertex).count() as u64
+    }
+
     pub fn add(&mut self, gl: &Gl, call: &Call) {
         if self.flaw.is_some() {
             return;
         }
         match keep(gl, call) {
-            Some(_) if self.calls.len() == MOST_CALLS => {
+            Some(_) if self.calls.len() == MOST_CALLS + self.extra_room => {
                 self.flaw = Some("too many calls lie between glBegin and glEnd")
             }
             Some(kept) => self.calls.push(kept),
@@ -136,7 +149,20 @@ impl Recording {
     /// # Safety
     /// The context that the calls were made in must be current, and the recording must have no flaw.
     pub unsafe fn replay(&self, mode: Option<u32>) {
-        for (at, Kept { address, integers, rest }) in self.calls.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        unsafe { self.replay_start(mode, u64::MAX) }
+    }
+
+    /// The same for only the first vertices, which leaves other current values behind.
+    ///
+    /// # Safety
+    /// As for [`Self::replay`].
+    pub unsafe fn replay_start(&self, mode: Option<u32>, mut vertices: u64) {
+        for (at, Kept { address, is_vertex, integers, rest }) in self.calls.iter().enumerate() {
+            if vertices == 0 && at > 0 && at + 1 < self.calls.len() {
+                continue;
+            }
+            vertices -= u64::from(*is_vertex);
             let replaced = mode.filter(|_| at == 0).map(|mode| vec![mode as usize]);
             let integers = replaced.as_ref().unwrap_or(integers);
             // SAFETY: `keep` took the arguments from the function's own signature, and copied what they point to.

@@ -1,6 +1,7 @@
 //! Repeats a draw where it does no harm, and reads pixels back.
 //!
-//! Everything here restores what it changes before it returns, and deletes what it makes, but for a [`GuardedProgram`].
+//! Everything here restores what it changes before it returns, and deletes what it makes, but for a [`GuardedProgram`]
+//! and what a [`kept`] frame holds.
 
 mod changes;
 mod comparison;
@@ -9,6 +10,10 @@ mod feedback;
 mod footprint;
 mod guarded;
 mod immediate;
+pub mod kept;
+mod own_buffer;
+mod own_program;
+mod picture;
 mod point_readback;
 mod probe_context;
 mod program_copy;
@@ -23,6 +28,7 @@ pub use comparison::Comparer;
 pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, state_refusal, with_repeat};
 pub use guarded::{Faulty, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, Repeats, Results};
 pub use immediate::{Recording, as_points};
+pub use picture::picture;
 pub use probe_context::{ProbeContext, Window, is_workable};
 pub use samples::SampleCounter;
 pub use scratch::UNTOUCHED;

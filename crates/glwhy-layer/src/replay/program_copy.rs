@@ -3,8 +3,8 @@
 use super::undo::Undo;
 use super::uniform_value::UniformValue;
 use crate::base::sealing::Open;
-use glwhy_checks::state::{Opaque, Program, Uniform};
-use glwhy_checks::{Draw, Interface};
+use glwhy_checks::state::{Opaque, Uniform};
+use glwhy_checks::{Draw, Interface, Variable};
 use glwhy_gl::Func;
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
@@ -12,7 +12,7 @@ use glwhy_glsl::{ShaderStage, Version};
 use std::ffi::CString;
 
 /// What fixed function does to a position.
-const FIXED_VERTEX: &str = "void main() { gl_Position = ftransform(); }";
+pub const FIXED_VERTEX: &str = "void main() { gl_Position = ftransform(); }";
 
 /// The sources of a program, ready to be changed and linked.
 pub struct Sources {
@@ -26,7 +26,7 @@ impl Sources {
         let is_es = draw.profile().is_es();
         let mut sources = Self { stages: Vec::new(), version: Version::default_for(is_es) };
         if let Some(program) = draw.program() {
-            for shader in program.survives_leaving().then(|| program.shaders())? {
+            for shader in Some(program.shaders()).filter(|it| !it.is_empty() && program.survives_leaving())? {
                 let (stage, text) = (shader.source.stage()?, shader.source.open().text());
                 if stage != ShaderStage::Fragment {
                     sources.version = shader.facts()?.version();
@@ -44,16 +44,19 @@ impl Sources {
 
     /// Adds a fragment shader that writes `colour`, which may use `declarations`.
     pub fn with_fragment(mut self, declarations: &str, colour: &str) -> Self {
-        let precision = if self.version.es { "precision mediump float;" } else { "" };
-        let (output, target) = match self.version.at_least(130, 300) {
-            true => ("out vec4 glwhy_colour;", "glwhy_colour"),
-            false => ("", "gl_FragColor"),
-        };
-        let version = self.version.directive();
-        let text = format!("{version}\n{precision}{declarations}{output}\nvoid main() {{ {target} = {colour}; }}\n");
-        self.stages.push((ShaderStage::Fragment, text));
+        self.stages.push((ShaderStage::Fragment, fragment_writing(self.version, declarations, colour)));
         self
     }
+}
+
+pub fn fragment_writing(version: Version, declarations: &str, colour: &str) -> String {
+    let precision = if version.es { "precision mediump float;" } else { "" };
+    let (output, target) = match version.at_least(130, 300) {
+        true => ("out vec4 glwhy_colour;", "glwhy_colour"),
+        false => ("", "gl_FragColor"),
+    };
+    let version = version.directive();
+    format!("{version}\n{precision}{declarations}{output}\nvoid main() {{ {target} = {colour}; }}\n")
 }
 
 /// It is the program in use while it lives, with the original's attribute locations and uniform values.
@@ -62,10 +65,10 @@ pub struct ProgramCopy<'a> {
     pub name: u32,
 }
 
-/// Links a program of our own, with the attribute locations of the draw's. `None` if the driver refuses it.
+/// Links a program of our own, with the locations of these attributes. `None` if the driver refuses it.
 pub fn link(
     undo: &Undo,
-    draw: &Draw,
+    inputs: &[Variable],
     name: u32,
     stages: &[(ShaderStage, String)],
     captures_position: bool,
@@ -81,7 +84,7 @@ pub fn link(
             gl.DeleteShader(shader);
             undo.later(move || gl.DetachShader(name, shader));
         }
-        let inputs = draw.program().map_or(&[][..], |program| program.variables(Interface::Attribute));
+
         for input in inputs.iter().filter(|input| input.location >= 0 && !input.name.starts_with("gl_")) {
             let input_name = CString::new(input.name.trim_end_matches("[0]")).ok()?;
             gl.BindAttribLocation(name, input.location as u32, input_name.as_ptr());
@@ -94,6 +97,25 @@ pub fn link(
     }
 }
 
+/// Gives a block of a program of our own its binding point, if the program has the block.
+pub fn bind_block(undo: &Undo, program: u32, (target, block): (u32, &str), binding: u32) -> Option<()> {
+    let (gl, name) = (undo.gl, CString::new(block).ok()?);
+    // SAFETY: `Undo`'s promise; the name is terminated.
+    unsafe {
+        let index = match target {
+            GL_UNIFORM_BUFFER => gl.GetUniformBlockIndex(program, name.as_ptr()),
+            GL_SHADER_STORAGE_BUFFER => gl.GetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name.as_ptr()),
+            _ => GL_INVALID_INDEX,
+        };
+        match target {
+            _ if index == GL_INVALID_INDEX => {}
+            GL_UNIFORM_BUFFER => gl.UniformBlockBinding(program, index, binding),
+            _ => gl.ShaderStorageBlockBinding(program, index, binding),
+        }
+    }
+    Some(())
+}
+
 impl<'a> ProgramCopy<'a> {
     pub fn new(undo: &Undo<'a>, draw: &Draw, sources: &Sources, captures_position: bool) -> Option<Self> {
         let (gl, mut undo) = (undo.gl, undo.nested());
@@ -101,7 +123,8 @@ impl<'a> ProgramCopy<'a> {
         let name = Some(unsafe { gl.CreateProgram() }).filter(|&name| name != 0)?;
         // SAFETY: as above; the program is our own.
         undo.later(move || unsafe { gl.DeleteProgram(name) });
-        link(&undo, draw, name, &sources.stages, captures_position)?;
+        let inputs = draw.program().map_or(&[][..], |program| program.variables(Interface::Attribute));
+        link(&undo, inputs, name, &sources.stages, captures_position)?;
         Self::enter(undo, draw, name)
     }
 
@@ -112,7 +135,9 @@ impl<'a> ProgramCopy<'a> {
         if copy.undo.get(GL_CURRENT_PROGRAM) != name {
             return None;
         } else if let Some(program) = draw.program() {
-            copy.copy_blocks(program)?;
+            program
+                .blocks()
+                .try_for_each(|it| bind_block(&copy.undo, name, (it.target, it.full_name()), it.binding))?;
             program.all_uniforms().try_for_each(|uniform| copy.copy_uniform(&uniform))?;
         }
         Some(copy)
@@ -122,29 +147,6 @@ impl<'a> ProgramCopy<'a> {
         let name = CString::new(name).ok()?;
         // SAFETY: `Undo`'s promise; the name is terminated.
         Some(unsafe { self.undo.gl.GetUniformLocation(self.name, name.as_ptr()) }).filter(|&location| location >= 0)
-    }
-
-    fn copy_blocks(&self, program: &Program) -> Option<()> {
-        let gl = self.undo.gl;
-        let blocks = [(Interface::UniformBlock, GL_UNIFORM_BLOCK), (Interface::StorageBlock, GL_SHADER_STORAGE_BLOCK)];
-        for (interface, kind) in blocks {
-            for block in program.variables(interface) {
-                let (name, binding) = (CString::new(block.name.as_str()).ok()?, block.location as u32);
-                // SAFETY: `Undo`'s promise; the name is terminated.
-                unsafe {
-                    let index = match kind {
-                        GL_UNIFORM_BLOCK => gl.GetUniformBlockIndex(self.name, name.as_ptr()),
-                        _ => gl.GetProgramResourceIndex(self.name, kind, name.as_ptr()),
-                    };
-                    match kind {
-                        _ if index == GL_INVALID_INDEX => {}
-                        GL_UNIFORM_BLOCK => gl.UniformBlockBinding(self.name, index, binding),
-                        _ => gl.ShaderStorageBlockBinding(self.name, index, binding),
-                    }
-                }
-            }
-        }
-        Some(())
     }
 
     /// `None` if the copy uses the uniform and its value cannot be carried over.

@@ -25,11 +25,22 @@ const BGRA: Layout<Rgba> = Layout { format: GL_BGRA, ..RGBA };
 const FLOATS: Layout<[f32; 4]> = Layout { format: GL_RGBA, of: GL_FLOAT, fillers: [[-7.0; 4], [-9.0; 4]] };
 /// Where ES can read depths at all, it gives them as integers.
 const DEPTHS: Layout<u32> = Layout { format: GL_DEPTH_COMPONENT, of: GL_UNSIGNED_INT, fillers: [0x5A13_A731, 0] };
+const INTEGERS: Layout<[u32; 4]> = Layout { format: GL_RGBA_INTEGER, of: GL_INT, fillers: [[0x5A13_A731; 4], [0; 4]] };
 const STENCILS: Layout<u8> = Layout { format: GL_STENCIL_INDEX, of: GL_UNSIGNED_BYTE, fillers: [0x5A, 0] };
 
 fn swap_red_and_blue(pixel: Rgba) -> Rgba {
     let word = u32::from_le_bytes(pixel);
     (word & 0xFF00_FF00 | (word & 0x00FF_00FF).rotate_left(16)).to_le_bytes()
+}
+
+/// Makes reads go to the caller's memory, with no gaps.
+pub fn pack_tightly(undo: &mut Undo) {
+    undo.bind_buffer(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0);
+    let layout = [GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES];
+    let order = [GL_PACK_INVERT_MESA, GL_PACK_REVERSE_ROW_ORDER_ANGLE];
+    for (name, value) in layout.into_iter().chain(order).map(|name| (name, 0)).chain([(GL_PACK_ALIGNMENT, 1)]) {
+        undo.pixel_store(name, value);
+    }
 }
 
 /// One colour buffer, set up for reading.
@@ -49,12 +60,7 @@ impl<'a> Reader<'a> {
             // SAFETY: `Undo`'s promise.
             undo.set(GL_READ_BUFFER, buffer, move |buffer| unsafe { gl.ReadBuffer(buffer) });
         }
-        undo.bind_buffer(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0);
-        let layout = [GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES];
-        let order = [GL_PACK_INVERT_MESA, GL_PACK_REVERSE_ROW_ORDER_ANGLE];
-        for (name, value) in layout.into_iter().chain(order).map(|name| (name, 0)).chain([(GL_PACK_ALIGNMENT, 1)]) {
-            undo.pixel_store(name, value);
-        }
+        pack_tightly(&mut undo);
         Self { undo, area, is_bgra: framebuffer == 0 && gl.profile.offers_enum(GL_BGRA) }
     }
 
@@ -104,6 +110,10 @@ impl<'a> Reader<'a> {
 
     pub fn depths(&self, part: Rect) -> Option<Vec<f32>> {
         Some(self.read(part, DEPTHS)?.into_iter().map(|depth| depth as f32 / u32::MAX as f32).collect())
+    }
+
+    pub fn integers(&self, part: Rect, is_signed: bool) -> Option<Vec<[u32; 4]>> {
+        self.read(part, Layout { of: if is_signed { GL_INT } else { GL_UNSIGNED_INT }, ..INTEGERS })
     }
 
     pub fn stencils(&self, part: Rect) -> Option<Vec<u8>> {

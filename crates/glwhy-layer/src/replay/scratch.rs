@@ -15,23 +15,30 @@ pub struct Scratch<'a> {
     undo: Undo<'a>,
     framebuffer: u32,
     pub area: Rect,
+    /// 0 without multisampling.
+    pub samples: u32,
 }
 
 impl<'a> Scratch<'a> {
     /// `format` is `GL_RGBA8` or `GL_RGBA32F`.
     pub fn new(undo: &Undo<'a>, area: Rect, format: u32) -> Option<Self> {
+        Self::with_buffer(undo, area, 0, (GL_COLOR_ATTACHMENT0, format))
+    }
+
+    /// With one buffer of any format, at an attachment point.
+    pub fn with_buffer(undo: &Undo<'a>, area: Rect, samples: u32, (point, format): (u32, u32)) -> Option<Self> {
         let (gl, mut undo) = (undo.gl, undo.nested());
         if !gl.has(Func::GenFramebuffers) {
             return None;
         }
         let framebuffer = Some(undo.make(Gl::GenFramebuffers, Gl::DeleteFramebuffers)).filter(|&name| name != 0)?;
         undo.bind_framebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-        let mut scratch = Self { undo, framebuffer, area };
-        scratch.attach(GL_COLOR_ATTACHMENT0, format).map(|()| scratch)
+        let mut scratch = Self { undo, framebuffer, area, samples };
+        scratch.attach(point, format).map(|()| scratch)
     }
 
     /// Gives the framebuffer a new buffer. If that makes it incomplete, it stays as it was.
-    fn attach(&mut self, point: u32, format: u32) -> Option<()> {
+    pub fn attach(&mut self, point: u32, format: u32) -> Option<()> {
         let (gl, undo, area) = (self.undo.gl, &mut self.undo, self.area);
         let storage = Some(undo.make(Gl::GenRenderbuffers, Gl::DeleteRenderbuffers)).filter(|&name| name != 0)?;
         // SAFETY: `Undo`'s promise. The bound objects are our own.
@@ -41,7 +48,10 @@ impl<'a> Scratch<'a> {
             {
                 return None;
             }
-            gl.RenderbufferStorage(GL_RENDERBUFFER, format, area.width, area.height);
+            match self.samples as i32 {
+                0 => gl.RenderbufferStorage(GL_RENDERBUFFER, format, area.width, area.height),
+                samples => gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, area.width, area.height),
+            }
             gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, storage);
             if gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE {
                 gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, 0);
@@ -63,9 +73,15 @@ impl<'a> Scratch<'a> {
 
     /// From the framebuffer that is bound for reading.
     fn blit(&self, bits: u32) -> Option<()> {
-        let (gl, undo, Rect { width, height, .. }) = (self.undo.gl, self.unhindered(), self.area);
+        self.blit_part(bits, self.area, self.area)
+    }
+
+    /// The two parts have one size.
+    pub fn blit_part(&self, bits: u32, from: Rect, to: Rect) -> Option<()> {
+        let (gl, undo) = (self.undo.gl, self.unhindered());
+        let [[a, b, c, d], [e, f, g, h]] = [from, to].map(|it| [it.x, it.y, it.x + it.width, it.y + it.height]);
         // SAFETY: `Undo`'s promise; the target is our own.
-        let blit = || unsafe { gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, bits, GL_NEAREST) };
+        let blit = || unsafe { gl.BlitFramebuffer(a, b, c, d, e, f, g, h, bits, GL_NEAREST) };
         gl.has(Func::BlitFramebuffer).then(|| undo.attempt(blit))?
     }
 

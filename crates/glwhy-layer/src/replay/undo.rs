@@ -1,5 +1,6 @@
 //! Changes to GL's state that take themselves back.
 
+use glwhy_checks::state::texture_binding_name;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Func, Gl};
 
@@ -151,6 +152,46 @@ impl<'a> Undo<'a> {
         name
     }
 
+    /// Counted from 0.
+    pub fn choose_unit(&mut self, unit: u32) -> Option<()> {
+        let gl = Some(self.gl).filter(|gl| gl.has(Func::ActiveTexture))?;
+        // SAFETY: the type's promise.
+        self.set(GL_ACTIVE_TEXTURE, GL_TEXTURE0 + unit, move |unit| unsafe { gl.ActiveTexture(unit) });
+        (self.get(GL_ACTIVE_TEXTURE) == GL_TEXTURE0 + unit).then_some(())
+    }
+
+    /// On the active unit.
+    pub fn bind_texture(&mut self, target: u32, name: u32) -> Option<()> {
+        let (gl, binding) = (self.gl, texture_binding_name(target)?);
+        // A texture that another context has deleted lives only while it stays bound.
+        // SAFETY: the type's promise.
+        Some(self.get(binding)).filter(|&old| old == 0 || unsafe { gl.IsTexture(old) } != 0)?;
+        // SAFETY: as above.
+        self.set(binding, name, move |name| unsafe { gl.BindTexture(target, name) });
+        (self.get(binding) == name).then_some(())
+    }
+
+    pub fn bind_new_texture(&mut self, target: u32) -> Option<u32> {
+        let name = Some(self.make(Gl::GenTextures, Gl::DeleteTextures)).filter(|&name| name != 0)?;
+        self.bind_texture(target, name).map(|()| name)
+    }
+
+    /// Makes blending add each fragment to the first draw buffer.
+    pub fn add_up(&mut self) -> Option<()> {
+        let (gl, is_indexed) = (self.gl, self.gl.has(Func::BlendFuncSeparatei));
+        let factors =
+            [GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA].map(|it| self.get(it));
+        // An advanced equation could not be put back in this way, so none but the usual one is worked with.
+        (self.get(GL_BLEND_EQUATION_RGB) == GL_FUNC_ADD).then_some(())?;
+        // SAFETY: the type's promise.
+        let set = move |[a, b, c, d]: [u32; 4]| unsafe {
+            if is_indexed { gl.BlendFuncSeparatei(0, a, b, c, d) } else { gl.BlendFuncSeparate(a, b, c, d) }
+        };
+        set([GL_ONE; 4]);
+        self.later(move || set(factors));
+        Some(())
+    }
+
     pub fn depth_function(&mut self, function: u32) {
         let gl = self.gl;
         // SAFETY: the type's promise.
@@ -187,22 +228,38 @@ impl<'a> Undo<'a> {
 
     /// Runs `work` inside a query, and waits for the result. `None` if the driver refuses any of it.
     pub fn count(&self, target: u32, work: impl FnOnce()) -> Option<u64> {
-        let (gl, mut undo) = (self.gl, self.nested());
-        undo.bind_buffer(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 0);
-        let (query, mut result) = (undo.make(Gl::GenQueries, Gl::DeleteQueries), u32::MAX);
-        // SAFETY: the type's promise. With no query buffer bound, the result goes to `result`.
+        let query = self.begin_query(target)?;
+        let attempt = self.attempt(work);
+        self.end_query(target, query).filter(|_| attempt.is_some())
+    }
+
+    /// Starts a query of our own, which [`Self::end_query`] must end.
+    pub fn begin_query(&self, target: u32) -> Option<u32> {
+        let (gl, mut query, mut current) = (self.gl, 0, 0);
+        // SAFETY: the type's promise; there is room for one value each.
         unsafe {
+            gl.GenQueries(1, &mut query);
             gl.BeginQuery(target, query);
-            let mut current = 0;
             gl.GetQueryiv(target, GL_CURRENT_QUERY, &mut current);
             // Otherwise the end would be that of a query of the program's.
             if query == 0 || current as u32 != query {
+                gl.DeleteQueries(1, &query);
+                self.is_accepted();
                 return None;
             }
-            let attempt = self.attempt(work);
+        }
+        Some(query)
+    }
+
+    /// Waits for its result, and deletes it.
+    pub fn end_query(&self, target: u32, query: u32) -> Option<u64> {
+        let (gl, mut undo, mut result) = (self.gl, self.nested(), u32::MAX);
+        undo.bind_buffer(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 0);
+        // SAFETY: the type's promise. With no query buffer bound, the result goes to `result`.
+        unsafe {
             gl.EndQuery(target);
-            attempt?;
             gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &mut result);
+            gl.DeleteQueries(1, &query);
         }
         (result != u32::MAX).then_some(result.into())
     }

@@ -4,7 +4,7 @@ use glwhy_checks::state::{GlslType, Number};
 use glwhy_gl::Gl;
 
 /// The components of one uniform, as the 32-bit words that GL holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct UniformValue {
     glsl_type: GlslType,
     words: [u32; 16],
@@ -20,12 +20,26 @@ fn number_of(glsl_type: GlslType) -> Option<Number> {
     }
 }
 
+/// What a word of 32 bits stands for.
+pub fn number_in(word: u32, number: Number) -> f64 {
+    match number {
+        Number::Float => f32::from_bits(word).into(),
+        Number::Int => (word as i32).into(),
+        _ => word.into(),
+    }
+}
+
 impl UniformValue {
     /// `None` for a type of 64 bits.
     pub fn new(glsl_type: GlslType, values: &[f32]) -> Option<Self> {
         let is_float = number_of(glsl_type)? == Number::Float;
         let word = |value: f32| if is_float { value.to_bits() } else { value as i32 as u32 };
         Some(Self { glsl_type, words: std::array::from_fn(|at| values.get(at).copied().map_or(0, word)) })
+    }
+
+    pub fn numbers(&self) -> Vec<f64> {
+        let words = self.words.iter().take(self.glsl_type.components() as usize);
+        words.map(|&word| number_in(word, number_of(self.glsl_type).unwrap_or(Number::Uint))).collect()
     }
 
     /// # Safety

@@ -94,10 +94,9 @@ impl Reporter {
     }
 
     /// The same for a verdict, which is placed at an earlier call and counts once. It takes newer words if its message
-    /// differs, or if `is_replaced`.
-    pub fn restate(&self, view: View, rule: &Rule, diagnosis: Diagnosis, is_replaced: bool) -> Option<ObservationId> {
-        let repeat = if is_replaced { Repeat::Replaced } else { Repeat::Reworded };
-        self.observe_as(repeat, view, name_of(rule), diagnosis, Origin::default())
+    /// differs.
+    pub fn restate(&self, view: View, rule: &Rule, diagnosis: Diagnosis) -> Option<ObservationId> {
+        self.observe_as(Repeat::Reworded, view, name_of(rule), diagnosis, Origin::default())
     }
 
     fn observe_as(

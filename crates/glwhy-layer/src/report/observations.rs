@@ -133,8 +133,6 @@ pub enum Repeat {
     Counted,
     /// Its words take the place of the old ones, if the message differs and has not been shown.
     Reworded,
-    /// The same, whatever the message.
-    Replaced,
 }
 
 /// Takes a sighting. `complete` adds to its words, if those are kept. `None` if it is past the limit.
@@ -157,7 +155,7 @@ pub fn observe(
     let known = all.id(&observation, class, groups).map(|id| match all.status(id) {
         Status::Absent => (id, true, true),
         Status::Untold(old) | Status::Held(old) if repeat != Repeat::Counted => {
-            (id, false, repeat == Repeat::Replaced || old.finding.message != observation.finding.message)
+            (id, false, old.finding.message != observation.finding.message)
         }
         _ => (id, false, false),
     });

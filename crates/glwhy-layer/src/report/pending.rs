@@ -39,8 +39,6 @@ pub enum Basis {
     Unpresented,
     /// Nothing has been drawn.
     Undrawn,
-    /// It answers a question of the user's, and stands whatever happens.
-    Request,
     /// It is a remark, and stands whatever happens.
     Note,
 }

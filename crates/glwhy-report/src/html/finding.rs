@@ -1,8 +1,8 @@
 //! One finding on the page.
 
 use crate::text::quotes::{self, Quote};
-use crate::text::{call_line, counted, follow_on_line, other_lines, printable, printable_lines};
-use crate::{Finding, Frame, RuleInfo, Stage, Verdict};
+use crate::text::{call_line, counted, follow_on_line, inputs, other_lines, printable, printable_lines};
+use crate::{Finding, Frame, Picture, RuleInfo, Stage, Verdict};
 use maud::{Markup, html};
 
 pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup {
@@ -22,16 +22,10 @@ pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup
             @if !finding.stages.is_empty() {
                 ol.stages aria-label="Pipeline stages" { @for one in &finding.stages { (stage(one)) } }
             }
-            @if !finding.pictures.is_empty() {
-                div.pictures {
-                    @for picture in &finding.pictures {
-                        figure {
-                            img src={ "data:image/png;base64," (picture.png) } alt=(printable(&picture.caption));
-                            figcaption { (printable(&picture.caption)) }
-                        }
-                    }
-                }
+            @if !finding.inputs.is_empty() {
+                details open { summary { "Inputs" } pre.answer { (inputs(finding, true).trim_start_matches("   = inputs:\n")) } }
             }
+            (pictures(&finding.pictures))
             @if let Some(help) = &finding.help { p.help { strong { "Fix " } (prose(help)) } }
             @if !finding.stack.is_empty() {
                 details {
@@ -53,6 +47,23 @@ pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup
             }
         }
     }
+}
+
+pub fn pictures<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> Markup {
+    let mut pictures = pictures.into_iter().peekable();
+    html! {
+        @if pictures.peek().is_some() {
+            div.pictures {
+                @for picture in pictures {
+                    figure { (image(picture)) figcaption { (printable(&picture.caption)) } }
+                }
+            }
+        }
+    }
+}
+
+pub fn image(picture: &Picture) -> Markup {
+    html! { img src={ "data:image/png;base64," (picture.png) } alt=(printable(&picture.caption)); }
 }
 
 fn stack(frames: &[Frame]) -> Markup {

@@ -2,17 +2,66 @@
 
 mod finding;
 
-use crate::text::{self, counted, printable};
-use crate::{Report, RuleInfo, Severity};
+use crate::text::{self, Colour, counted, printable};
+use crate::{Finding, Picture, Report, RuleInfo, Severity};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use std::collections::BTreeSet;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub fn page(report: &Report, rules: &[&RuleInfo]) -> String {
-    let command = printable(&report.command.join(" "));
     let mut findings: Vec<_> = report.findings.iter().collect();
-    findings.sort_by_key(|finding| (finding.known, std::cmp::Reverse(finding.severity)));
+    findings.sort_by_key(|finding| (finding.rule != "why-draw", finding.known, std::cmp::Reverse(finding.severity)));
+    let header = html! { p.summary { (printable(&text::summary(report))) } (about_run(report)) };
+    let body = html! {
+        @for pixel in &report.pixels {
+            section.answer {
+                pre.answer { (text::pixel(pixel, false, Colour::Plain)) }
+                details { summary { "All events and values" } pre.answer { (text::pixel(pixel, true, Colour::Plain)) } }
+            }
+        }
+        @if !findings.is_empty() { (filters(report)) }
+        main {
+            @for (number, found) in (1..).zip(findings) {
+                (finding::card(number, found, rules.iter().copied().find(|rule| rule.name == found.rule)))
+            }
+        }
+        @for capture in &report.captures {
+            section.answer {
+                pre.answer { (text::capture(capture, true)) }
+                (finding::pictures(capture.targets.iter().flat_map(|it| &it.picture)))
+            }
+        }
+    };
+    document(&report.command.join(" "), header, body, &report.glwhy)
+}
+
+/// What `glwhy diff` found, under the two frames and their difference.
+pub fn comparison(title: &str, remarks: &[String], frames: [Option<Picture>; 2], differences: &[Finding]) -> String {
+    let body = html! {
+        div.pictures {
+            @for picture in frames.iter().flatten() {
+                figure { (finding::image(picture)) figcaption { (printable(&picture.caption)) } }
+            }
+            @if let [Some(good), Some(bad)] = &frames {
+                figure {
+                    div.difference { (finding::image(good)) (finding::image(bad)) }
+                    figcaption { "The difference, four times as bright" }
+                }
+            }
+        }
+        main { @for (number, found) in (1..).zip(differences) { (finding::card(number, found, None)) } }
+    };
+    document(
+        title,
+        html! { @for remark in remarks { p.summary { (printable(remark)) } } },
+        body,
+        env!("CARGO_PKG_VERSION"),
+    )
+}
+
+fn document(title: &str, header: Markup, body: Markup, version: &str) -> String {
+    let title = printable(title);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -20,22 +69,16 @@ pub fn page(report: &Report, rules: &[&RuleInfo]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "glwhy: " (command) }
+                title { "glwhy: " (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 header {
-                    h1 { span.brand { "glwhy" } " " code { (command) } }
-                    p.summary { (printable(&text::summary(report))) }
-                    (about_run(report))
+                    h1 { span.brand { "glwhy" } " " code { (title) } }
+                    (header)
                 }
-                @if !findings.is_empty() { (filters(report)) }
-                main {
-                    @for (number, found) in (1..).zip(findings) {
-                        (finding::card(number, found, rules.iter().copied().find(|rule| rule.name == found.rule)))
-                    }
-                }
-                footer { "Written by glwhy " (report.glwhy) }
+                (body)
+                footer { "Written by glwhy " (version) }
                 script { (PreEscaped(include_str!("page.js"))) }
             }
         }

@@ -1,13 +1,19 @@
 //! Findings as text for a terminal or a log. No control code in a finding passes through these functions.
 
+mod capture;
 mod full;
+mod inputs;
+mod pixel;
 pub(crate) mod quotes;
 mod short;
 mod snippets;
 mod span;
 mod summary;
 
+pub use capture::{capture, tally};
 pub use full::{call_line, finding};
+pub use inputs::inputs;
+pub use pixel::{cause_as_finding, pixel};
 pub use quotes::notes;
 pub use short::one_line;
 pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, other_lines, summary};
@@ -29,6 +35,10 @@ pub fn printable(text: &str) -> String {
         other => other,
     };
     text.chars().map(stand_in).collect()
+}
+
+fn printable_line(line: &str) -> String {
+    printable(line.trim_end()) + "\n"
 }
 
 /// Like [`printable`], but keeps line breaks.

@@ -2,8 +2,8 @@
 
 use super::Probes;
 use super::budget::Budget;
-use super::picture::picture;
 use super::workspace::Workspace;
+use crate::replay::picture;
 use crate::report::{Basis, PATIENCE, Patience, Reporter};
 use glwhy_checks::evidence::{Grounds, Rgba};
 use glwhy_checks::frame::{BLACK, BlankStretch, Found, FrameLog, Surface, Verdict, is_same_colour};
@@ -50,6 +50,7 @@ impl Probes {
         let has_age = |basis, test: fn(u64) -> bool| reporter.pending.on(basis, frame).any(|(_, age)| test(age));
         !self.is_off
             && (self.log.is_some()
+                || self.requests.any_in(self.presented + 1)
                 || is_look_due(self.age)
                 || self.coverage.is_survey_due(self.age)
                 || has_age(Basis::Blank, |age| age <= PATIENCE)
@@ -60,7 +61,7 @@ impl Probes {
     pub fn end_frame(&mut self, workspace: &Workspace) {
         let mut log = self.log.take();
         workspace.withdraw(Basis::Unpresented, &[]);
-        self.requests.end_frame(workspace);
+        self.requests.end_frame(workspace.view.history);
         if self.age == 0 {
             self.note_no_draws(workspace, log.as_ref());
             self.log = Some(FrameLog::default());
@@ -95,7 +96,7 @@ impl Probes {
         } else if is_routine || (is_survey_wanted && self.age >= FIRST_SURVEYS) {
             self.budget = Budget::ROUTINE;
         }
-        let is_surveyed = is_survey_wanted || is_routine || self.is_hunting || self.requests.any();
+        let is_surveyed = is_survey_wanted || is_routine || self.is_hunting || self.requests.any_in(self.presented + 1);
         self.is_for_unseen = !is_surveyed && self.blank.is_none() && self.coverage.is_survey_due(self.age);
         if self.is_for_unseen {
             self.budget = Budget::ROUTINE;

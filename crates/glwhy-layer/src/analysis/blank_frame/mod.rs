@@ -7,9 +7,9 @@
 
 mod budget;
 mod coverage;
+mod draw_question;
 mod frame;
 mod hooks;
-mod picture;
 mod requests;
 mod second_look;
 mod signs;
@@ -88,11 +88,11 @@ pub struct Probes {
 
 impl Probes {
     pub fn new(settings: &Settings) -> Self {
-        let is_off = settings.probe == Probing::Off && settings.why_draw.is_none();
+        let is_off = settings.probe == Probing::Off && settings.why_draw.is_empty();
         Self {
             is_off,
             wants_pictures: settings.pictures,
-            requests: Requests::new(settings.why_draw.clone(), settings.probe == Probing::All),
+            requests: Requests::new(settings),
             log: (!is_off).then(FrameLog::default),
             budget: Budget::START,
             ..Self::default()

@@ -1,81 +1,110 @@
 //! Draws that are examined because the user asked: `--why-draw` and `--probe all`.
 
+use super::draw_question::{Asked, Examined};
 use super::workspace::Workspace;
+use crate::base::host::host;
+use crate::replay::kept::{Given, describe_draw};
 use crate::report::{Basis, Patience};
-use glwhy_checks::evidence::{Grounds, Probed};
+use glwhy_checks::evidence::Probed;
 use glwhy_checks::frame::Found;
-use glwhy_checks::rules::invisible::why_draw;
+use glwhy_checks::history::History;
 use glwhy_checks::{Draw, Past};
+use glwhy_gl::ObjectKind;
 use glwhy_report::events::SiteId;
-use glwhy_report::settings::DrawRequest;
+use glwhy_report::settings::{DrawSubject, Probing, Settings};
 use glwhy_report::{Picture, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The most different draws that are examined on request.
+/// The most different draws that `--probe all` examines.
 pub const MOST_REQUESTED: usize = 512;
-/// The most draws of one call site that are examined in a frame.
-const MOST_OF_A_SITE: u32 = 16;
-/// A site is examined in the first frame that has it, and for good in this one, when start-up is over.
-const FINAL_SIGHTING: u32 = 3;
-
-#[derive(Default)]
-struct Site {
-    frame: u64,
-    /// The frames that have had it.
-    sightings: u32,
-    draws: u32,
-    has_miss: bool,
-    answer: Option<Found>,
-}
 
 #[derive(Default)]
 pub struct Requests {
-    pub why_draw: Option<DrawRequest>,
-    pub examines_all: bool,
+    asked: Vec<Asked>,
+    examines_all: bool,
     /// Whether a draw went unexamined, because there were too many.
     pub is_cut: bool,
-    sites: FxHashMap<SiteId, Site>,
     /// By site, program and vertex array.
     seen: FxHashSet<(SiteId, u32, u32)>,
-    /// Whether the draw in hand is one that `--why-draw` may mean.
-    is_asked: bool,
+    /// The questions about lines that each call stack answers to.
+    lines: FxHashMap<SiteId, Vec<usize>>,
+    /// The questions that the draw in hand answers, and its inputs.
+    in_hand: Option<(Vec<usize>, Vec<Given>)>,
+}
+
+/// The labels of the objects that a draw uses.
+fn labels_of(draw: &Draw) -> Vec<String> {
+    let mut objects =
+        vec![(ObjectKind::VertexArray, draw.vertex_array()), (ObjectKind::Framebuffer, draw.framebuffer().name)];
+    objects.extend(draw.programs_run_by(&draw.call).iter().map(|it| (ObjectKind::Program, it.name)));
+    objects.extend(draw.textures().iter().map(|it| (ObjectKind::Texture, it.texture.name)));
+    objects.extend(draw.attributes().iter().filter(|it| it.enabled).map(|it| (ObjectKind::Buffer, it.buffer)));
+    objects.extend(draw.pipeline().map(|it| (ObjectKind::ProgramPipeline, it)));
+    objects.extend(draw.call.object(ObjectKind::DisplayList).map(|it| (ObjectKind::DisplayList, it)));
+    objects.into_iter().filter_map(|(kind, name)| draw.object(kind, name)?.label.clone()).collect()
+}
+
+/// Whether `name` is one of the groups, or some of them from the outside in.
+fn is_path_of(name: &str, groups: &[&str]) -> bool {
+    let mut open = groups.iter();
+    groups.contains(&name) || name.split('>').all(|part| open.any(|group| group.trim() == part.trim()))
 }
 
 impl Requests {
-    pub fn new(why_draw: Option<DrawRequest>, examines_all: bool) -> Self {
-        Self { why_draw, examines_all, ..Self::default() }
+    pub fn new(settings: &Settings) -> Self {
+        let asked = settings
+            .why_draw
+            .iter()
+            .cloned()
+            .enumerate()
+            .map(|(index, question)| Asked::new(index, question))
+            .collect();
+        Self { asked, examines_all: settings.probe == Probing::All, ..Self::default() }
     }
 
-    pub fn any(&self) -> bool {
-        self.examines_all || self.why_draw.is_some()
+    /// Whether any draw of this frame may be wanted.
+    pub fn any_in(&self, frame: u64) -> bool {
+        self.examines_all || self.asked.iter().any(|it| it.may_want(frame))
     }
 
-    /// Whether to examine this draw. Only the collector can tell a site's line, so for a line every site is examined.
-    pub fn wants(&mut self, draw: &Draw, site: SiteId) -> bool {
-        let may_be_meant = match &self.why_draw {
-            Some(DrawRequest::Group(name)) => draw.history.groups.iter().any(|(group, _)| group == name),
-            request => request.is_some(),
-        };
-        self.is_asked = false;
-        if !may_be_meant && !self.examines_all {
-            return false;
-        }
-        let kind = (site, draw.program().map_or(0, |program| program.name), draw.vertex_array());
-        let is_full = self.sites.len().max(self.seen.len()) >= MOST_REQUESTED;
-        if may_be_meant && (!is_full || self.sites.contains_key(&site)) {
-            let site = self.sites.entry(site).or_default();
-            if site.frame != draw.history.frame {
-                (site.frame, site.sightings, site.draws, site.has_miss) =
-                    (draw.history.frame, site.sightings + 1, 0, false);
+    /// Whether to examine this draw, which has yet to run.
+    pub fn wants(&mut self, workspace: &Workspace, draw: &Draw, past: &Past) -> bool {
+        let (mut answered, mut labels) = (Vec::new(), None);
+        let groups: Vec<_> = draw.history.groups.iter().map(|it| it.0.as_str()).collect();
+        for (index, asked) in self.asked.iter_mut().enumerate() {
+            if !asked.enter(draw.history) {
+                continue;
             }
-            site.draws += 1;
-            self.is_asked =
-                [1, FINAL_SIGHTING].contains(&site.sightings) && !site.has_miss && site.draws <= MOST_OF_A_SITE;
+            let labels = labels.get_or_insert_with(|| labels_of(draw));
+            let is_meant = match &asked.question.subject {
+                DrawSubject::Name(name) => is_path_of(name, &groups) || labels.contains(name),
+                // Only the collector can tell a site's lines.
+                DrawSubject::Line { .. } => self
+                    .lines
+                    .entry(past.site)
+                    .or_insert_with(|| host().map_or_else(Vec::new, |it| it.platform.questions_about(past.site)))
+                    .contains(&index),
+            };
+            match is_meant {
+                true => answered.extend(asked.count_match().then_some(index)),
+                false => asked.note_other(
+                    labels.iter().cloned().chain((!groups.is_empty()).then(|| groups.join(" > "))),
+                    past.site,
+                ),
+            }
         }
-        let is_new =
-            (self.examines_all && !self.seen.contains(&kind)) || (may_be_meant && !self.sites.contains_key(&site));
-        self.is_cut |= is_new && is_full;
-        self.is_asked | (self.examines_all && !is_full && self.seen.insert(kind))
+        self.in_hand = (!answered.is_empty()).then(|| (answered, describe_draw(workspace, draw, past.into())));
+        let is_new = self.examines_all && {
+            let kind = (past.site, draw.program().map_or(0, |program| program.name), draw.vertex_array());
+            self.is_cut |= self.seen.len() >= MOST_REQUESTED && !self.seen.contains(&kind);
+            self.seen.len() < MOST_REQUESTED && self.seen.insert(kind)
+        };
+        self.in_hand.is_some() || is_new
+    }
+
+    /// Whether `--why-draw` means the draw in hand.
+    pub fn is_asked(&self) -> bool {
+        self.in_hand.is_some()
     }
 
     /// `found` is what a rule made of the draw, and `is_explained` whether another has reported on it already.
@@ -93,30 +122,26 @@ impl Requests {
             note.diagnosis.subjects.clear();
             workspace.file(note, Basis::Note, Patience::Silent);
         }
-        let Some(site) = self.sites.get_mut(&past.site).filter(|_| self.is_asked) else { return };
-        site.has_miss = match probed.side_output() {
-            Some(_) => probed.obstacle.is_some_and(|it| !it.is_about_colour()),
-            None => probed.evidence.marked != Some(true),
-        };
-        if site.draws == 1 || site.has_miss {
-            let place = (site.draws > 1)
-                .then(|| format!("this is draw {} of this call in its frame; those before it showed", site.draws));
-            let mut diagnosis = why_draw::diagnosis(probed, found.map(|it| &it.diagnosis)).at(past).note_if(place);
-            diagnosis.finding.pictures = picture.into_iter().collect();
-            if let Some(DrawRequest::Line { file, line }) = &self.why_draw {
-                diagnosis.only_through = Some((file.clone(), *line));
-            }
-            let found = Found::new(&why_draw::RULE, diagnosis, Grounds::Specific);
-            workspace.file(found.clone(), Basis::Request, Patience::Silent);
-            site.answer = Some(found);
-        }
+        let Some((answered, inputs)) = self.in_hand.take() else { return };
+        let examined = Examined::new(probed, past, found.map(|it| &it.diagnosis), &inputs, picture);
+        answered.into_iter().for_each(|index| self.asked[index].add(examined.clone(), probed.history));
     }
 
-    /// Reports the answers that are final.
-    pub fn end_frame(&mut self, workspace: &Workspace) {
-        let finished = self.sites.iter_mut().filter(|(_, site)| site.sightings >= FINAL_SIGHTING);
-        let mut answers: Vec<_> = finished.filter_map(|(id, site)| Some((id.0, site.answer.take()?))).collect();
-        answers.sort_by_key(|(id, _)| *id);
-        answers.into_iter().for_each(|(_, answer)| workspace.report(answer));
+    pub fn end_frame(&mut self, history: &History) {
+        self.asked.iter_mut().for_each(|it| it.end_frame(history));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_names_groups_from_the_outside_in() {
+        let groups = ["frame", "opaque pass", "a > b"];
+        let fits =
+            ["opaque pass", "frame > opaque pass", "frame>opaque pass", "a > b", "opaque pass > frame", "opaque"]
+                .map(|it| is_path_of(it, &groups));
+        assert_eq!(fits, [true, true, true, true, false, false]);
     }
 }

@@ -33,7 +33,7 @@ impl Probes {
         log.transfers = log.transfers.saturating_add(1);
         let is_awaited =
             reporter.pending.holds(Basis::Unpresented) || (self.presented == 0 && reporter.pending.holds(Basis::Blank));
-        if log.transfers > MOST_TRANSFERS && !self.requests.any() && !is_awaited {
+        if log.transfers > MOST_TRANSFERS && !self.requests.any_in(self.presented + 1) && !is_awaited {
             // Draws cannot be judged without the clears between them.
             (log.is_overrun, log.draws) = (true, u32::MAX);
             return false;

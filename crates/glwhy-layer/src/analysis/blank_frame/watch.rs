@@ -1,11 +1,11 @@
 //! Around one draw of a surveyed frame: whether it leaves a mark and, on suspicion, why not.
 
 use super::budget::{Budget, LARGE_TARGET};
-use super::picture::picture;
 use super::signs::Signs;
 use super::workspace::Workspace;
 use super::{InHand, Probes};
 use crate::analysis::rules;
+use crate::replay::picture;
 use crate::replay::{self, Comparer, Experiment, Repeat, SampleCounter, UNTOUCHED};
 use crate::report::Basis;
 use glwhy_checks::evidence::{Evidence, Gate, Grounds, Obstacle, Probed, Rect};
@@ -80,7 +80,7 @@ impl Probes {
         let is_unseen = self.coverage.is_unseen(kind);
         let is_extra = log.draws > MOST_DRAWS && is_unseen && log.unseen_draws < MOST_DRAWS && log.draws != u32::MAX;
         let is_followed = log.draws <= MOST_DRAWS || is_extra;
-        let is_wanted = is_followed || self.is_hunting || self.requests.any() || may_be_blank();
+        let is_wanted = is_followed || self.is_hunting || self.requests.any_in(self.presented + 1) || may_be_blank();
         log.unseen_draws += u32::from(is_extra);
         log.is_overrun |= !is_wanted;
         self.in_hand = InHand { kind, site, is_unseen, is_followed };
@@ -136,7 +136,7 @@ impl Probes {
         let target = &mut log.targets[index];
         let is_window = target.surface.is_window();
         let is_early = self.in_hand.is_followed;
-        let is_forced = self.requests.wants(draw, past.site);
+        let is_forced = self.requests.wants(workspace, draw, &past);
         // A display list may change any state before it draws.
         let is_list = matches!(draw.call.family(), Family::CallList | Family::CallLists);
         let plain = draw.plain_obstacle(&target.area).filter(|_| !is_list);
@@ -226,7 +226,11 @@ impl Probes {
             (target.surface.framebuffer, target.area, workspace.can_read(target.surface));
         let (undo, wants_picture) = (workspace.undo.nested(), self.wants_pictures);
         let experiment = Experiment { undo, draw, repeat, framebuffer, area, can_read, wants_picture };
-        let lifted = experiment.examine(&mut evidence, watch.before.as_ref(), watch.is_forced && watch.is_blocked);
+        let lifted = experiment.examine(
+            &mut evidence,
+            watch.before.as_ref(),
+            watch.is_forced && (watch.is_blocked || self.requests.is_asked()),
+        );
         if let Some(tests) = evidence.tests.as_mut().filter(|it| it.if_equal_passed > Some(0)) {
             let surface = target.surface;
             let comparer = Comparer { context: &workspace.context, draw, repeat, is_late: false, surface, area };

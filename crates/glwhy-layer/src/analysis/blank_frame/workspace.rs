@@ -25,7 +25,7 @@ impl Workspace<'_> {
     /// Holds a finding in its newest words. Gives its id, and whether it is new on this basis.
     pub fn file(&self, found: Found, basis: Basis, patience: Patience) -> Option<(ObservationId, bool)> {
         let mut reporter = self.reporter.borrow_mut();
-        let id = reporter.restate(self.view, found.rule, found.diagnosis, basis == Basis::Request)?;
+        let id = reporter.restate(self.view, found.rule, found.diagnosis)?;
         Some((id, reporter.hold(id, basis, patience, self.view.history.frame)))
     }
 
@@ -33,13 +33,6 @@ impl Workspace<'_> {
     pub fn file_alone(&self, found: Option<Found>, basis: Basis, patience: Patience) {
         let filed = found.and_then(|found| self.file(found, basis, patience));
         self.withdraw(basis, filed.map(|(id, _)| id).as_slice());
-    }
-
-    /// Reports a finding with no waiting.
-    pub fn report(&self, found: Found) {
-        if let Some((id, _)) = self.file(found, Basis::Request, Patience::Silent) {
-            self.reporter.borrow_mut().pending.confirm(id);
-        }
     }
 
     pub fn withdraw(&self, basis: Basis, kept: &[ObservationId]) {

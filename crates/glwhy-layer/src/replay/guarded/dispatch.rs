@@ -1,7 +1,8 @@
 //! A dispatch with the guarded copy, which reports through a storage buffer.
 
-use super::memory::{OwnBuffer, PrivateMemory};
+use super::memory::PrivateMemory;
 use super::{Faulty, Guarded, GuardedProgram, Results, Sample};
+use crate::replay::own_buffer::OwnBuffer;
 use crate::replay::program_copy::ProgramCopy;
 use crate::replay::undo::Undo;
 use glwhy_checks::Draw;

@@ -2,8 +2,8 @@
 
 use super::memory::PrivateMemory;
 use super::outputs::{self, UsedOutput};
-use super::program::pause_capture;
 use super::{Faulty, Guarded, GuardedProgram, Results, Sample, vertices};
+use crate::replay::own_program::pause_capture;
 use crate::replay::probe_context::ProbeContext;
 use crate::replay::program_copy::ProgramCopy;
 use crate::replay::samples::{lenient, masked};

@@ -1,19 +1,15 @@
 //! The guarded copy of a program. Compiling it is dear, so unlike all else that a replay makes, it is kept.
 
 use super::revived::{self, Revived};
+use crate::replay::own_program::{free_binding, is_still_ours, new_name, pause_capture};
 use crate::replay::program_copy::{ProgramCopy, link};
 use crate::replay::undo::Undo;
 use glwhy_checks::state::{GlslType, Opaque, Program, root_name};
 use glwhy_checks::{Draw, Interface, Variable, View};
-use glwhy_gl::consts::*;
-use glwhy_gl::{Func, ObjectKind};
 use glwhy_glsl::ShaderStage;
 use glwhy_glsl::sanitize::protocol::Controls;
 use glwhy_glsl::sanitize::{Options, Plan};
 use std::ffi::CString;
-
-/// How many names of deleted objects are passed over in search of a new one.
-const MOST_USED_NAMES: usize = 4096;
 
 pub struct GuardedProgram {
     name: u32,
@@ -58,7 +54,8 @@ impl GuardedProgram {
                 && has_same_blocks
                 && has_same_memory
         };
-        let Some(linked) = link(undo, draw, name, &stages, false).and(draw.program_named(name)).filter(is_sound) else {
+        let Some(linked) = link(undo, inputs, name, &stages, false).and(draw.program_named(name)).filter(is_sound)
+        else {
             // SAFETY: `Undo`'s promise; the program is our own.
             unsafe { gl.DeleteProgram(name) };
             return Err(REFUSED);
@@ -74,14 +71,9 @@ impl GuardedProgram {
         Controls::NAMES.map(|name| CString::new(name).map_or(-1, location))
     }
 
-    /// The program may have deleted it by a name that it made up, and been given that name for an object of its own.
-    fn is_still_ours(&self, view: &View) -> bool {
-        !is_known(view, self.name) && view.exists(ObjectKind::Program, self.name) == Some(true)
-    }
-
     /// Puts it in use, with the original's uniforms.
     pub(super) fn enter<'a>(&self, undo: &Undo<'a>, draw: &Draw) -> Option<ProgramCopy<'a>> {
-        let original = draw.program().filter(|_| self.is_still_ours(draw))?;
+        let original = draw.program().filter(|_| is_still_ours(draw, self.name))?;
         let copy = ProgramCopy::enter(undo.nested(), draw, self.name)?;
         self.revived.iter().for_each(|it| it.set(undo, original));
         Some(copy)
@@ -103,47 +95,9 @@ impl GuardedProgram {
     }
 
     pub fn delete(self, undo: &Undo, view: &View) {
-        if self.is_still_ours(view) {
+        if is_still_ours(view, self.name) {
             // SAFETY: `Undo`'s promise; the program is our own.
             unsafe { undo.gl.DeleteProgram(self.name) };
         }
     }
-}
-
-/// No other program can be put in use while transform feedback runs.
-pub(super) fn pause_capture<'a>(undo: &Undo<'a>, view: &View) -> Result<Undo<'a>, &'static str> {
-    let (gl, mut undo) = (undo.gl, undo.nested());
-    if view.is_capture_running() {
-        // SAFETY: `Undo`'s promise.
-        let pause = || undo.attempt(|| unsafe { gl.PauseTransformFeedback() });
-        gl.has(Func::PauseTransformFeedback).then(pause).flatten().ok_or("its transform feedback cannot be paused")?;
-        // SAFETY: as above.
-        undo.later(move || unsafe { gl.ResumeTransformFeedback() });
-    }
-    Ok(undo)
-}
-
-/// Shaders and programs share their names.
-fn is_known(view: &View, name: u32) -> bool {
-    [ObjectKind::Program, ObjectKind::Shader].into_iter().any(|kind| view.object(kind, name).is_some())
-}
-
-/// A name that the program has never had. If it used a stale one by mistake, that must still fail.
-fn new_name(undo: &Undo, view: &View) -> Option<u32> {
-    let (gl, mut passed_over) = (undo.gl, undo.nested());
-    // SAFETY: `Undo`'s promise.
-    let names = std::iter::repeat_with(|| unsafe { gl.CreateProgram() }).take(MOST_USED_NAMES);
-    names.take_while(|&name| name != 0).find(|&name| {
-        if is_known(view, name) {
-            // SAFETY: `Undo`'s promise; the program is our own.
-            passed_over.later(move || unsafe { gl.DeleteProgram(name) });
-        }
-        !is_known(view, name)
-    })
-}
-
-fn free_binding(program: &Program) -> Option<u32> {
-    let points = program.view().driver.has(Func::GetProgramResourceiv).then_some(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
-    let is_taken = |point| program.blocks().any(|it| (it.target, it.binding) == (GL_SHADER_STORAGE_BUFFER, point));
-    (0..program.view().uint(points?)?).rev().find(|&point| !is_taken(point))
 }

@@ -1,10 +1,10 @@
 //! Uniforms that the driver dropped from a program, and that its guarded copy reads. GL has kept no value for them.
 
+use crate::replay::own_program::move_samplers;
 use crate::replay::undo::Undo;
 use crate::replay::uniform_value::UniformValue;
 use glwhy_checks::history::Part;
-use glwhy_checks::state::{GlslType, Opaque, Program, Setter, root_name};
-use glwhy_gl::consts::*;
+use glwhy_checks::state::{GlslType, Program, Setter, root_name};
 use glwhy_gl::{Arg, Family, Kind};
 
 pub struct Revived {
@@ -29,17 +29,7 @@ pub fn find(undo: &Undo, original: &Program, copy: &Program) -> Vec<Revived> {
             || original.uniforms().any(|(it, _)| it.name == of_copy.name && it.size >= of_copy.size)
     };
     let revived: Vec<_> = copy.all_uniforms().filter(|it| !is_kept(it.variable)).collect();
-    let samplers = revived.iter().filter(|it| matches!(it.glsl_type.opaque, Some(Opaque::Sampler { .. })));
-    let units = (0..copy.view().int(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS).unwrap_or(0)).rev();
-    let mut undo = undo.nested();
-    for (sampler, unit) in samplers.zip(units) {
-        undo.use_program(copy.name);
-        let values = vec![unit; sampler.variable.size as usize];
-        if undo.get(GL_CURRENT_PROGRAM) == copy.name {
-            // SAFETY: `Undo`'s promise; there is a value for each element.
-            unsafe { undo.gl.Uniform1iv(sampler.variable.location, values.len() as i32, values.as_ptr()) };
-        }
-    }
+    move_samplers(undo, copy, &revived);
     let of = |it: &glwhy_checks::state::Uniform| Revived {
         name: it.variable.name.clone(),
         location: it.variable.location,

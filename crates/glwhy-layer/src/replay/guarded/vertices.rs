@@ -31,22 +31,8 @@ pub fn row(undo: &Undo, view: &View, adds: bool, draw: &dyn Fn()) -> Option<Vec<
         }
     }
     if adds {
-        add_up(&mut undo)?;
+        undo.add_up()?;
     }
     let scratch = Scratch::new(&undo, area, GL_RGBA8)?;
     scratch.paint([0; 4], draw)?.colours(area)
-}
-
-fn add_up(undo: &mut Undo) -> Option<()> {
-    let (gl, is_indexed) = (undo.gl, undo.gl.has(Func::BlendFuncSeparatei));
-    let factors = [GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA].map(|it| undo.get(it));
-    // An advanced equation could not be put back in this way, so none but the usual one is worked with.
-    (undo.get(GL_BLEND_EQUATION_RGB) == GL_FUNC_ADD).then_some(())?;
-    // SAFETY: `Undo`'s promise.
-    let set = move |[a, b, c, d]: [u32; 4]| unsafe {
-        if is_indexed { gl.BlendFuncSeparatei(0, a, b, c, d) } else { gl.BlendFuncSeparate(a, b, c, d) }
-    };
-    set([GL_ONE; 4]);
-    undo.later(move || set(factors));
-    Some(())
 }

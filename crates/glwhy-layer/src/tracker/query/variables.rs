@@ -9,6 +9,15 @@ use glwhy_gl::consts::*;
 const MAX_NAME: usize = 512;
 const MAX_VARIABLES: u32 = 4096;
 
+/// Of the interfaces that only `glGetProgramResource*` lists.
+fn resource_of(interface: Interface) -> u32 {
+    match interface {
+        Interface::Output => GL_PROGRAM_OUTPUT,
+        Interface::BufferVariable => GL_BUFFER_VARIABLE,
+        _ => GL_SHADER_STORAGE_BLOCK,
+    }
+}
+
 impl Query<'_> {
     pub(super) fn list_variables(&self, program: u32, interface: Interface) -> Option<Vec<Variable>> {
         let ask = |getter, arguments: &[u32]| self.ask(Scope::Current, getter, arguments);
@@ -17,10 +26,7 @@ impl Query<'_> {
             Interface::Uniform => ask(Func::GetProgramiv, &[program, GL_ACTIVE_UNIFORMS]),
             Interface::UniformBlock if !self.has(Func::GetActiveUniformBlockiv) => None,
             Interface::UniformBlock => ask(Func::GetProgramiv, &[program, GL_ACTIVE_UNIFORM_BLOCKS]),
-            Interface::StorageBlock => {
-                ask(Func::GetProgramInterfaceiv, &[program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES])
-            }
-            Interface::Output => ask(Func::GetProgramInterfaceiv, &[program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES]),
+            _ => ask(Func::GetProgramInterfaceiv, &[program, resource_of(interface), GL_ACTIVE_RESOURCES]),
         };
         (0..count?.uint().min(MAX_VARIABLES)).map(|index| self.variable(program, interface, index)).collect()
     }
@@ -29,7 +35,7 @@ impl Query<'_> {
         let (gl, mut text) = (self.gl, [0_u8; MAX_NAME]);
         let (room, name) = (MAX_NAME as i32, text.as_mut_ptr().cast());
         let (mut length, mut size, mut glsl_type) = (0, 0, 0);
-        let resource = if interface == Interface::Output { GL_PROGRAM_OUTPUT } else { GL_SHADER_STORAGE_BLOCK };
+        let resource = resource_of(interface);
         // SAFETY: the context is current, and the name has the room that is stated.
         self.checked(Func::GetProgramiv, || unsafe {
             match interface {
@@ -55,6 +61,7 @@ impl Query<'_> {
             Interface::Uniform => (size, located(Func::GetUniformLocation)),
             Interface::UniformBlock => (of_block(GL_UNIFORM_BLOCK_DATA_SIZE)?, of_block(GL_UNIFORM_BLOCK_BINDING)?),
             Interface::StorageBlock => (of_resource(GL_BUFFER_DATA_SIZE)?, of_resource(GL_BUFFER_BINDING)?),
+            Interface::BufferVariable => (1, -1),
             Interface::Output => {
                 glsl_type = of_resource(GL_TYPE)? as u32;
                 (of_resource(GL_ARRAY_SIZE)?, of_resource(GL_LOCATION)?)

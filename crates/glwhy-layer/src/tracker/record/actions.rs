@@ -2,6 +2,7 @@
 
 use super::bindings::{bound, bound_to};
 use super::{Recorder, Stamp, buffers, clears, redone};
+use crate::base::host::has_questions;
 use crate::tracker::Tracker;
 use crate::tracker::query::can_read_buffers;
 use glwhy_checks::Call;
@@ -277,6 +278,7 @@ impl Action {
             buffer.used_as(|uses| {
                 buffers::note_target(uses, if target == 0 { object.target } else { target });
                 uses.is_unreadable = !can_read_buffers(&tracker.gl);
+                uses.is_asked_about = has_questions();
             });
             buffers::record(buffer, &stamp.call);
         }

@@ -5,6 +5,7 @@ use glwhy_checks::Call;
 use glwhy_checks::history::{BufferHistory, Mapping, Uses};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family};
+use std::ops::Range;
 
 /// Notes the use that a target stands for.
 pub fn note_target(uses: &mut Uses, target: u32) {
@@ -14,19 +15,23 @@ pub fn note_target(uses: &mut Uses, target: u32) {
     uses.pixels |= matches!(target, GL_PIXEL_UNPACK_BUFFER | GL_TEXTURE_BUFFER);
 }
 
+/// The part of a buffer that a call writes or maps. Where it names no size, that has no end.
+pub fn bytes_named_by(call: &Call) -> Range<u64> {
+    let offset = call.int([Arg::WriteOffset, Arg::Offset]).unwrap_or(0) as u64;
+    offset..call.int([Arg::Size, Arg::Length]).map_or(u64::MAX, |size| offset.saturating_add(size as u64))
+}
+
 /// `call` has just succeeded.
 pub fn record(buffer: &mut BufferHistory, call: &Call) {
     use Family::*;
-    let offset = call.int([Arg::WriteOffset, Arg::Offset]).unwrap_or(0) as u64;
-    let size = call.int([Arg::Size, Arg::Length]);
-    let range = offset..size.map_or(u64::MAX, |size| offset.saturating_add(size as u64));
+    let (range, size) = (bytes_named_by(call), call.int([Arg::Size, Arg::Length]));
     // SAFETY: it is asked for only where the driver has just read `size` bytes there.
     let data =
         || call.pointer(Arg::Data).filter(|&data| data != 0).zip(size).map(|(at, size)| unsafe { accepted(at, size) });
     let access = || call.uint(Arg::Access).unwrap_or(0);
     match call.family() {
         BufferData | BufferStorage => buffer.allocate(range.end, data()),
-        BufferSubData => buffer.upload(offset, data().unwrap_or_default()),
+        BufferSubData => buffer.upload(range.start, data().unwrap_or_default()),
         ClearBufferData | ClearBufferSubData | CopyBufferSubData => buffer.write_unknown(range),
         MapBufferRange if access() & GL_MAP_PERSISTENT_BIT != 0 => _ = buffer.open_to_unseen_writes(),
         family @ (MapBuffer | MapBufferRange) => {

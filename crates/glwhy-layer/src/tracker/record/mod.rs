@@ -12,6 +12,7 @@ mod names;
 mod recent;
 mod redone;
 mod repeats;
+mod setters;
 mod vertex_arrays;
 
 pub use actions::{acted_on, allocates, read_mapping};
@@ -21,6 +22,7 @@ pub use draw_writes::record_draw_writes;
 pub use recent::Recent;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use repeats::Repeat;
+pub use setters::{is_setter, note_setter, numbers_of};
 pub use vertex_arrays::{Format, Source, VertexArrays};
 
 use super::Tracker;

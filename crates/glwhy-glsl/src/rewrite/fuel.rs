@@ -1,10 +1,13 @@
-//! Gives loops fuel, since a replaced value may keep one from ending.
+//! Gives loops fuel, since a replaced value or a discard that is put off may keep one from ending.
+//!
+//! The copy must define `float glwhy_fuel` and `bool glwhy_is_spent(float cost)`.
 
 use super::edits::Edits;
-use super::protocol::FUEL;
 use crate::flow::{Runs, Shader};
 use crate::tree::{Callee, ExprId, ExprKind, StmtId, StmtKind};
 
+/// The turns that the loops of one invocation may take.
+pub const FUEL: u32 = 65_535;
 /// A loop that counts no further, with all the loops within it, needs no fuel and may still be unrolled.
 const FEW_TURNS: u64 = 256;
 /// So many of those turns cost the loop around them one of its own.

@@ -1,0 +1,99 @@
+//! Gives the layer's answers their source lines.
+
+use crate::places::Places;
+use crate::resolve::Resolver;
+use crate::shader_files::ShaderFiles;
+use crate::{ProcessKey, causes};
+use glwhy_report::capture::Capture;
+use glwhy_report::events::SiteId;
+use glwhy_report::pixel::Pixel;
+use glwhy_report::{Finding, Place};
+use std::collections::HashMap;
+
+/// What is known in answer to a question.
+#[derive(Clone)]
+pub enum Answered {
+    Draws(Vec<Finding>),
+    /// No draw matched. These are the groups and labels, and the lines, of those that ran.
+    Unmatched {
+        names: Vec<String>,
+        lines: Vec<(String, u32)>,
+    },
+    Pixel(Pixel),
+    Capture(Capture),
+    Refusal(String),
+}
+
+pub struct Resolving<'a, R> {
+    places: &'a mut Places<R>,
+    process: ProcessKey,
+    known: HashMap<SiteId, Place>,
+}
+
+impl<'a, R: Resolver> Resolving<'a, R> {
+    pub fn new(places: &'a mut Places<R>, process: ProcessKey) -> Self {
+        Self { places, process, known: HashMap::new() }
+    }
+
+    pub fn at(&mut self, site: SiteId) -> Place {
+        let resolve = || {
+            let place = self.places.resolve(self.process, site, None);
+            let caller = self.places.telling_caller(&place).and_then(|index| self.places.location_of(&place, index));
+            let (file, line, column, text) =
+                place.location.map_or_else(Default::default, |it| (Some(it.file), Some(it.line), it.column, it.text));
+            Place { file, line, column, text, symbol: place.symbol, stack: place.stack, caller, site: None }
+        };
+        self.known.entry(site).or_insert_with(resolve).clone()
+    }
+
+    pub fn fill<'p>(&mut self, places: impl IntoIterator<Item = &'p mut Place>) {
+        for place in places {
+            place.site.map(|site| *place = self.at(site));
+        }
+    }
+
+    pub fn pixel(&mut self, mut pixel: Pixel, sources: &[(String, String)], files: &mut ShaderFiles) -> Pixel {
+        for event in &mut pixel.events {
+            let own = self.at(event.site.take().unwrap_or_default());
+            (event.location, event.symbol, event.stack, event.caller) =
+                (own.location(), own.symbol, own.stack, own.caller);
+            self.fill(event.set_at.iter_mut().chain(event.stopped_by.as_mut().map(|it| &mut it.place)));
+            self.fill(
+                event
+                    .values
+                    .iter_mut()
+                    .flat_map(|it| it.set_at.iter_mut().chain(it.left_by.as_mut().map(|it| &mut it.place))),
+            );
+        }
+        let mut places: Vec<_> = self.known.iter().collect();
+        places.sort_by_key(|it| it.0.0);
+        let candidates = files
+            .candidates(places.iter().flat_map(|it| &it.1.stack), places.iter().find_map(|it| it.1.file.as_deref()));
+        for (origin, text) in sources {
+            let mut locate = candidates.locator(text);
+            for value in pixel.events.iter_mut().flat_map(|it| &mut it.values).filter(|it| it.origin == *origin) {
+                locate(value.line).map(|(file, line)| (value.file, value.line) = (Some(file), line));
+            }
+        }
+        Pixel { causes: causes::find(&pixel), ..pixel }
+    }
+
+    /// `sources` are in the order of its shaders.
+    pub fn capture(&mut self, mut capture: Capture, sources: &[(String, String)], files: &mut ShaderFiles) -> Capture {
+        self.fill(&mut capture.places);
+        let candidates = files.candidates(
+            capture.places.iter().flat_map(|it| &it.stack),
+            capture.places.iter().find_map(|it| it.file.as_deref()),
+        );
+        for (shader, (_, text)) in capture.shaders.iter_mut().zip(sources) {
+            let mut locate = candidates.locator(text);
+            for code in &mut shader.lines {
+                let Some((file, line)) = locate(code.line) else { continue };
+                let known = shader.files.iter().position(|it| *it == file);
+                (code.file, code.line) = (known.or(Some(shader.files.len())), line);
+                shader.files.extend(known.is_none().then_some(file));
+            }
+        }
+        capture
+    }
+}

@@ -1,0 +1,111 @@
+//! What decides a pixel: where a NaN or a zero first appears, an input left by another draw, and what was stopped.
+
+use glwhy_report::capture::Age;
+use glwhy_report::pixel::{Cause, Outcome, Pixel, PixelEvent, Value, ValueKind};
+
+/// Of each kind.
+const MOST_CAUSES: usize = 3;
+
+pub fn find(pixel: &Pixel) -> Vec<Cause> {
+    let trail = pixel.trail();
+    let subject = pixel.subject();
+    let mut causes: Vec<_> =
+        first_nan(pixel, &trail).into_iter().chain(subject.and_then(|it| first_zero(pixel, it))).collect();
+    causes.extend(subject.into_iter().flat_map(|it| left_over(pixel, it)).take(MOST_CAUSES));
+    causes.extend(trail.iter().rev().flat_map(|&texel| stopped(pixel, texel)).take(MOST_CAUSES));
+    causes
+}
+
+fn name_of(value: &Value) -> String {
+    match value.kind {
+        ValueKind::Return => "the value that is returned".to_owned(),
+        ValueKind::Lookup => format!("what `{}` reads", value.name),
+        _ => format!("`{}`", value.name),
+    }
+}
+
+/// The first value of an event that is NaN, and is made from none that is.
+fn nan_origin(pixel: &Pixel, event: &PixelEvent) -> Option<usize> {
+    let is_inherited = |it: &Value| {
+        it.sources.iter().any(|&it| event.values[it].has_nan())
+            || it.texels.iter().any(|&it| pixel.texels[it].value.iter().any(|it| it.0.is_nan()))
+    };
+    event.values.iter().position(|it| it.has_nan() && !is_inherited(it))
+}
+
+fn first_nan(pixel: &Pixel, trail: &[usize]) -> Option<Cause> {
+    let events = trail.iter().rev().flat_map(|&texel| &pixel.texels[texel].events).copied();
+    let (event, at) = events
+        .filter(|&it| pixel.events[it].outcome == Outcome::Wrote)
+        .find_map(|it| Some((it, nan_origin(pixel, &pixel.events[it])?)))?;
+    let (values, title) = (&pixel.events[event].values, pixel.events[event].name());
+    let mut operands: Vec<_> =
+        values[at].sources.iter().map(|&it| format!("`{}` = {}", values[it].name, values[it].shown())).collect();
+    operands.dedup();
+    let from =
+        if operands.is_empty() { String::new() } else { format!(", from {}", glwhy_report::short_list(&operands, 4)) };
+    Some(Cause {
+        message: format!("NaN first appears in {} of {title}{from}", name_of(&values[at])),
+        event,
+        value: Some(at),
+    })
+}
+
+/// The alpha of a colour is left out.
+fn is_zero(value: &Value) -> bool {
+    let parts = if value.columns == 1 { 3 } else { usize::MAX };
+    !value.value.is_empty() && value.value.iter().take(parts).all(|it| it.0 == 0.0)
+}
+
+/// For a black output: the zero, made from no other, that most of its factors go back to.
+fn first_zero(pixel: &Pixel, event: usize) -> Option<Cause> {
+    let values = &pixel.events[event].values;
+    let is_colour = |it: &Value| {
+        it.kind == ValueKind::Output
+            && it.stage != "vertex"
+            && it.stage != "geometry"
+            && !it.name.starts_with("gl_FragDepth")
+    };
+    let output = values.iter().position(is_colour).filter(|&it| is_zero(&values[it]))?;
+    let (mut shares, mut origins) = (vec![0.0f64; output + 1], Vec::new());
+    shares[output] = 1.0;
+    for at in (0..=output).rev() {
+        let zeros: Vec<_> = values[at].factors.iter().copied().filter(|&it| is_zero(&values[it])).collect();
+        zeros.iter().for_each(|&it| shares[it] += shares[at] / zeros.len() as f64);
+        origins.extend((zeros.is_empty() && shares[at] > 0.0).then_some(at));
+    }
+    let at = origins.into_iter().max_by(|&a, &b| shares[a].total_cmp(&shares[b]))?;
+    let message =
+        format!("{} is black, and the zero first appears in {}", pixel.events[event].name(), name_of(&values[at]));
+    Some(Cause { message, event, value: Some(at) })
+}
+
+fn left_over(pixel: &Pixel, event: usize) -> Vec<Cause> {
+    let (values, title) = (&pixel.events[event].values, pixel.events[event].name());
+    let firsts = values.iter().enumerate().filter(|(at, it)| values[..*at].iter().all(|other| other.name != it.name));
+    let cause = |(at, value): (usize, &Value)| {
+        let when = if value.age == Age::EarlierFrame { " in the frame before" } else { "" };
+        let message =
+            format!("`{}` was set for {}{when}, and not again for {title}", value.name, value.left_by.as_ref()?.name());
+        Some(Cause { message, event, value: Some(at) })
+    };
+    firsts.filter_map(cause).collect()
+}
+
+/// The calls that covered a texel and left nothing there, the last first. Of a call's primitives, the one that got furthest.
+fn stopped(pixel: &Pixel, texel: usize) -> Vec<Cause> {
+    let calls = pixel.texels[texel].events.chunk_by(|&a, &b| pixel.events[a].number == pixel.events[b].number);
+    let furthest = calls.rev().filter_map(|call| call.iter().copied().max_by_key(|&it| pixel.events[it].outcome));
+    let cause = |event: usize| {
+        let own = &pixel.events[event];
+        let verb = match own.outcome {
+            Outcome::Wrote => return None,
+            Outcome::Depth | Outcome::Stencil => "hidden",
+            Outcome::Scissor => "cut off",
+            other => other.word(),
+        };
+        let value = own.values.iter().position(|it| it.kind == ValueKind::Discard);
+        Some(Cause { message: format!("{} is {verb} here: {}", own.name(), own.why_stopped()?), event, value })
+    };
+    furthest.filter_map(cause).collect()
+}

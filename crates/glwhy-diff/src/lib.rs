@@ -1,0 +1,14 @@
+//! Compares two captured frames, and names what changed.
+//!
+//! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` command.
+
+#![forbid(unsafe_code)]
+
+mod alignment;
+mod changes;
+mod difference;
+mod ranking;
+mod shaders;
+
+pub use difference::{Change, Difference, Side};
+pub use ranking::compare;

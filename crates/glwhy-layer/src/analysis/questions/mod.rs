@@ -1,0 +1,224 @@
+//! Answers `--why-pixel` and `--capture`: keeps the frames that are asked about, and examines each when it ends.
+//!
+//! A context that has never swapped ends a *round* whenever it reads back what it has drawn. Rounds stand in for frames.
+
+mod capture;
+mod pixel;
+mod schedule;
+
+use crate::base::call::InterceptedCall;
+use crate::base::host::send;
+use crate::replay::kept::{self, Builds, KeptFrame, Sighted};
+use crate::replay::{ProbeContext, Recording, Window, obstacle_to_repeating, with_repeat};
+use crate::tracker::record::numbers_of;
+use crate::tracker::{Tracker, begin_end};
+use glwhy_checks::history::NumberedCall;
+use glwhy_checks::words::counted;
+use glwhy_checks::{Call, Past, View};
+use glwhy_gl::Family;
+use glwhy_gl::consts::*;
+use glwhy_report::capture::EventKind;
+use glwhy_report::events::{Answer, AnswerContent, Event, Question, Standing};
+
+/// The first frame is kept through so many rounds, in case a swap ends it.
+const MOST_ROUNDS_OF_A_FRAME: u64 = 8;
+const MOST_IMMEDIATE_CALLS: usize = 1 << 20;
+/// Progress is told after so many events.
+const PROGRESS_STEP: usize = 256;
+
+#[derive(Default)]
+pub struct Questions {
+    frame: Option<Box<KeptFrame>>,
+    /// The call that began the running event.
+    running: Option<Past>,
+    /// The calls from a running `glBegin` on.
+    immediate: Option<(Recording, Vec<NumberedCall>)>,
+    /// The number of the call that ended the last round, and the first event after it.
+    round_end: (u64, usize),
+}
+
+/// Whether a call of this family may end a round.
+pub fn may_end_round(family: Family) -> bool {
+    matches!(family, Family::ReadPixels | Family::GetTexImage | Family::GetTexSubImage | Family::Flush | Family::Finish)
+}
+
+/// The image that a call reads back, or puts on the screen with no swap.
+fn shown_by(view: &View, call: &Call, window: Window) -> Option<Sighted> {
+    match call.family() {
+        Family::Flush | Family::Finish
+            if window.is_on_screen && view.int(GL_DOUBLEBUFFER) == Some(0) && view.draw_framebuffer().is_window() =>
+        {
+            kept::window_colours(view)
+        }
+        Family::Flush | Family::Finish => None,
+        _ => kept::read_by(view, call),
+    }
+}
+
+impl Questions {
+    pub fn new() -> Self {
+        Self { frame: schedule::frame_for(1), ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn is_keeping(&self) -> bool {
+        self.frame.is_some()
+    }
+
+    /// Before each call while [`Self::is_keeping`], and before any that [`may_end_round`].
+    pub fn before_call(&mut self, tracker: &mut Tracker, window: Window, intercepted: &InterceptedCall) {
+        let (call, family) = (&intercepted.call, intercepted.call.family());
+        if may_end_round(family) {
+            return self.end_round(tracker, window, call);
+        }
+        let Some(frame) = self.frame.as_mut().filter(|it| !it.is_running()) else { return };
+        let is_list = matches!(family, Family::CallList | Family::CallLists);
+        let is_draw = begin_end::is_draw(family)
+            || family == Family::Begin
+            || (is_list && !begin_end::is_list_without_pixels(tracker, intercepted));
+        let taken = Some(family)
+            .filter(|&it| it == Family::BindTexture)
+            .map(|_| call.words[1] as u32)
+            .filter(|&it| frame.owns_texture(it));
+        if !is_draw && !kept::is_event(family) && taken.is_none() {
+            return;
+        }
+        let (past, list_flaw) =
+            (tracker.past_of(intercepted), obstacle_to_repeating(tracker, call).filter(|_| is_list));
+        ProbeContext::enter(tracker, window, |context| match taken {
+            Some(name) => frame.give_up_texture(&context, name),
+            None if is_draw => frame.before_draw(&context, &past, list_flaw),
+            None => frame.before_call(&context, &past),
+        });
+        self.immediate = (family == Family::Begin && frame.is_running())
+            .then(|| (Recording::with_extra_room(MOST_IMMEDIATE_CALLS), Vec::new()));
+        self.running = frame.is_running().then_some(past);
+    }
+
+    /// After each call while [`Self::is_keeping`], before anything else makes calls.
+    pub fn after_call(
+        &mut self,
+        tracker: &mut Tracker,
+        window: Window,
+        intercepted: &InterceptedCall,
+        has_succeeded: bool,
+    ) {
+        if let Some((recording, calls)) = &mut self.immediate {
+            recording.add(&tracker.gl, &intercepted.call);
+            let (moment, func) = ((&tracker.past_of(intercepted)).into(), intercepted.call.function.func);
+            calls.extend((calls.len() < MOST_IMMEDIATE_CALLS).then(|| NumberedCall {
+                moment,
+                func,
+                numbers: numbers_of(&intercepted.call),
+            }));
+        }
+        let Some((past, frame)) =
+            self.running.take_if(|_| tracker.history.open_begin.is_none()).zip(self.frame.as_mut())
+        else {
+            return;
+        };
+        with_repeat(tracker, intercepted, None, |tracker, repeat| {
+            ProbeContext::enter(tracker, window, |context| {
+                self.immediate.take().map(|(recording, calls)| frame.set_immediate(context.view, recording, &calls));
+                frame.finish(&context, &past, repeat, has_succeeded);
+            });
+        });
+        if frame.events.len() % PROGRESS_STEP == PROGRESS_STEP - 1 {
+            send(Event::Progress(Some(format!(
+                "keeping frame {}: {}",
+                tracker.history.frame,
+                counted(frame.events.len() as u64, "event")
+            ))));
+        }
+    }
+
+    /// The same, once history has a call that succeeded.
+    pub fn after_record(&mut self, tracker: &mut Tracker, window: Window, intercepted: &InterceptedCall) {
+        if let Some(frame) = self.frame.as_mut().filter(|_| kept::is_event(intercepted.call.family())) {
+            let past = tracker.past_of(intercepted);
+            ProbeContext::enter(tracker, window, |context| frame.after_texture_change(&context, &past));
+        }
+    }
+
+    fn end_round(&mut self, tracker: &mut Tracker, window: Window, call: &Call) {
+        let history = &tracker.history;
+        let last = history.last_draw().into_iter().chain(history.last_of(&[
+            Family::Clear,
+            Family::ClearBuffer,
+            Family::BlitFramebuffer,
+        ]));
+        if history.frame > 1 || last.map(|past| past.order).max().unwrap_or(0) <= self.round_end.0 {
+            return;
+        }
+        let (round, order) = (history.rounds + 1, history.order);
+        let end = |context: ProbeContext| {
+            let shown = shown_by(&context.view, call, window)?;
+            self.answer(&context, Some(shown), round, false);
+            let stays = round < MOST_ROUNDS_OF_A_FRAME && schedule::frame_for(1).is_some();
+            self.frame.take_if(|_| !stays).map(|it| it.release(&context));
+            self.frame = self.frame.take().or_else(|| schedule::frame_for(round + 1));
+            self.round_end = (order, self.frame.as_ref().map_or(0, |it| it.events.len()));
+            Some(())
+        };
+        tracker.history.rounds += u64::from(ProbeContext::enter(tracker, window, end).flatten().is_some());
+    }
+
+    /// Just before the swap.
+    pub fn end_frame(&mut self, tracker: &mut Tracker, window: Window) {
+        let number = tracker.history.frame;
+        if self.is_keeping() {
+            let is_done = ProbeContext::enter(tracker, window, |context| {
+                self.answer(&context, kept::window_colours(&context.view), number, true);
+                self.frame.take().map(|it| it.release(&context));
+            });
+            for (question, _) in schedule::due(number).into_iter().filter(|_| is_done.is_none()) {
+                tell(
+                    question,
+                    AnswerContent::Refusal(format!(
+                        "frame {number} ends inside glBegin or a display list, or its context is lost"
+                    )),
+                    Standing::Refused,
+                    Vec::new(),
+                );
+            }
+        }
+        *self = Self { frame: schedule::frame_for(number + 1), ..Self::default() };
+    }
+
+    fn answer(&mut self, context: &ProbeContext, shown: Option<Sighted>, number: u64, is_swap: bool) {
+        let (Some(frame), mut builds) = (self.frame.as_mut(), Builds::default()) else { return };
+        let due = schedule::due(number);
+        let shown = shown.filter(|_| !due.is_empty()).map(|it| frame.shown(context, &it));
+        let has_draws = frame.events.iter().any(|it| it.kind != EventKind::Clear);
+        let mut notes = frame.notes();
+        if is_swap && context.view.history.rounds >= MOST_ROUNDS_OF_A_FRAME && number == 1 {
+            notes.push("the frame's events before its last read-back are missing".to_owned());
+        }
+        for (question, standing) in due {
+            let (content, sources) = match question {
+                Question::Pixel(index) => {
+                    pixel::answer(context, (frame, &mut builds), shown, schedule::pixel(index), number, notes.clone())
+                }
+                _ => capture::answer(
+                    context,
+                    frame,
+                    shown,
+                    (number, if is_swap { 0 } else { self.round_end.1 }),
+                    notes.clone(),
+                ),
+            };
+            let standing = match content {
+                AnswerContent::Refusal(_) => Standing::Refused,
+                _ if !is_swap || !has_draws => Standing::StandIn,
+                _ => standing,
+            };
+            tell(question, content, standing, sources);
+        }
+        builds.delete(&context.undo, &context.view);
+        send(Event::Progress(None));
+    }
+}
+
+fn tell(question: Question, content: AnswerContent, standing: Standing, sources: Vec<(String, String)>) {
+    send(Event::Answer(Answer { question, content, standing, sources }.into()));
+}

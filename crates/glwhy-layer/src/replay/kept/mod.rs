@@ -1,0 +1,38 @@
+//! A frame whose events can be looked at, and repeated with private objects, once it is over.
+//!
+//! Each event keeps its state and inputs as they were. A texture is copied only if the frame goes on to change it.
+//! Each target is read back where an event may have changed it, so every texel has a history.
+
+mod blocks;
+mod bounds;
+mod builds;
+mod compute;
+mod description;
+mod draw;
+mod frame;
+mod images;
+mod pieces;
+mod probe;
+mod programs;
+mod read_back;
+mod state;
+mod store;
+mod targets;
+mod texture_copy;
+mod textures;
+mod transfers;
+mod vertices;
+
+pub use builds::{Builds, Variant};
+pub use compute::trace_store;
+pub use description::{Given, describe_draw};
+pub use draw::KeptDraw;
+pub use frame::{Action, Event, KeptFrame, is_event};
+pub use images::{Aspect, Image, Storage};
+pub use probe::{Filter, Replay, Run, TexelProbe, Trace};
+pub use programs::KeptShader;
+pub use state::State;
+pub use store::{Purpose, digest_text};
+pub use targets::{Sighted, Source, Write, read_by, window_colours};
+pub use textures::TextureRead;
+pub use vertices::{Geometry, Part};

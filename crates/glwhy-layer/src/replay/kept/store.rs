@@ -1,0 +1,86 @@
+//! What the events of a frame share, and the memory that they may take.
+
+use super::programs::KeptProgram;
+use super::textures::Textures;
+use glwhy_checks::View;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// For copies of buffers and textures, and for the history of targets.
+const MOST_BYTES: u64 = 1 << 30;
+pub const NO_ROOM: &str = "the kept frame has reached its limit of 1 GiB";
+/// The driver is asked for so much at a time.
+const STRETCH: u64 = 8 << 20;
+
+/// What a frame is kept for.
+#[derive(Clone, Copy, Default)]
+pub struct Purpose {
+    /// Its events will be repeated, which takes their data and the history of each texel.
+    pub replays: bool,
+    /// It will be compared with another, which takes digests of textures.
+    pub compares: bool,
+}
+
+#[derive(Default)]
+pub struct Room {
+    used: u64,
+    pub is_exceeded: bool,
+}
+
+impl Room {
+    pub fn take(&mut self, bytes: u64) -> Result<(), &'static str> {
+        let used = self.used.checked_add(bytes).filter(|&it| it <= MOST_BYTES);
+        self.is_exceeded |= used.is_none();
+        used.map(|used| self.used = used).ok_or(NO_ROOM)
+    }
+}
+
+pub struct Bytes {
+    pub data: Vec<u8>,
+    pub digest: u64,
+}
+
+#[derive(Default)]
+pub struct Store {
+    pub purpose: Purpose,
+    pub room: Room,
+    /// By digest.
+    bytes: FxHashMap<u64, Arc<Bytes>>,
+    /// By name, and the number of the call that linked it.
+    pub programs: FxHashMap<(u32, u64), Arc<KeptProgram>>,
+    pub textures: Textures,
+    /// By buffer, the last event of this frame whose shaders could write it.
+    pub buffer_writers: FxHashMap<u32, usize>,
+}
+
+impl Store {
+    /// Equal bytes are held once.
+    pub fn keep(&mut self, data: Vec<u8>) -> Result<Arc<Bytes>, &'static str> {
+        let digest = xxh3_64(&data);
+        if !self.purpose.replays {
+            return Ok(Arc::new(Bytes { data, digest }));
+        } else if !self.bytes.contains_key(&digest) {
+            self.room.take(data.len() as u64)?;
+        }
+        Ok(self.bytes.entry(digest).or_insert_with(|| Arc::new(Bytes { data, digest })).clone())
+    }
+}
+
+/// Bytes of a buffer or, for buffer 0, of the program's memory.
+pub fn read_bytes(view: &View, buffer: u32, offset: u64, length: u64) -> Option<Vec<u8>> {
+    let mut all = Vec::new();
+    for start in (0..Some(length).filter(|&it| it <= MOST_BYTES)?).step_by(STRETCH as usize) {
+        all.append(&mut view.bytes_in(buffer, offset.checked_add(start)?, STRETCH.min(length - start))?);
+    }
+    Some(all)
+}
+
+/// Captures hold these, so neither the hash nor what it is given may change.
+pub fn digest_text(digest: u64) -> String {
+    format!("{digest:016x}")
+}
+
+pub fn digest_words(words: impl IntoIterator<Item = u32>) -> u64 {
+    xxh3_64(&words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+}

@@ -1,0 +1,116 @@
+//! Records who wrote which bytes, and who set each part of fixed function, while the user asks about a picture.
+
+use super::acted_on;
+use crate::base::call::InterceptedCall;
+use crate::base::memory;
+use crate::tracker::Tracker;
+use glwhy_checks::Call;
+use glwhy_checks::history::{Moment, NumberedCall};
+use glwhy_checks::state::Attribute;
+use glwhy_gl::consts::*;
+use glwhy_gl::{Arg, Family, Kind};
+
+/// A matrix that is never loaded afresh keeps only its last steps.
+const MOST_MATRIX_STEPS: usize = 32;
+
+type Note = fn(&mut Tracker, &Call, Moment) -> Option<()>;
+
+fn note_of(family: Family) -> Option<Note> {
+    use Family::*;
+    Some(match family {
+        BufferData | BufferStorage | BufferSubData | CopyBufferSubData | ClearBufferData | ClearBufferSubData => {
+            note_bytes
+        }
+        MapBuffer | MapBufferRange => note_bytes,
+        Light | LightModel | Material | Fog | TexEnv | TexGen | ClipPlane => note_parameter,
+        LoadIdentity | LoadMatrix | LoadTransposeMatrixd | LoadTransposeMatrixf | PushMatrix | PopMatrix => note_matrix,
+        MultMatrix | MultTransposeMatrixd | MultTransposeMatrixf | Translate | Rotate | Scale | Ortho | Frustum => {
+            note_matrix
+        }
+        _ => return None,
+    })
+}
+
+pub fn is_setter(family: Family) -> bool {
+    note_of(family).is_some()
+}
+
+/// For a call that has succeeded.
+pub fn note_setter(tracker: &mut Tracker, intercepted: &InterceptedCall) -> Option<()> {
+    let moment = Moment::from(&tracker.past_of(intercepted));
+    note_of(intercepted.call.family())?(tracker, &intercepted.call, moment)
+}
+
+fn note_bytes(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+    let (_, name) = acted_on(tracker, call)?;
+    let (writers, access) = (tracker.history.setters.bytes.entry(name).or_default(), call.uint(Arg::Access));
+    let is_write = match call.family() {
+        Family::BufferData | Family::BufferStorage => {
+            writers.clear();
+            call.pointer(Arg::Data) != Some(0)
+        }
+        Family::MapBuffer => access? != GL_READ_ONLY,
+        Family::MapBufferRange => access? & GL_MAP_WRITE_BIT != 0,
+        _ => true,
+    };
+    let range = super::buffers::bytes_named_by(call);
+    (is_write && !range.is_empty()).then(|| writers.insert(range, moment))
+}
+
+fn note_parameter(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+    let object = call.uint([Arg::Light, Arg::Plane, Arg::Coord]).unwrap_or(0);
+    let names = match call.uint(Arg::Pname).unwrap_or(0) {
+        GL_AMBIENT_AND_DIFFUSE => vec![GL_AMBIENT, GL_DIFFUSE],
+        name => vec![name],
+    };
+    tracker.history.setters.parameters.extend(names.into_iter().map(|name| ((call.family(), object, name), moment)));
+    Some(())
+}
+
+fn note_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+    use Family::*;
+    let chosen = tracker.history.last(MatrixMode).map_or(GL_MODELVIEW, |past| past.words[0] as u32);
+    let stack = tracker.history.setters.matrices.entry(call.uint(Arg::Mode).unwrap_or(chosen)).or_default();
+    let mut steps = stack.pop().unwrap_or_default();
+    match call.family() {
+        PopMatrix => return None,
+        PushMatrix => stack.push(steps.clone()),
+        family => {
+            let is_load = matches!(family, LoadIdentity | LoadMatrix | LoadTransposeMatrixd | LoadTransposeMatrixf);
+            steps.drain(..steps.len().saturating_sub(if is_load { 0 } else { MOST_MATRIX_STEPS }));
+            steps.push(NumberedCall { moment, func: call.function.func, numbers: numbers_of(call) });
+        }
+    }
+    stack.push(steps);
+    Some(())
+}
+
+/// The arguments of a call that sends a vertex or a matrix. The function's name tells what a pointer leads to.
+pub fn numbers_of(call: &Call) -> Vec<f64> {
+    let name = call.func().name().trim_end_matches('v');
+    let types = [
+        ("ub", GL_UNSIGNED_BYTE),
+        ("us", GL_UNSIGNED_SHORT),
+        ("ui", GL_UNSIGNED_INT),
+        ("b", GL_BYTE),
+        ("s", GL_SHORT),
+        ("i", GL_INT),
+        ("d", GL_DOUBLE),
+    ];
+    let component_type = types.iter().find(|it| name.ends_with(it.0)).map_or(GL_FLOAT, |it| it.1);
+    let one = Attribute { size: 1, component_type, ..Attribute::default() };
+    let count = match name.chars().find_map(|it| it.to_digit(10)) {
+        _ if name.contains("Matrix") => 16,
+        _ if call.family() == Family::Material && call.uint(Arg::Pname) != Some(GL_SHININESS) => 4,
+        _ if call.family() == Family::Rect => 2,
+        digit => digit.unwrap_or(1) as usize,
+    };
+    let numbers = |at: usize| match call.params()[at].kind {
+        Kind::Pointer => {
+            let bytes = memory::read(call.words[at], count * one.bytes() as usize).unwrap_or_default();
+            bytes.chunks(one.bytes() as usize).filter_map(|it| Some(one.decode(it)?[0].into())).collect()
+        }
+        _ => vec![call.float_at(at)],
+    };
+    (0..call.params().len()).flat_map(numbers).collect()
+}

@@ -1,0 +1,190 @@
+//! The answer to `--why-pixel`: what decides the pixel, the events behind it, and values on the shader's source.
+
+use super::{Colour, counted, printable_line};
+use crate::capture::EventKind;
+use crate::pixel::{Cause, Outcome, Pixel, PixelEvent, Value, ValueKind};
+use crate::{Finding, ShaderLine, value_text};
+use std::fmt::Write;
+
+/// What fits on a screen.
+const MOST_EVENTS: usize = 6;
+const MOST_LINES: usize = 8;
+const MOST_TEXELS: usize = 4;
+const WIDTH: usize = 110;
+
+/// With `is_whole`, every event and every value.
+pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
+    let mut text =
+        format!("pixel {},{} of frame {} is {}\n", pixel.x, pixel.y, pixel.frame, value_text(&pixel.colour, 1));
+    for (at, cause) in pixel.causes.iter().enumerate() {
+        match at == 0 || is_whole {
+            true => text += &super::finding(&cause_as_finding(pixel, cause), colour),
+            false => text += &printable_line(&format!("also: {}{}", cause.message, set_at(pixel, cause))),
+        }
+    }
+    let (trail, subject) = (pixel.trail(), pixel.subject());
+    let depths = subject
+        .into_iter()
+        .flat_map(|it| pixel.events[it].texels_read())
+        .filter(|&it| pixel.texels[it].is_depth)
+        .take(1);
+    let ends = trail.iter().enumerate().filter(|(at, _)| *at == 0 || at + MOST_TEXELS > trail.len()).map(|it| *it.1);
+    let texels: Vec<_> = if is_whole { (0..pixel.texels.len()).collect() } else { ends.chain(depths).collect() };
+    texels.iter().for_each(|&texel| text += &history(pixel, texel, is_whole));
+    let events: Vec<_> = if is_whole {
+        pixel.events.iter().collect()
+    } else {
+        subject.map(|it| &pixel.events[it]).into_iter().collect()
+    };
+    events.into_iter().for_each(|event| text += &values(event, is_whole));
+    pixel.notes.iter().for_each(|note| text += &printable_line(&format!("note: {note}")));
+    if !is_whole {
+        let all = pixel.events.iter().map(|it| it.values.len() as u64).sum();
+        let _ = writeln!(
+            text,
+            "--notes shows all {} and {}",
+            counted(pixel.events.len() as u64, "event"),
+            counted(all, "value")
+        );
+    }
+    text
+}
+
+fn set_at(pixel: &Pixel, cause: &Cause) -> String {
+    let event = &pixel.events[cause.event];
+    let place = cause.value.and_then(|it| event.values[it].set_at.as_ref()).or(event.set_at.as_ref());
+    place.map_or_else(|| format!(" ({})", event.short_place()), |it| format!(" (set at {})", it.short()))
+}
+
+/// In this form it is printed as findings are.
+pub fn cause_as_finding(pixel: &Pixel, cause: &Cause) -> Finding {
+    let event = &pixel.events[cause.event];
+    let value = cause.value.map(|it| &event.values[it]);
+    let quote = |it: &Value| {
+        let Value { origin, file, line, column, length, text, .. } = it.clone();
+        let message = if it.kind == ValueKind::Discard { String::new() } else { it.shown() };
+        ShaderLine { message, origin, file, line, column: Some(column), length: Some(length), text }
+    };
+    let set = value.and_then(|it| Some(it.set_at.as_ref()?.related(format!("`{}` set here", it.name))));
+    let stopper = event.stopped_by.iter().map(|it| it.place.related("this is in its way"));
+    Finding {
+        rule: "why-pixel".to_owned(),
+        message: cause.message.clone(),
+        location: event.location.clone(),
+        symbol: event.symbol.clone(),
+        label: event.caller.as_ref().map(|it| format!("from {it}")),
+        related: set.into_iter().chain(stopper).chain(event.set_at.iter().map(|it| it.related("set here"))).collect(),
+        shader: value.filter(|it| it.line > 0).map(quote).into_iter().collect(),
+        notes: value.and_then(|it| Some(format!("`{}`: {}", it.name, it.detail.as_ref()?))).into_iter().collect(),
+        ..Finding::default()
+    }
+}
+
+fn history(pixel: &Pixel, index: usize, is_whole: bool) -> String {
+    let texel = &pixel.texels[index];
+    let reader = texel.read_by.map(|it| format!(", read by {}", pixel.events[it].name())).unwrap_or_default();
+    let mut text = printable_line(&format!(
+        "{} at {},{} is {}{reader}:",
+        texel.target,
+        texel.x,
+        texel.y,
+        value_text(&texel.value, 1)
+    ));
+    let all = texel.events.iter().map(|&it| &pixel.events[it]).collect::<Vec<_>>();
+    // The far side of an object that shows tells nothing.
+    let is_plain = |event: &PixelEvent| {
+        event.outcome == Outcome::Culled
+            && all.iter().any(|it| it.number == event.number && it.outcome > Outcome::Culled)
+    };
+    let events: Vec<_> = all.iter().filter(|it| is_whole || !is_plain(it)).collect();
+    let left_out = if is_whole { 0 } else { events.len().saturating_sub(MOST_EVENTS) };
+    text.extend((left_out > 0).then(|| format!("  {} before these\n", counted(left_out as u64, "event"))));
+    text.extend(events.is_empty().then_some("  nothing in this frame covered it\n"));
+    for event in &events[left_out..] {
+        let word = if (event.kind, event.outcome) == (EventKind::Clear, Outcome::Wrote) {
+            "cleared"
+        } else {
+            event.outcome.word()
+        };
+        let result = if event.outcome == Outcome::Wrote { value_text(&event.result, 1) } else { String::new() };
+        let primitive = event.primitive.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+        text +=
+            &printable_line(&format!("  {word:9} {result:28} {}{primitive}, {}", event.title(), event.short_place()));
+        let blending =
+            event.blending.iter().filter(|_| event.outcome == Outcome::Wrote).map(|it| format!("blended with {it}"));
+        text.extend(
+            event
+                .why_stopped()
+                .filter(|_| is_whole)
+                .into_iter()
+                .chain(blending)
+                .map(|it| printable_line(&format!("{:12}{it}", ""))),
+        );
+    }
+    text
+}
+
+fn with_source(value: &Value) -> String {
+    let place = value.set_at.as_ref().map(|it| format!("set at {}", it.short()));
+    let facts: Vec<_> = value.detail.iter().cloned().chain(place).collect();
+    let own = if value.value.is_empty() && value.line == 0 {
+        value.name.clone()
+    } else {
+        format!("{} = {}", value.name, value.shown())
+    };
+    if facts.is_empty() { own } else { format!("{own}  [{}]", facts.join("; ")) }
+}
+
+fn values(event: &PixelEvent, is_whole: bool) -> String {
+    let is_same_line = |a: &Value, b: &Value| {
+        (&a.stage, a.vertex, &a.file, a.line) == (&b.stage, b.vertex, &b.file, b.line) && a.line > 0
+    };
+    let mut lines: Vec<_> = event.values.chunk_by(is_same_line).collect();
+    if !is_whole {
+        let last = lines.iter().rev().find(|it| it[0].line > 0).map(|it| &it[0].stage);
+        // The output repeats its last assignment.
+        lines.retain(|it| {
+            last.is_none_or(|stage| it[0].stage == *stage)
+                && it.iter().any(|it| it.kind != ValueKind::Output || event.kind == EventKind::Dispatch)
+        });
+        let (start, end) = (MOST_LINES / 2, lines.len().saturating_sub(MOST_LINES / 2));
+        lines.drain(start.min(end)..end);
+    }
+    let mut text = String::new();
+    let primitive = event.primitive.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+    text.extend(
+        (!lines.is_empty() || !event.notes.is_empty())
+            .then(|| printable_line(&format!("in {}{primitive}:", event.name()))),
+    );
+    for line in lines {
+        let first = &line[0];
+        if first.line == 0 {
+            text += &printable_line(&format!("  {}", with_source(first)));
+            continue;
+        }
+        let (file, vertex) = (
+            first.file.as_deref().map_or(&*first.origin, crate::file_name),
+            first.vertex.map(|it| format!(", vertex {it}")),
+        );
+        text +=
+            &printable_line(&format!("  {file}:{}{}: {}", first.line, vertex.unwrap_or_default(), first.text.trim()));
+        let mut rows = vec![String::new()];
+        let mut seen = Vec::new();
+        for item in line.iter().filter(|it| it.kind != ValueKind::Discard).map(with_source) {
+            if !seen.contains(&item) {
+                rows.extend(
+                    rows.last().is_some_and(|row| !row.is_empty() && row.len() + item.len() > WIDTH).then(String::new),
+                );
+                rows.last_mut().into_iter().for_each(|row| *row += &format!("   {item}"));
+                seen.push(item);
+            }
+        }
+        text.extend(
+            rows.iter()
+                .skip(if is_whole { 0 } else { rows.len().saturating_sub(3) })
+                .map(|row| printable_line(&format!("   {row}"))),
+        );
+    }
+    text.extend(event.notes.iter().map(|note| printable_line(&format!("  note: {note}"))));
+    text
+}
