@@ -9,6 +9,7 @@ mod dist_check;
 #[cfg(test)]
 mod import_circles;
 mod packages;
+mod plant;
 mod shell;
 
 use anyhow::{Result, bail};
@@ -20,7 +21,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   fmt [--check]      run rustfmt on every file that is not generated
   bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
   corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
-  dist [--check]     write the archive under target/dist; also build and run programs against it
+  plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
+dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
   package            check that the glwhy crate and the crates under it can be published
   install NAME...    install those of these Debian packages that are missing
@@ -36,6 +38,7 @@ fn main() -> Result<()> {
         ["fmt", rest @ ..] => format(rest),
         ["bench", rest @ ..] => bench::run(rest),
         ["corpus", rest @ ..] => corpus::run(rest),
+        ["plant", rest @ ..] => plant::run(rest),
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
         ["install", names @ ..] => packages::install(names),

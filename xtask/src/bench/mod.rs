@@ -1,6 +1,7 @@
 //! Measures what glwhy costs, beside apitrace and RenderDoc. `docs/performance.md` has the figures and the method.
 
 mod measure;
+mod questions;
 mod shaders;
 
 use crate::{dist, packages, shell};
@@ -34,6 +35,7 @@ const PARTS: &[(&str, Part)] = &[
     ("growth", Bench::growth),
     ("programs", Bench::programs),
     ("engine", Bench::engine),
+    ("questions", Bench::questions),
     ("glmark2", Bench::glmark2),
 ];
 

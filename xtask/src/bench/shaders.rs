@@ -28,16 +28,22 @@ impl Bench {
         Ok(())
     }
 
-    pub(super) fn engine(&self) -> Result<()> {
+    /// Gives its folder. `None` where it is not there.
+    pub(super) fn build_engine(&self) -> Result<Option<String>> {
         if !std::path::Path::new(ENGINE).is_dir() {
             row("the engine", format!("{ENGINE} is not there"));
-            return Ok(());
+            return Ok(None);
         }
         let libraries = ["libglfw3-dev", "libglm-dev", "libimgui-dev", "libstb-dev", "python3-glad"];
         packages::install(&[&["cmake", "xauth", "xvfb"], &libraries[..]].concat())?;
         let folder = format!("{}/engine", self.folder);
         shell::run(shell::command("cmake").args(["-S", ENGINE, "-B", &folder]).stdout(std::process::Stdio::null()))?;
         shell::run(shell::command("cmake").args(["--build", &folder, "-j2"]).stdout(std::process::Stdio::null()))?;
+        Ok(Some(folder))
+    }
+
+    pub(super) fn engine(&self) -> Result<()> {
+        let Some(folder) = self.build_engine()? else { return Ok(()) };
         for (cache, variable) in [("with", ""), ("without", COLD)] {
             let command = |launcher: &str| format!("FRAMES=1000 {variable} xvfb-run -a {launcher} {folder}/engine");
             let pairs = self.pairs(&command(""), &command(&self.glwhy_on_correct_program()), PAIRS_OF_LONGEST_RUNS)?;
