@@ -22,7 +22,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
   corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
   plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
-dist [--check]     write the archive under target/dist; also build and run programs against it
+  dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
   package            check that the glwhy crate and the crates under it can be published
   install NAME...    install those of these Debian packages that are missing

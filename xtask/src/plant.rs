@@ -138,9 +138,9 @@ pub fn run(arguments: &[&str]) -> Result<()> {
                 continue;
             }
             let mut diff = shell::command(glwhy());
-            let answer: Value = serde_json::from_slice(
-                &diff.current_dir(&folder).args(["diff", "--json", "-", "good.json", "bad.json"]).output()?.stdout,
-            )?;
+            let answer = diff.current_dir(&folder).args(["diff", "--json", "-", "good.json", "bad.json"]).output()?;
+            // A refusal counts as a miss.
+            let answer: Value = serde_json::from_slice(&answer.stdout).unwrap_or_default();
             let (first, mut found) = (&answer["differences"][0], Vec::new());
             ["good", "bad", "also"].into_iter().for_each(|key| lines_in(&first[key], &mut found));
             let is_handed_on = found

@@ -7,8 +7,11 @@ use crate::{ProcessKey, causes};
 use glwhy_report::capture::Capture;
 use glwhy_report::events::SiteId;
 use glwhy_report::pixel::Pixel;
-use glwhy_report::{Finding, Place};
-use std::collections::HashMap;
+use glwhy_report::{Finding, Location, Place};
+use std::collections::{HashMap, HashSet};
+
+/// The sites that a capture lists the lines of. A program with more gets no list, since half of one would mislead.
+const MOST_SITES: usize = 8192;
 
 /// What is known in answer to a question.
 #[derive(Clone)]
@@ -48,7 +51,9 @@ impl<'a, R: Resolver> Resolving<'a, R> {
 
     pub fn fill<'p>(&mut self, places: impl IntoIterator<Item = &'p mut Place>) {
         for place in places {
-            place.site.map(|site| *place = self.at(site));
+            if let Some(site) = place.site {
+                *place = self.at(site);
+            }
         }
     }
 
@@ -72,10 +77,18 @@ impl<'a, R: Resolver> Resolving<'a, R> {
         for (origin, text) in sources {
             let mut locate = candidates.locator(text);
             for value in pixel.events.iter_mut().flat_map(|it| &mut it.values).filter(|it| it.origin == *origin) {
-                locate(value.line).map(|(file, line)| (value.file, value.line) = (Some(file), line));
+                if let Some((file, line)) = locate(value.line) {
+                    (value.file, value.line) = (Some(file), line);
+                }
             }
         }
         Pixel { causes: causes::find(&pixel), ..pixel }
+    }
+
+    pub fn calls(&mut self, sites: &[SiteId]) -> Vec<Location> {
+        let (sites, mut seen) = (if sites.len() > MOST_SITES { &[] } else { sites }, HashSet::new());
+        let lines = sites.iter().filter_map(|&site| self.places.resolve(self.process, site, None).location);
+        lines.filter(|it| it.text.is_some() && seen.insert((it.file.clone(), it.line))).collect()
     }
 
     /// `sources` are in the order of its shaders.

@@ -7,6 +7,7 @@ use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
 use crate::{fold, mistakes, third_party};
+use glwhy_report::capture::Capture;
 use glwhy_report::events::{
     Answer, AnswerContent, ContextInfo, Event, Observation, ObservationId, Question, SiteId, Standing,
 };
@@ -32,7 +33,8 @@ pub struct Collector<R> {
     covered: HashMap<Key, Severity>,
     /// What was handed out and then withdrawn, with its [`Sighting::line`].
     retracted: HashMap<Key, Finding>,
-    answers: BTreeMap<Question, (ProcessKey, Answer)>,
+    /// Each with the sites that were known when it came.
+    answers: BTreeMap<Question, (ProcessKey, Answer, Vec<SiteId>)>,
     contexts: Vec<ContextInfo>,
     cuts: Vec<String>,
     losses: Vec<Loss>,
@@ -190,24 +192,25 @@ impl<R: Resolver> Collector<R> {
         if self
             .answers
             .get(&answer.question)
-            .is_none_or(|(_, known)| known.standing <= answer.standing && known.standing < Standing::Final)
+            .is_none_or(|(_, known, _)| known.standing <= answer.standing && known.standing < Standing::Final)
         {
-            self.answers.insert(answer.question, (process, answer));
+            self.answers.insert(answer.question, (process, answer, self.places.sites_of(process)));
         }
     }
 
     /// Whether no better answer to a question can come.
     pub fn is_settled(&self, question: Question) -> bool {
-        self.answers.get(&question).is_some_and(|(_, answer)| answer.standing == Standing::Final)
+        self.answers.get(&question).is_some_and(|(_, answer, _)| answer.standing == Standing::Final)
     }
 
     /// Takes the best answer to a question so far.
     pub fn answer(&mut self, question: Question) -> Option<Answered> {
-        let (process, Answer { content, sources, .. }) = self.answers.remove(&question)?;
+        let (process, Answer { content, sources, .. }, sites) = self.answers.remove(&question)?;
         let mut resolving = Resolving::new(&mut self.places, process);
         Some(match content {
             AnswerContent::Pixel(pixel) => Answered::Pixel(resolving.pixel(pixel, &sources, &mut self.shader_files)),
             AnswerContent::Capture(capture) => {
+                let capture = Capture { calls: resolving.calls(&sites), ..capture };
                 Answered::Capture(resolving.capture(capture, &sources, &mut self.shader_files))
             }
             AnswerContent::Refusal(reason) => Answered::Refusal(reason),

@@ -92,6 +92,13 @@ impl<R: Resolver> Places<R> {
         self.sites.insert((process, id), Site { addresses, script, steps });
     }
 
+    /// Those that a process has described so far, the oldest first.
+    pub fn sites_of(&self, process: ProcessKey) -> Vec<SiteId> {
+        let mut sites: Vec<_> = self.sites.keys().filter(|it| it.0 == process).map(|it| it.1).collect();
+        sites.sort_unstable_by_key(|it| it.0);
+        sites
+    }
+
     /// `called` is the GL function that was called there, where that is known.
     pub fn resolve(&mut self, process: ProcessKey, id: SiteId, called: Option<&str>) -> Place {
         let mut place = self.stack(process, id);

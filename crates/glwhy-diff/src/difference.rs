@@ -37,25 +37,36 @@ pub struct Side {
     pub shader: Option<ShaderLine>,
 }
 
+impl Change {
+    /// Whether they are too long for a headline.
+    pub fn has_long_values(&self) -> bool {
+        self.good.value.len() + self.bad.value.len() > 80
+    }
+}
+
 impl Difference {
     /// In this form it is printed as findings are.
     pub fn as_finding(&self) -> Finding {
         let Change { good, bad, .. } = &self.change;
         let own =
             bad.set_at.as_ref().or(good.set_at.as_ref()).filter(|_| bad.shader.is_none() && good.shader.is_none());
-        let mut notes = Vec::new();
+        let is_unsaid = self.change.has_long_values() && self.kind != "output" && bad.shader.is_none();
+        let mut notes: Vec<_> =
+            is_unsaid.then(|| format!("it is  {}\nit was {}", bad.value, good.value)).into_iter().collect();
         let earlier = good
             .set_at
             .as_ref()
             .filter(|good| own.is_some_and(|own| (&own.text, own.short()) != (&good.text, good.short())));
         let related: Vec<Related> = earlier.map(|it| it.related("in the good frame")).into_iter().collect();
-        let place = |it: &Side| it.set_at.as_ref().map(|it| format!(", set at {}", it.short())).unwrap_or_default();
+        let place = |it: &Side| it.set_at.as_ref().map(|it| format!(" ({})", it.short())).unwrap_or_default();
+        notes.extend(self.also.iter().map(|it| {
+            let earlier = if it.bad.set_at.is_none() { place(&it.good) } else { String::new() };
+            format!("{} is {}{}; it was {}{earlier}", it.name, it.bad.value, place(&it.bad), it.good.value)
+        }));
+        let event = self.event.short();
         notes.extend(
-            self.also
-                .iter()
-                .map(|it| format!("{} is {}{}; it was {}", it.name, it.bad.value, place(&it.bad), it.good.value)),
+            self.effect.iter().map(|it| if it.contains(&event) { it.clone() } else { format!("{it} ({event})") }),
         );
-        notes.extend(self.effect.iter().map(|it| format!("{it} ({})", self.event.short())));
         let more = self.count.saturating_sub(1 + self.others.len());
         notes.extend((self.count > 1).then(|| {
             format!(

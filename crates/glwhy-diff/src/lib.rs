@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod alignment;
+mod calls;
 mod changes;
 mod difference;
 mod ranking;

@@ -3,11 +3,11 @@
 use crate::alignment::code_of;
 use crate::changes::{Frames, Pair, any, have_same_mean, is_set_each_frame};
 use crate::difference::{Change, Difference, Side};
-use crate::shaders;
+use crate::{calls, shaders};
 use glwhy_report::capture::{
     BINDING, Capture, CapturedEvent, EventKind, Input, InputKind, Output, event_title, telling_title,
 };
-use glwhy_report::value_text;
+use glwhy_report::{Number, value_text};
 use rustc_hash::FxHashMap;
 
 const MOST_NAMED: usize = 5;
@@ -87,6 +87,7 @@ pub fn compare(good: &Capture, bad: &Capture) -> Vec<Difference> {
     }
     let mut all: Vec<_> = causes.all.into_iter().collect();
     all.sort_by(|(key, a), (other, b)| (a.rank, a.position, key).cmp(&(b.rank, b.position, other)));
+    all.iter_mut().take(1).for_each(|it| calls::add([good, bad], &mut it.1.difference));
     all.into_iter().map(|it| it.1.difference).collect()
 }
 
@@ -178,15 +179,28 @@ impl<'a> Causes<'a> {
         }
     }
 
+    /// For two matrices that differ in one column, its index and its values.
+    fn only_column<'p>(pair: &Pair<'p>) -> Option<(usize, [&'p [Number]; 2])> {
+        let [good, bad] = [pair[0]?, pair[1]?];
+        let is_matrix = |it: &Input| it.columns > 1 && it.value.is_empty() && it.numbers.len() == good.numbers.len();
+        let rows = Some(good.numbers.len() / usize::from(good.columns.max(1)))
+            .filter(|&it| it > 0 && is_matrix(good) && is_matrix(bad))?;
+        let mut changed =
+            good.numbers.chunks(rows).zip(bad.numbers.chunks(rows)).enumerate().filter(|(_, (a, b))| a != b);
+        changed.next().filter(|_| changed.next().is_none()).map(|(at, (good, bad))| (at, [good, bad]))
+    }
+
     fn change_of(frames: &Frames, pair: &Pair) -> Change {
         let elements = pair.map(|it| {
             it.and_then(|it| it.elements.as_deref()).map(|it| it.split(';').collect::<Vec<_>>()).unwrap_or_default()
         });
         let first = elements[0].iter().zip(&elements[1]).position(|(one, other)| one != other);
+        let column = Self::only_column(pair);
         let side = |side: usize| {
             let (capture, input) = (frames.both[side], pair[side]);
             let value = match (input, first) {
                 (_, Some(at)) => elements[side][at].to_owned(),
+                (Some(_), _) if let Some((_, values)) = column => value_text(values[side], 1),
                 (Some(Input { index: Some(index), made_by: Some(_), .. }), _) => {
                     format!("what this frame drew into {}", capture.targets[*index].name)
                 }
@@ -205,6 +219,7 @@ impl<'a> Causes<'a> {
             Side { value, set_at: input.and_then(|it| it.set_at).map(|it| capture.places[it].clone()), shader: None }
         };
         let name = any(pair).title();
+        let name = column.map_or_else(|| name.clone(), |(at, _)| format!("column {at} of {name}"));
         Change {
             name: first.map_or_else(|| name.clone(), |at| format!("element {at} of {name}")),
             good: side(0),
@@ -253,8 +268,12 @@ impl<'a> Causes<'a> {
                         .collect::<Vec<_>>(),
                 );
                 let change = also.remove(0);
-                let message =
-                    format!("{} is {}, and was {}, in {title}", change.name, change.bad.value, change.good.value);
+                let message = match change.has_long_values() {
+                    true => format!("{} differs in {title}", change.name),
+                    false => {
+                        format!("{} is {}, and was {}, in {title}", change.name, change.bad.value, change.good.value)
+                    }
+                };
                 let effect = (!is_idle)
                     .then(|| format!("{title} changes {}; it changed {}", output_text(bad), output_text(good)));
                 Difference { message, change, also, effect, ..Difference::default() }

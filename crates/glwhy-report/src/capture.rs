@@ -1,6 +1,6 @@
 //! What `--capture` saves of a frame: enough to compare it with another, with no GL.
 
-use crate::{Number, Picture, Place, value_text};
+use crate::{Location, Number, Picture, Place, value_text};
 use serde::{Deserialize, Serialize};
 
 /// Events name places, inputs, targets and shaders by their index here, since most are shared by many.
@@ -17,6 +17,8 @@ pub struct Capture {
     pub inputs: Vec<Input>,
     pub places: Vec<Place>,
     pub shaders: Vec<CapturedShader>,
+    /// The lines that have called GL up to this frame, in the order of their first calls.
+    pub calls: Vec<Location>,
     /// What is missing, and why.
     pub notes: Vec<String>,
 }
@@ -211,6 +213,9 @@ impl Input {
         let is_variable =
             self.kind >= InputKind::Attribute && self.kind != InputKind::Indices && !self.name.contains(' ');
         let name = if is_variable { format!("`{}`", self.name) } else { self.name.clone() };
+        if self.kind == InputKind::Indices && !self.part.is_empty() {
+            return format!("the {} of {name}", self.part);
+        }
         if self.part.is_empty() { name } else { format!("{name} {}", self.part) }
     }
 }

@@ -178,9 +178,14 @@ impl OtherEvent {
 }
 
 impl Pixel {
-    /// The last event that wrote a texel.
+    /// The last event that wrote a texel, leaving aside those that were blended in and changed nothing.
     pub fn writer_of(&self, texel: usize) -> Option<usize> {
-        self.texels[texel].events.iter().copied().rfind(|&it| self.events[it].outcome == Outcome::Wrote)
+        let writers = self.texels[texel].events.iter().copied().filter(|&it| self.events[it].outcome == Outcome::Wrote);
+        writers.reduce(|before, it| {
+            let (earlier, own) = (&self.events[before], &self.events[it]);
+            let is_idle = own.blending.is_some() && own.number != earlier.number && own.result == earlier.result;
+            if is_idle && earlier.kind == EventKind::Draw { before } else { it }
+        })
     }
 
     /// The texels that the pixel's colour came through: the pixel, the colour that weighs most in its writer, and so on.

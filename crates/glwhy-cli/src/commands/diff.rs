@@ -7,8 +7,8 @@ use crate::{json, stored};
 use anyhow::{Context, anyhow, bail};
 use glwhy_diff::Difference;
 use glwhy_report::capture::Capture;
-use glwhy_report::text::counted;
-use glwhy_report::{Finding, Picture, html};
+use glwhy_report::text::{self, counted};
+use glwhy_report::{Finding, Picture, Report, Severity, html};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -62,7 +62,7 @@ fn split(argument: &Path) -> anyhow::Result<(PathBuf, Option<u64>)> {
     Ok((path.into(), frame))
 }
 
-fn captures_in(path: &Path) -> anyhow::Result<Vec<Capture>> {
+fn with_captures(path: &Path) -> anyhow::Result<Report> {
     let report = stored::report(path).with_context(|| format!("cannot read {}", path.display()))?;
     if report.captures.is_empty() {
         let reason = report.remarks.iter().find(|it| it.starts_with("--capture"));
@@ -72,7 +72,7 @@ fn captures_in(path: &Path) -> anyhow::Result<Vec<Capture>> {
             reason.map_or("make one with `glwhy run --capture FRAME --json FILE`", |it| it)
         );
     }
-    Ok(report.captures)
+    Ok(report)
 }
 
 /// With no frame named, the only one, or else the one that the other side names.
@@ -92,11 +92,15 @@ fn choose<'c>(path: &Path, captures: &'c [Capture], [own, other]: [Option<u64>; 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let ((good_path, good_frame), (bad_path, bad_frame)) = (split(&arguments.good)?, split(&arguments.bad)?);
     let (goods, bads) = std::thread::scope(|scope| {
-        let bads = scope.spawn(|| (bad_path != good_path).then(|| captures_in(&bad_path)).transpose());
-        anyhow::Ok((captures_in(&good_path)?, bads.join().map_err(|_| anyhow!("cannot read {}", bad_path.display()))??))
+        let bads = scope.spawn(|| (bad_path != good_path).then(|| with_captures(&bad_path)).transpose());
+        anyhow::Ok((
+            with_captures(&good_path)?,
+            bads.join().map_err(|_| anyhow!("cannot read {}", bad_path.display()))??,
+        ))
     })?;
-    let good = choose(&good_path, &goods, [good_frame, bad_frame])?;
-    let bad = choose(&bad_path, bads.as_ref().unwrap_or(&goods), [bad_frame, Some(good.frame)])?;
+    let bads = bads.as_ref().unwrap_or(&goods);
+    let good = choose(&good_path, &goods.captures, [good_frame, bad_frame])?;
+    let bad = choose(&bad_path, &bads.captures, [bad_frame, Some(good.frame)])?;
     let forms: [(_, Form<Comparison>); 2] = [
         (&arguments.json, |comparison, writer| json::write_pretty(writer, comparison)),
         (&arguments.html, |it, writer| {
@@ -104,7 +108,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }),
     ];
     let files = Outputs::open(forms, [good_path, bad_path].map(|path| ("a report to be compared", path)))?;
-    let comparison = compare([good, bad], format!("diff {} {}", arguments.good.display(), arguments.bad.display()));
+    let mut comparison = compare([good, bad], format!("diff {} {}", arguments.good.display(), arguments.bad.display()));
+    comparison.remarks.splice(..0, new_faults(&goods, bads));
     if files.is_empty() {
         let mut console = Console::on_standard_output(Display { notes: true, ..arguments.display });
         let most = if arguments.display.notes { usize::MAX } else { MOST_SHOWN };
@@ -116,6 +121,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     files.write(&comparison)?;
     Ok(u8::from(!comparison.differences.is_empty()).into())
+}
+
+/// A call that fails, or a shader that does not compile, sets nothing that a capture could show.
+fn new_faults<'r>(good: &'r Report, bad: &'r Report) -> impl Iterator<Item = String> + 'r {
+    let is_new =
+        |it: &&Finding| it.severity > Severity::Note && good.findings.iter().all(|other| other.rule != it.rule);
+    let remark = |it| format!("only the bad run has {}", text::one_line(it).trim_end());
+    bad.findings.iter().filter(is_new).take(MOST_SHOWN).map(remark)
 }
 
 fn findings(comparison: &Comparison) -> Vec<Finding> {
@@ -132,6 +145,7 @@ fn compare(frames @ [good, bad]: [&Capture; 2], title: String) -> Comparison {
         .then(|| format!("the good frame is from {}, and the bad one from {}", good.renderer, bad.renderer));
     let verdict = match differences.len() as u64 {
         0 => "no difference: both frames show the same".to_owned(),
+        1 => "1 difference".to_owned(),
         count => format!("{}, the likeliest cause first", counted(count, "difference")),
     };
     let picture = |at: usize| {

@@ -26,7 +26,7 @@ pub struct Display {
     /// How to print findings [default: full]
     #[arg(long, value_enum)]
     pub format: Option<Format>,
-    /// Show notes too: things that are legal and perhaps meant
+    /// Show notes too (things that are legal and perhaps meant), and answers in full
     #[arg(long)]
     pub notes: bool,
     /// When to use colour; `auto` follows the terminal and NO_COLOR
@@ -106,15 +106,17 @@ impl Console {
         }
         let text = match self.display.format {
             Some(Format::Short) => text::one_line(finding),
-            Some(Format::Full) | None => {
-                text::finding(finding, self.colour) + &text::inputs(finding, self.display.notes) + "\n"
-            }
+            Some(Format::Full) | None => text::finding_with_inputs(finding, self.display.notes, self.colour) + "\n",
         };
         self.write(&text);
     }
 
     pub fn show_pixel(&mut self, pixel: &Pixel) {
-        self.write(&(text::pixel(pixel, self.display.notes, self.colour) + "\n"));
+        let text = match self.display.format {
+            Some(Format::Short) => text::pixel_in_short(pixel),
+            Some(Format::Full) | None => text::pixel(pixel, self.display.notes, self.colour) + "\n",
+        };
+        self.write(&text);
     }
 
     pub fn show_capture(&mut self, capture: &Capture) {

@@ -3,6 +3,7 @@
 mod bounds;
 mod commands;
 mod debugger;
+mod diff;
 mod endings;
 mod every_object;
 mod gate;
@@ -34,3 +35,5 @@ mod undefined;
 mod undefined_budget;
 mod undefined_effects;
 mod unnoticed;
+mod why_draw;
+mod why_pixel;

@@ -67,6 +67,21 @@ impl Program {
         program
     }
 
+    /// `main.c`, which starts a context, gives it the triangle of `example.h`, and then runs these statements.
+    pub fn drawing(api: &str, statements: &str) -> Self {
+        Self::from_source("main.c", &drawing_source(api, statements), &["-lEGL", "-lOpenGL"])
+    }
+
+    /// `tests/programs/scenes/NAME.c`, with each text replaced once.
+    pub fn scene(name: &str, edits: &[(&str, &str)]) -> Self {
+        let edit = |source: String, &(old, new): &(&str, &str)| {
+            assert!(source.contains(old), "{name}.c lacks {old}");
+            source.replacen(old, new, 1)
+        };
+        let source = edits.iter().fold(fs::read_to_string(format!("{PROGRAMS}/scenes/{name}.c")).unwrap(), edit);
+        Self::from_source(&format!("{name}.c"), &source, &[&format!("-I{PROGRAMS}/scenes"), "-lEGL", "-lOpenGL"])
+    }
+
     /// A program that exists already, with its arguments.
     pub fn command(words: &[&str]) -> Self {
         let folder = Rc::new(TempDir::new().unwrap());
@@ -185,6 +200,11 @@ impl From<Output> for Run {
             report: Report::default(),
         }
     }
+}
+
+/// The text of [`Program::drawing`].
+pub fn drawing_source(api: &str, statements: &str) -> String {
+    format!("#include \"example.h\"\nint main(void) {{ start({api}); triangle(); {statements} }}")
 }
 
 /// Insists that a committed file holds this text. With `GLWHY_UPDATE=1`, writes it instead.

@@ -1,14 +1,10 @@
 //! A warning about a draw needs an experiment that shows pixels at stake, and time to prove more than a passing state.
 
-use crate::support::{PROGRAMS, Program, Run};
+use crate::support::{PROGRAMS, Program, Run, drawing_source};
 use glwhy_report::Severity::{self, Note, Warning};
 
-fn source(statements: &str) -> String {
-    format!("#include \"example.h\"\nint main(void) {{ start(CORE_33); triangle(); {statements} }}")
-}
-
 fn program(statements: &str) -> Program {
-    Program::from_source("main.c", &source(statements), &["-lEGL", "-lOpenGL"])
+    Program::drawing("CORE_33", statements)
 }
 
 fn on_odd_driver(statements: &str) -> Program {
@@ -198,7 +194,7 @@ fn a_default_that_a_library_sets_shows_no_intent_to_blend() {
         let library = program.path(folder).join("set_up.so").display().to_string();
         program.shell_out(&["gcc", "-shared", "-fPIC", "set_up.c", "-o", &library, "-lOpenGL"]);
         let draws = r#"use_colour("", "vec4(1, 1, 0, 0.5)"); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, 3); }"#;
-        program.write("main.c", source(&format!("int set_up(void); set_up(); {draws}")));
+        program.write("main.c", drawing_source("CORE_33", &format!("int set_up(void); set_up(); {draws}")));
         program.shell_out(&["gcc", "-g", "-I", PROGRAMS, "main.c", "-o", "app", &library, "-lEGL", "-lOpenGL", "-lm"]);
         severity(&program.watch(&[]), "blending-half-set-up")
     };

@@ -3,6 +3,7 @@
 mod edits;
 mod fuel;
 mod outputs;
+mod repeat;
 mod words;
 
 pub use edits::{Edits, spelt};

@@ -212,13 +212,6 @@ impl<'a> Ranges<'a> {
 impl Shader {
     /// Whether writing an expression twice changes nothing, and reads nothing that a guard should have kept it from.
     pub(super) fn is_plain(&self, expr: ExprId) -> bool {
-        let is_itself = match self[expr].kind {
-            ExprKind::Assign { .. } | ExprKind::Unary(UnaryOp::Increment | UnaryOp::Decrement, _) => false,
-            ExprKind::Call(Callee::BuiltIn(name), _) => !name.to_ascii_lowercase().contains("atomic"),
-            ExprKind::Call(callee, _) => callee == Callee::Constructor,
-            ExprKind::Index { index, .. } => self[index].is_constant || self.counter_named_by(index).is_some(),
-            _ => true,
-        };
-        is_itself && self[expr].kind.operands().all(|it| self.is_plain(it))
+        self.is_repeatable(expr, &|index| self[index].is_constant || self.counter_named_by(index).is_some())
     }
 }

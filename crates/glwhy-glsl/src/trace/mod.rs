@@ -12,8 +12,6 @@ pub mod protocol;
 mod site;
 mod sources;
 mod step;
-#[cfg(test)]
-mod tests;
 
 pub use harness::Tracer;
 pub use lookup::Lookup;

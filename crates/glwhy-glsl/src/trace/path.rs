@@ -2,7 +2,7 @@
 
 use crate::flow::Shader;
 use crate::rewrite::{name_in_copy, spelt};
-use crate::tree::{Callee, ExprId, ExprKind, Scalar, Shape, Type, UnaryOp, VariableId};
+use crate::tree::{ExprId, ExprKind, Scalar, Shape, Type, VariableId};
 
 /// Stands for an index in [`Path::pattern`]. No GLSL token holds it.
 const BLANK: char = '@';
@@ -16,18 +16,6 @@ pub struct Path {
     pub indices: Vec<String>,
     /// The GLSL that gives its value, if that can be evaluated again.
     pub code: Option<String>,
-}
-
-/// Whether evaluating it once more changes nothing, and adds nothing to the trace.
-fn is_repeatable(shader: &Shader, expr: ExprId) -> bool {
-    let kind = &shader[expr].kind;
-    let is_own_pure = match *kind {
-        ExprKind::Assign { .. } | ExprKind::Unary(UnaryOp::Increment | UnaryOp::Decrement, _) => false,
-        ExprKind::Call(Callee::BuiltIn(name), _) => !name.to_lowercase().contains("atomic"),
-        ExprKind::Call(callee, _) => callee == Callee::Constructor,
-        _ => true,
-    };
-    is_own_pure && kind.operands().all(|it| is_repeatable(shader, it))
 }
 
 pub fn is_traceable(shape: Shape) -> bool {
@@ -52,7 +40,7 @@ impl Path {
                 let (mut path, code) = (Self::of(shader, base), spelt(shader, &shader[index].tokens));
                 if let Some(value) = shader[index].value {
                     return path.then(&format!("[{value}]"));
-                } else if is_repeatable(shader, index) {
+                } else if shader.is_repeatable(index, &|_| true) {
                     path.pattern += &format!("[{BLANK}]");
                     path.code = path.code.map(|base| format!("{base}[{code}]"));
                     path.indices.push(code);

@@ -23,7 +23,7 @@ pub fn card(number: usize, finding: &Finding, rule: Option<&RuleInfo>) -> Markup
                 ol.stages aria-label="Pipeline stages" { @for one in &finding.stages { (stage(one)) } }
             }
             @if !finding.inputs.is_empty() {
-                details open { summary { "Inputs" } pre.answer { (inputs(finding, true).trim_start_matches("   = inputs:\n")) } }
+                details open { summary { "Inputs" } pre.answer { (inputs(finding, true)) } }
             }
             (pictures(&finding.pictures))
             @if let Some(help) = &finding.help { p.help { strong { "Fix " } (prose(help)) } }

@@ -37,13 +37,13 @@ pub fn capture(capture: &Capture, is_whole: bool) -> String {
             let amount = if event.left_nothing() {
                 "NOTHING".to_owned()
             } else {
-                event.output.changed.map_or_else(String::new, |it| counted(it, "pixel"))
+                event.output.changed.map_or_else(String::new, |it| format!("{} changed", counted(it, "pixel")))
             };
-            text += &printable_line(&format!("  {amount:>16}  {title}, {place}{}", reason.unwrap_or_default()));
+            text += &printable_line(&format!("  {amount:>24}  {title}, {place}{}", reason.unwrap_or_default()));
         }
         text.extend(
             (shown.len() < pass.len())
-                .then(|| format!("  {:>16}  and {} more; --notes shows all\n", "", pass.len() - shown.len())),
+                .then(|| format!("  {:>24}  and {} more; --notes shows all\n", "", pass.len() - shown.len())),
         );
     }
     text.extend(capture.notes.iter().map(|note| printable_line(&format!("note: {note}"))));

@@ -9,13 +9,19 @@ const MOST_CALLERS: usize = 3;
 
 /// The finding with its source lines, ending in a line break.
 pub fn finding(finding: &Finding, colour: Colour) -> String {
+    finding_with_inputs(finding, false, colour)
+}
+
+/// With `is_whole`, all the inputs of a draw that was asked about.
+pub fn finding_with_inputs(finding: &Finding, is_whole: bool, colour: Colour) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
     let title = level.primary_title(printable(&finding.message)).id(printable(&finding.rule));
-    let footers = footers(finding).into_iter().filter(|(_, text)| !text.trim().is_empty());
+    let inputs = ("inputs", super::inputs(finding, is_whole).trim_end().to_owned());
+    let footers = footers(finding).into_iter().chain([inputs]).filter(|(_, text)| !text.trim().is_empty());
     let group = title
         .elements(snippets::of(finding))
         .elements(footers.map(|(name, text)| Level::NOTE.with_name(name).message(printable_lines(&text))));

@@ -30,14 +30,9 @@ pub fn inputs(finding: &Finding, is_whole: bool) -> String {
         };
         let origin =
             input.set_at.as_ref().map_or_else(|| "never set".to_owned(), |it| format!("set at {}{when}", it.short()));
-        printable_line(&format!("     {:width$}  {}  [{origin}]", input.name, input.value))
+        printable_line(&format!("{:width$}  {}  [{origin}]", input.name, input.value))
     };
     let rest = (shown.len() < finding.inputs.len())
-        .then(|| format!("     and {} more, which --notes shows\n", finding.inputs.len() - shown.len()));
-    (!finding.inputs.is_empty())
-        .then(|| "   = inputs:\n".to_owned())
-        .into_iter()
-        .chain(shown.iter().map(line))
-        .chain(rest)
-        .collect()
+        .then(|| format!("and {} more, which --notes shows\n", finding.inputs.len() - shown.len()));
+    shown.iter().map(line).chain(rest).collect()
 }

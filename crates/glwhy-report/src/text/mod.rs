@@ -11,9 +11,9 @@ mod span;
 mod summary;
 
 pub use capture::{capture, tally};
-pub use full::{call_line, finding};
+pub use full::{call_line, finding, finding_with_inputs};
 pub use inputs::inputs;
-pub use pixel::{cause_as_finding, pixel};
+pub use pixel::{cause_as_finding, pixel, pixel_in_short};
 pub use quotes::notes;
 pub use short::one_line;
 pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, other_lines, summary};

@@ -8,14 +8,28 @@ use std::fmt::Write;
 
 /// What fits on a screen.
 const MOST_EVENTS: usize = 6;
-const MOST_LINES: usize = 8;
+const MOST_LINES: usize = 6;
 const MOST_TEXELS: usize = 4;
 const WIDTH: usize = 110;
 
+fn heading(pixel: &Pixel) -> String {
+    format!("pixel {},{} of frame {} is {}\n", pixel.x, pixel.y, pixel.frame, value_text(&pixel.colour, 1))
+}
+
+/// One line for each cause, and one for the draw that the colour comes from.
+pub fn pixel_in_short(pixel: &Pixel) -> String {
+    let source = |event: usize| Cause {
+        message: format!("its colour comes from {}", pixel.events[event].name()),
+        event,
+        value: None,
+    };
+    let causes = pixel.causes.iter().cloned().chain(pixel.subject().map(source));
+    causes.fold(heading(pixel), |text, cause| text + &super::one_line(&cause_as_finding(pixel, &cause)))
+}
+
 /// With `is_whole`, every event and every value.
 pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
-    let mut text =
-        format!("pixel {},{} of frame {} is {}\n", pixel.x, pixel.y, pixel.frame, value_text(&pixel.colour, 1));
+    let mut text = heading(pixel);
     for (at, cause) in pixel.causes.iter().enumerate() {
         match at == 0 || is_whole {
             true => text += &super::finding(&cause_as_finding(pixel, cause), colour),
@@ -42,7 +56,7 @@ pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
         let all = pixel.events.iter().map(|it| it.values.len() as u64).sum();
         let _ = writeln!(
             text,
-            "--notes shows all {} and {}",
+            "--notes shows the whole answer: {} and {}",
             counted(pixel.events.len() as u64, "event"),
             counted(all, "value")
         );
@@ -140,6 +154,7 @@ fn values(event: &PixelEvent, is_whole: bool) -> String {
         (&a.stage, a.vertex, &a.file, a.line) == (&b.stage, b.vertex, &b.file, b.line) && a.line > 0
     };
     let mut lines: Vec<_> = event.values.chunk_by(is_same_line).collect();
+    let mut gap = None;
     if !is_whole {
         let last = lines.iter().rev().find(|it| it[0].line > 0).map(|it| &it[0].stage);
         // The output repeats its last assignment.
@@ -148,7 +163,7 @@ fn values(event: &PixelEvent, is_whole: bool) -> String {
                 && it.iter().any(|it| it.kind != ValueKind::Output || event.kind == EventKind::Dispatch)
         });
         let (start, end) = (MOST_LINES / 2, lines.len().saturating_sub(MOST_LINES / 2));
-        lines.drain(start.min(end)..end);
+        gap = Some((start, lines.drain(start.min(end)..end).count())).filter(|it| it.1 > 0);
     }
     let mut text = String::new();
     let primitive = event.primitive.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
@@ -156,7 +171,8 @@ fn values(event: &PixelEvent, is_whole: bool) -> String {
         (!lines.is_empty() || !event.notes.is_empty())
             .then(|| printable_line(&format!("in {}{primitive}:", event.name()))),
     );
-    for line in lines {
+    for (at, line) in lines.into_iter().enumerate() {
+        text.extend(gap.filter(|it| it.0 == at).map(|it| format!("  … {} left out\n", counted(it.1 as u64, "line"))));
         let first = &line[0];
         if first.line == 0 {
             text += &printable_line(&format!("  {}", with_source(first)));

@@ -119,7 +119,9 @@ impl Questions {
         };
         with_repeat(tracker, intercepted, None, |tracker, repeat| {
             ProbeContext::enter(tracker, window, |context| {
-                self.immediate.take().map(|(recording, calls)| frame.set_immediate(context.view, recording, &calls));
+                if let Some((recording, calls)) = self.immediate.take() {
+                    frame.set_immediate(context.view, recording, &calls);
+                }
                 frame.finish(&context, &past, repeat, has_succeeded);
             });
         });
@@ -155,7 +157,9 @@ impl Questions {
             let shown = shown_by(&context.view, call, window)?;
             self.answer(&context, Some(shown), round, false);
             let stays = round < MOST_ROUNDS_OF_A_FRAME && schedule::frame_for(1).is_some();
-            self.frame.take_if(|_| !stays).map(|it| it.release(&context));
+            if let Some(frame) = self.frame.take_if(|_| !stays) {
+                frame.release(&context);
+            }
             self.frame = self.frame.take().or_else(|| schedule::frame_for(round + 1));
             self.round_end = (order, self.frame.as_ref().map_or(0, |it| it.events.len()));
             Some(())
@@ -169,7 +173,9 @@ impl Questions {
         if self.is_keeping() {
             let is_done = ProbeContext::enter(tracker, window, |context| {
                 self.answer(&context, kept::window_colours(&context.view), number, true);
-                self.frame.take().map(|it| it.release(&context));
+                if let Some(frame) = self.frame.take() {
+                    frame.release(&context);
+                }
             });
             for (question, _) in schedule::due(number).into_iter().filter(|_| is_done.is_none()) {
                 tell(
@@ -194,18 +200,13 @@ impl Questions {
         if is_swap && context.view.history.rounds >= MOST_ROUNDS_OF_A_FRAME && number == 1 {
             notes.push("the frame's events before its last read-back are missing".to_owned());
         }
+        let span = (number, if is_swap { 0 } else { self.round_end.1 });
         for (question, standing) in due {
             let (content, sources) = match question {
                 Question::Pixel(index) => {
-                    pixel::answer(context, (frame, &mut builds), shown, schedule::pixel(index), number, notes.clone())
+                    pixel::answer(context, (frame, &mut builds), shown, schedule::pixel(index), span, notes.clone())
                 }
-                _ => capture::answer(
-                    context,
-                    frame,
-                    shown,
-                    (number, if is_swap { 0 } else { self.round_end.1 }),
-                    notes.clone(),
-                ),
+                _ => capture::answer(context, frame, shown, span, notes.clone()),
             };
             let standing = match content {
                 AnswerContent::Refusal(_) => Standing::Refused,

@@ -83,7 +83,9 @@ fn texts_of(draw: &KeptDraw, variant: Variant, tracer: Option<&Tracer>) -> Resul
     };
     // It joins the program whose outputs it reads.
     let joined = texts.iter_mut().max_by_key(|it| it.1.iter().map(|stage| rank(stage.0)).max());
-    joined.zip(fragment).map(|((_, stages), text)| stages.push((Fragment, text)));
+    if let Some((_, stages)) = joined {
+        stages.extend(fragment.map(|text| (Fragment, text)));
+    }
     Ok(texts)
 }
 

@@ -79,21 +79,24 @@ impl KeptDraw {
             let used = ProgramUse::take(&context.undo, draw, program, store, description);
             for (block, members) in program.blocks().zip(&used.program.members) {
                 let read = BlockRead::take(&block, (number, members.clone()), store, description);
-                kept.note(read).map(|it| kept.blocks.push(it));
+                let block = kept.note(read);
+                kept.blocks.extend(block);
             }
             let images =
                 used.program.uniforms.iter().filter(|it| matches!(it.glsl_type.opaque, Some(Opaque::Image { .. })));
             for image in images {
                 let bound = program.unit(image.location).and_then(|unit| draw.image_binding(unit));
                 let read = bound.map(|it| TextureRead::of_image(context, image.name.clone(), &it, store, description));
-                kept.note(read.ok_or("one of its images has no texture")).map(|it| kept.textures.push(it));
+                let image = kept.note(read.ok_or("one of its images has no texture"));
+                kept.textures.extend(image);
             }
             kept.flaw = kept.flaw.or(used.program.flaw);
             kept.programs.push(used);
         }
         for sampled in draw.textures() {
             let read = TextureRead::of_sampler(context, sampled, store, description);
-            kept.note(read).map(|it| kept.textures.push(it));
+            let texture = kept.note(read);
+            kept.textures.extend(texture);
         }
         if draw.call.family() == Family::DispatchCompute {
             kept.work_groups = kept.note(work_groups(draw).ok_or("its counts cannot be read back"));

@@ -150,7 +150,9 @@ impl Image {
             while let Some(first) = (from..row.len()).step_by(size).find(|&at| differs(old, at)) {
                 from = (first..row.len()).step_by(size).find(|&at| !differs(old, at)).unwrap_or(row.len());
                 change.runs.push(((start + first) as u32, changed.len() as u32));
-                change.old.extend(room.is_some().then_some(&old[first..from]).unwrap_or_default());
+                if room.is_some() {
+                    change.old.extend(&old[first..from]);
+                }
                 changed.extend(&row[first..from]);
             }
             old.copy_from_slice(row);

@@ -184,7 +184,7 @@ impl Textures {
         {
             if let Some((digest, mean)) = contents {
                 let text =
-                    format!("texels whose mean is {}", glwhy_report::vector_text(mean.iter().map(|&it| it as f32)));
+                    format!("an image with a mean of {}", glwhy_report::vector_text(mean.iter().map(|&it| it as f32)));
                 description.add(InputKind::Texture, &read.reader, part, set).floats(mean, 0).text(text).digest(*digest);
             }
         }

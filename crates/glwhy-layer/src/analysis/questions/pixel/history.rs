@@ -23,13 +23,15 @@ pub struct History<'f, 'a> {
     inputs: Inputs<'f>,
     pub fragments: Fragments<'f>,
     pub pixel: Pixel,
+    /// The events before this one belong to earlier rounds.
+    pub first: usize,
     /// By the frame's event, image and texel, the pixel's events.
     known: FxHashMap<(usize, usize, (i32, i32)), Vec<usize>>,
 }
 
 impl<'f, 'a> History<'f, 'a> {
     pub fn new(context: &'f ProbeContext<'a>, frame: &'f KeptFrame, fragments: Fragments<'f>, pixel: Pixel) -> Self {
-        Self { context, frame, inputs: Inputs::new(frame), fragments, pixel, known: FxHashMap::default() }
+        Self { context, frame, inputs: Inputs::new(frame), fragments, pixel, first: 0, known: FxHashMap::default() }
     }
 
     /// Adds the events to the pixel. Gives their indices, and what those that are new have read.
@@ -40,7 +42,7 @@ impl<'f, 'a> History<'f, 'a> {
         for (number, event) in frame.events[..read.before].iter().enumerate() {
             tests.note_clear(number);
             let is_here = |it: &Write| it.image == read.image && it.reach.covers(&Rect { x, y, width: 1, height: 1 });
-            let Some(slot) = event.writes.iter().position(is_here) else { continue };
+            let Some(slot) = event.writes.iter().position(is_here).filter(|_| number >= self.first) else { continue };
             let found = match &event.action {
                 Action::Draw(draw) if slot >= draw.drawn_images => self.of_store(number, draw, read),
                 Action::Draw(draw) => {

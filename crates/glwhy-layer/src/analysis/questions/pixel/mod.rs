@@ -29,13 +29,14 @@ struct Waiting {
     reader: Option<usize>,
 }
 
-/// `x` and `y` count from the top left. The answer comes with the text of the shaders that it quotes.
+/// `x` and `y` count from the top left, and `first` is the frame's first event. The answer comes with the text of the
+/// shaders that it quotes.
 pub fn answer(
     context: &ProbeContext,
     (frame, builds): (&KeptFrame, &mut Builds),
     shown: Option<usize>,
     (x, y): (u32, u32),
-    number: u64,
+    (number, first): (u64, usize),
     notes: Vec<String>,
 ) -> (AnswerContent, Vec<(String, String)>) {
     let refuse = |reason| (AnswerContent::Refusal(reason), Vec::new());
@@ -51,6 +52,7 @@ pub fn answer(
     };
     let pixel = Pixel { x, y, frame: number, colour: numbers(colour), notes, ..Pixel::default() };
     let mut history = History::new(context, frame, Fragments::new(builds), pixel);
+    history.first = first;
     follow(&mut history, Read { image: index, texel, before: frame.events.len(), weight: 1.0, value: None });
     let History { mut pixel, fragments, .. } = history;
     if image.changers(texel).contains(&frame.events.len()) {

@@ -201,7 +201,8 @@ impl<'f> Tests<'f> {
             if let Some((own, value)) = own.zip(held.value) {
                 // Within rounding, what really changed decides.
                 let order = if (own - value).abs() <= step { std::cmp::Ordering::Equal } else { own.total_cmp(&value) };
-                if !passes(function, order) && !(order.is_eq() && has_changed && held.writer != Some(number)) {
+                let is_seen_to_pass = order.is_eq() && has_changed && held.writer != Some(number);
+                if !passes(function, order) && !is_seen_to_pass {
                     let relation = if order.is_eq() { "the same".to_owned() } else { format!("{value:.6}") };
                     let reason =
                         format!("its depth {own:.6} fails {} against {relation}{}", name(function), origin(held));

@@ -8,11 +8,14 @@ use glwhy_report::pixel::{OtherEvent, Value, ValueKind};
 use glwhy_report::{Place, numbers, vector_text};
 use rustc_hash::FxHashMap;
 
+/// An input's kind, name and part.
+type Key<'f> = (InputKind, &'f str, &'f str);
+
 /// The inputs of a frame's events.
 pub struct Inputs<'f> {
     pub frame: &'f KeptFrame,
-    /// By kind, name and part, the draws that had it set just for them.
-    fresh: FxHashMap<(InputKind, &'f str, &'f str), Vec<(usize, &'f Given)>>,
+    /// For each input, the draws that had it set just for them.
+    fresh: FxHashMap<Key<'f>, Vec<(usize, &'f Given)>>,
 }
 
 /// What the shaders did for one fragment, or for one store.
@@ -50,10 +53,12 @@ impl<'f> Inputs<'f> {
     /// The draw that an input was set for, where the draws of the same program get values of their own.
     fn left_by(&self, number: usize, Given { input, .. }: &Given) -> Option<OtherEvent> {
         let events = &self.frame.events;
+        // State and vertex formats are set once for many objects on purpose.
+        let is_per_object = matches!(input.kind, InputKind::Uniform | InputKind::Texture);
         let others = self
             .fresh
             .get(&(input.kind, &*input.name, &*input.part))
-            .filter(|_| matches!(input.age, Age::EarlierDraw | Age::EarlierFrame))?;
+            .filter(|_| is_per_object && matches!(input.age, Age::EarlierDraw | Age::EarlierFrame))?;
         let others: Vec<_> =
             others.iter().filter(|it| events[it.0].objects.last() == events[number].objects.last()).collect();
         let has_own_values = others.iter().any(|it| it.1.input.shown() != input.shown());
