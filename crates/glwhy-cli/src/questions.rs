@@ -103,7 +103,10 @@ fn no_match(subject: &DrawSubject, mut names: Vec<String>, mut lines: Vec<(Strin
             lines.dedup();
             let nearest: Vec<_> =
                 lines.iter().take(MOST_OFFERED).map(|(file, line)| format!("{file}:{line}")).collect();
-            format!("no draw was made at {subject}; the nearest lines that draw are {}", nearest.join(", "))
+            format!(
+                "no draw was made at {subject} in the frames that were examined; the nearest lines that draw vertices are {}",
+                nearest.join(", ")
+            )
         }
         DrawSubject::Name(_) if names.is_empty() => {
             "no draw has a label or lies in a debug group; give the FILE:LINE of the draw".to_owned()

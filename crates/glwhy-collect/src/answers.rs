@@ -70,6 +70,7 @@ impl<'a, R: Resolver> Resolving<'a, R> {
                     .flat_map(|it| it.set_at.iter_mut().chain(it.left_by.as_mut().map(|it| &mut it.place))),
             );
         }
+        self.fill(pixel.unrepeated.iter_mut().map(|it| &mut it.event.place));
         let mut places: Vec<_> = self.known.iter().collect();
         places.sort_by_key(|it| it.0.0);
         let candidates = files

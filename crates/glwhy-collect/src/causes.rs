@@ -13,6 +13,7 @@ pub fn find(pixel: &Pixel) -> Vec<Cause> {
         first_nan(pixel, &trail).into_iter().chain(subject.and_then(|it| first_zero(pixel, it))).collect();
     causes.extend(subject.into_iter().flat_map(|it| left_over(pixel, it)).take(MOST_CAUSES));
     causes.extend(trail.iter().rev().flat_map(|&texel| stopped(pixel, texel)).take(MOST_CAUSES));
+    causes.extend(trail.iter().rev().flat_map(|&texel| unseen(pixel, texel)).take(1));
     causes
 }
 
@@ -57,15 +58,15 @@ fn is_zero(value: &Value) -> bool {
     !value.value.is_empty() && value.value.iter().take(parts).all(|it| it.0 == 0.0)
 }
 
+fn is_colour(value: &Value) -> bool {
+    value.kind == ValueKind::Output
+        && !["vertex", "geometry"].contains(&&*value.stage)
+        && !value.name.starts_with("gl_FragDepth")
+}
+
 /// For a black output: the zero, made from no other, that most of its factors go back to.
 fn first_zero(pixel: &Pixel, event: usize) -> Option<Cause> {
     let values = &pixel.events[event].values;
-    let is_colour = |it: &Value| {
-        it.kind == ValueKind::Output
-            && it.stage != "vertex"
-            && it.stage != "geometry"
-            && !it.name.starts_with("gl_FragDepth")
-    };
     let output = values.iter().position(is_colour).filter(|&it| is_zero(&values[it]))?;
     let (mut shares, mut origins) = (vec![0.0f64; output + 1], Vec::new());
     shares[output] = 1.0;
@@ -108,4 +109,14 @@ fn stopped(pixel: &Pixel, texel: usize) -> Vec<Cause> {
         Some(Cause { message: format!("{} is {verb} here: {}", own.name(), own.why_stopped()?), event, value })
     };
     furthest.filter_map(cause).collect()
+}
+
+/// The draws that were blended into a texel and changed nothing, the last first.
+fn unseen(pixel: &Pixel, texel: usize) -> impl Iterator<Item = Cause> {
+    pixel.writers_of(texel).into_iter().rev().filter(|it| it.1).map(|(event, _)| {
+        let own = &pixel.events[event];
+        let value = own.values.iter().position(is_colour);
+        let colour = value.map(|it| format!(": its colour is {}", own.values[it].shown())).unwrap_or_default();
+        Cause { message: format!("{} is blended in, and changes nothing here{colour}", own.name()), event, value }
+    })
 }

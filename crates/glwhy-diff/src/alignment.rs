@@ -2,7 +2,7 @@
 
 use glwhy_report::Place;
 use glwhy_report::capture::{Capture, CapturedEvent, Input, InputKind, label_in};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
@@ -15,15 +15,18 @@ enum Feature {
     Shaders,
     Values,
     Positions,
+    /// The values that the other frame has somewhere too. That leaves out a camera which has moved.
+    KnownValues,
 }
 
 /// Events are paired by each set in turn, in their order where several are alike.
-const ROUNDS: [&[Feature]; 15] = {
+const ROUNDS: [&[Feature]; 16] = {
     use Feature::*;
     [
         &[Names, Code, Geometry, Shaders, Values],
         &[Names, Geometry, Shaders, Values],
         &[Names, Code, Geometry, Shaders, Positions],
+        &[Names, Code, Geometry, Shaders, KnownValues],
         &[Names, Code, Geometry, Shaders],
         &[Names, Code, Positions],
         &[Names, Code, Geometry],
@@ -51,7 +54,7 @@ pub fn code_of(place: &Place) -> u64 {
     hash((bare(&place.text), place.caller.as_ref().map(|it| bare(&it.text)), functions))
 }
 
-fn features(capture: &Capture) -> Vec<[u64; 6]> {
+fn input_hashes(capture: &Capture) -> Vec<u64> {
     let of_input = |it: &Input| match &it.digest {
         _ if it.is_means || it.made_by.is_some() || (it.kind == InputKind::Target && it.part.is_empty()) => 0,
         Some(digest) => hash((&it.name, &it.part, digest)),
@@ -62,8 +65,13 @@ fn features(capture: &Capture) -> Vec<[u64; 6]> {
             it.numbers.iter().map(|it| (it.0 as f32).to_bits()).collect::<Vec<_>>(),
         )),
     };
-    let (inputs, codes): (Vec<_>, Vec<_>) =
-        (capture.inputs.iter().map(of_input).collect(), capture.places.iter().map(code_of).collect());
+    capture.inputs.iter().map(of_input).collect()
+}
+
+/// `inputs` are the hashes of its own, and `others` those of the other frame.
+fn features(capture: &Capture, inputs: &[u64], others: &[u64]) -> Vec<[u64; 7]> {
+    let (others, codes): (FxHashSet<_>, Vec<_>) =
+        (others.iter().collect(), capture.places.iter().map(code_of).collect());
     let of_event = |event: &CapturedEvent| {
         let sum = |test: fn(&Input) -> bool| {
             event
@@ -81,6 +89,7 @@ fn features(capture: &Capture) -> Vec<[u64; 6]> {
             sum(|it| it.kind == InputKind::Shader),
             sum(|_| true),
             hash(&event.output.positions),
+            event.inputs.iter().map(|&it| inputs[it]).filter(|it| others.contains(it)).fold(0, u64::wrapping_add),
         ]
     };
     capture.events.iter().map(of_event).collect()
@@ -95,7 +104,8 @@ pub struct Alignment {
 
 impl Alignment {
     pub fn of(frames: [&Capture; 2]) -> Self {
-        let (all, mut partners) = (frames.map(features), frames.map(|it| vec![None; it.events.len()]));
+        let (inputs, mut partners) = (frames.map(input_hashes), frames.map(|it| vec![None; it.events.len()]));
+        let all = [0, 1].map(|side| features(frames[side], &inputs[side], &inputs[1 - side]));
         for round in ROUNDS {
             let key = |side: usize, at: usize| {
                 (frames[side].events[at].kind, round.iter().map(|&it| all[side][at][it as usize]).collect::<Vec<_>>())

@@ -64,7 +64,11 @@ impl<'a> Frames<'a> {
     }
 
     fn differs(&self, pair: &Pair) -> bool {
-        let [Some(good), Some(bad)] = pair else { return !self.follows_from_lone_event(pair) };
+        // A texture that is incomplete has no format to describe.
+        let [Some(good), Some(bad)] = pair else {
+            return (any(pair).kind, &*any(pair).part) != (InputKind::Texture, "format")
+                && !self.follows_from_lone_event(pair);
+        };
         let is_incomplete = |it: &Input| it.value.starts_with("incomplete");
         match (&good.digest, &bad.digest) {
             _ if good.kind != InputKind::Shader && (good.index.is_some() || bad.index.is_some()) => {
@@ -174,7 +178,7 @@ fn without_consequences(mut changes: Vec<Vec<Pair>>) -> Vec<Vec<Pair>> {
         let has_other_elements = parts[0][0].map(|it| &it.value) != parts[0][1].map(|it| &it.value);
         match lead.kind {
             Attribute | Indices if has_other_array || has_other_program => false,
-            Attribute | Indices if lead.part.is_empty() && has_other_range => false,
+            Attribute | Indices if (lead.part.is_empty() || is_lone) && has_other_range => false,
             Attribute => !(lead.part.is_empty() && has_other_indices && has_other_elements),
             Texture | Block | Uniform => !has_other_program,
             Target => !(is_lone && (has_other_state || has_other_range)),

@@ -10,6 +10,7 @@ mod changes;
 mod difference;
 mod ranking;
 mod shaders;
+mod wording;
 
 pub use difference::{Change, Difference, Side};
 pub use ranking::compare;

@@ -3,14 +3,12 @@
 use crate::alignment::code_of;
 use crate::changes::{Frames, Pair, any, have_same_mean, is_set_each_frame};
 use crate::difference::{Change, Difference, Side};
+use crate::wording::{change_of, kind_name, output_text, titles};
 use crate::{calls, shaders};
-use glwhy_report::capture::{
-    BINDING, Capture, CapturedEvent, EventKind, Input, InputKind, Output, event_title, telling_title,
-};
-use glwhy_report::{Number, value_text};
+use glwhy_report::capture::{BINDING, Capture, EventKind, Input, InputKind, Output};
 use rustc_hash::FxHashMap;
 
-const MOST_NAMED: usize = 5;
+const MOST_NAMED: usize = 3;
 const MOST_ALSO: usize = 6;
 
 /// The likeliest first.
@@ -22,8 +20,14 @@ enum Rank {
     Likely,
     /// Another order, or a value that is set in each frame and has taken a leap.
     Possible,
+    /// The same for a matrix, which is what cameras and objects move by.
+    Placing,
     /// It changes in every frame, as a camera does.
     Animated,
+    /// The same for a matrix.
+    Moving,
+    /// It is what shaders made of earlier frames.
+    CarriedOver,
     /// Its events are not seen to give another output.
     Idle,
 }
@@ -41,32 +45,8 @@ struct Cause {
 
 struct Causes<'a> {
     frames: &'a Frames<'a>,
+    titles: [Vec<String>; 2],
     all: FxHashMap<Key, Cause>,
-}
-
-fn title(capture: &Capture, event: &CapturedEvent) -> String {
-    telling_title(&event_title(event.kind, &event.groups, &event.objects), &capture.places[event.place].short())
-}
-
-fn kind_name(kind: InputKind) -> &'static str {
-    match kind {
-        InputKind::Target => "target",
-        InputKind::Shader => "shader",
-        InputKind::Argument => "argument",
-        InputKind::State => "state",
-        InputKind::Attribute | InputKind::Indices => "vertices",
-        InputKind::Texture => "texture",
-        InputKind::Block => "block",
-        InputKind::Uniform => "uniform",
-    }
-}
-
-fn output_text(output: &Output) -> String {
-    match output.changed {
-        Some(0) => format!("nothing ({})", output.why_nothing()),
-        Some(pixels) => format!("{pixels} pixels, to a mean of {}", value_text(&output.mean, 1)),
-        None => "what cannot be read back".to_owned(),
-    }
 }
 
 /// Empty if both frames show the same.
@@ -78,7 +58,7 @@ pub fn compare(good: &Capture, bad: &Capture) -> Vec<Difference> {
         return Vec::new();
     }
     let frames = Frames::new([good, bad]);
-    let mut causes = Causes { frames: &frames, all: FxHashMap::default() };
+    let mut causes = Causes { frames: &frames, titles: [good, bad].map(titles), all: FxHashMap::default() };
     frames.alignment.pairs().for_each(|events| causes.add_inputs(events));
     causes.add_lone_events();
     causes.add_moves();
@@ -115,18 +95,12 @@ impl<'a> Causes<'a> {
         make: impl FnOnce(&str) -> Difference,
     ) {
         let capture = self.frames.both[event.0];
-        let own = &capture.events[event.1];
+        let (own, title) = (&capture.events[event.1], &self.titles[event.0][event.1]);
         let kind = key.0;
         let first = || {
             let (groups, objects) = (own.groups.clone(), own.objects.clone());
-            let difference = Difference {
-                kind,
-                count: 1,
-                event: capture.places[own.place].clone(),
-                groups,
-                objects,
-                ..make(&title(capture, own))
-            };
+            let difference =
+                Difference { kind, count: 1, event: capture.places[own.place].clone(), groups, objects, ..make(title) };
             Cause { rank, position, last_event: event, difference }
         };
         match self.all.get_mut(&key) {
@@ -138,8 +112,7 @@ impl<'a> Causes<'a> {
             }
             Some(known) if known.last_event != event => {
                 let others = &mut known.difference.others;
-                others
-                    .extend((others.len() < MOST_NAMED).then(|| title(capture, own)).filter(|it| !others.contains(it)));
+                others.extend((others.len() < MOST_NAMED).then(|| title.clone()));
                 (known.difference.count, known.last_event) = (known.difference.count + 1, event);
             }
             Some(_) => {}
@@ -161,7 +134,9 @@ impl<'a> Causes<'a> {
         };
         let [good, bad] = self.outputs(events);
         let is_leap = |(one, other): (u64, u64)| one.min(other) < one.max(other) / 4;
+        let by_shape = |plain, matrix| if input.columns > 1 { matrix } else { plain };
         match () {
+            () if pair.iter().all(|it| it.is_some_and(|it| it.is_carried_over)) => Rank::CarriedOver,
             () if !is_quantity || !is_set_each_frame(pair) || one != other || oddity(pair[0]) != oddity(pair[1]) => {
                 Rank::Deliberate
             }
@@ -173,57 +148,9 @@ impl<'a> Causes<'a> {
             () if good.changed.zip(bad.changed).is_some_and(is_leap)
                 || self.frames.both[0].frame == self.frames.both[1].frame =>
             {
-                Rank::Possible
+                by_shape(Rank::Possible, Rank::Placing)
             }
-            () => Rank::Animated,
-        }
-    }
-
-    /// For two matrices that differ in one column, its index and its values.
-    fn only_column<'p>(pair: &Pair<'p>) -> Option<(usize, [&'p [Number]; 2])> {
-        let [good, bad] = [pair[0]?, pair[1]?];
-        let is_matrix = |it: &Input| it.columns > 1 && it.value.is_empty() && it.numbers.len() == good.numbers.len();
-        let rows = Some(good.numbers.len() / usize::from(good.columns.max(1)))
-            .filter(|&it| it > 0 && is_matrix(good) && is_matrix(bad))?;
-        let mut changed =
-            good.numbers.chunks(rows).zip(bad.numbers.chunks(rows)).enumerate().filter(|(_, (a, b))| a != b);
-        changed.next().filter(|_| changed.next().is_none()).map(|(at, (good, bad))| (at, [good, bad]))
-    }
-
-    fn change_of(frames: &Frames, pair: &Pair) -> Change {
-        let elements = pair.map(|it| {
-            it.and_then(|it| it.elements.as_deref()).map(|it| it.split(';').collect::<Vec<_>>()).unwrap_or_default()
-        });
-        let first = elements[0].iter().zip(&elements[1]).position(|(one, other)| one != other);
-        let column = Self::only_column(pair);
-        let side = |side: usize| {
-            let (capture, input) = (frames.both[side], pair[side]);
-            let value = match (input, first) {
-                (_, Some(at)) => elements[side][at].to_owned(),
-                (Some(_), _) if let Some((_, values)) = column => value_text(values[side], 1),
-                (Some(Input { index: Some(index), made_by: Some(_), .. }), _) => {
-                    format!("what this frame drew into {}", capture.targets[*index].name)
-                }
-                (Some(input), _)
-                    if input.digest.is_some() && pair[1 - side].is_some_and(|it| it.value == input.value) =>
-                {
-                    format!(
-                        "{} with digest {}",
-                        input.value,
-                        input.digest.iter().flat_map(|it| it.chars().take(6)).collect::<String>()
-                    )
-                }
-                (Some(input), _) => input.shown(),
-                (None, _) => "not set".to_owned(),
-            };
-            Side { value, set_at: input.and_then(|it| it.set_at).map(|it| capture.places[it].clone()), shader: None }
-        };
-        let name = any(pair).title();
-        let name = column.map_or_else(|| name.clone(), |(at, _)| format!("column {at} of {name}"));
-        Change {
-            name: first.map_or_else(|| name.clone(), |at| format!("element {at} of {name}")),
-            good: side(0),
-            bad: side(1),
+            () => by_shape(Rank::Animated, Rank::Moving),
         }
     }
 
@@ -264,7 +191,7 @@ impl<'a> Causes<'a> {
                         .iter()
                         .skip(usize::from(!also.is_empty()))
                         .take(MOST_ALSO)
-                        .map(|it| Self::change_of(frames, it))
+                        .map(|it| change_of(frames, it))
                         .collect::<Vec<_>>(),
                 );
                 let change = also.remove(0);
@@ -338,10 +265,8 @@ impl<'a> Causes<'a> {
             else {
                 continue;
             };
-            let ([now, then], passed) = (
-                if other < bad { ["after", "before"] } else { ["before", "after"] },
-                title(frames.both[1], &frames.both[1].events[other]),
-            );
+            let ([now, then], passed) =
+                (if other < bad { ["after", "before"] } else { ["before", "after"] }, self.titles[1][other].clone());
             let change = |own: [usize; 2], name: String, [now, then]: [&str; 2]| Change {
                 name,
                 good: self.own_side(0, own[0], then.to_owned()),
@@ -349,7 +274,7 @@ impl<'a> Causes<'a> {
             };
             let (own, also) = (
                 change([good, bad], "its place in the frame".to_owned(), [now, then]),
-                vec![change([partner, other], passed.clone(), [then, now])],
+                vec![change([partner, other], format!("the place of {passed}"), [then, now])],
             );
             let code = code_of(&frames.both[1].places[frames.both[1].events[bad].place]);
             self.add(("order", String::new(), [Some(code), None]), (Rank::Possible, bad), (1, bad), |title| {
@@ -394,7 +319,7 @@ impl<'a> Causes<'a> {
         let effect = Some(format!("it changes {}; it changed {}", change.bad.value, change.good.value));
         self.add(("output", String::new(), [None; 2]), (Rank::Animated, events[1]), (1, events[1]), |title| {
             Difference {
-                message: format!("{title} has the same inputs in both frames: {reason}"),
+                message: format!("{title} differs, and none of the inputs that are compared does: {reason}"),
                 change,
                 effect,
                 ..Difference::default()

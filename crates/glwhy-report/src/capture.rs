@@ -79,6 +79,9 @@ pub struct Output {
     pub positions: Option<String>,
     /// Why it left nothing, such as "all 12 triangles are culled".
     pub fate: Option<String>,
+    /// Whether it changed nothing in a target that still held the frame before.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub repeats_last_frame: bool,
 }
 
 /// One level and layer of a texture, a renderbuffer, or a buffer of the window, as the frame left it.
@@ -106,6 +109,14 @@ pub enum InputKind {
     Texture,
     Block,
     Uniform,
+}
+
+impl InputKind {
+    /// Lower for those that more often explain a wrong picture.
+    pub fn rank(self) -> usize {
+        let first = [Self::Texture, Self::Uniform, Self::Block, Self::Attribute, Self::Indices];
+        first.iter().position(|&it| it == self).unwrap_or(first.len())
+    }
 }
 
 /// When an input was set, seen from the event that has it.
@@ -149,6 +160,9 @@ pub struct Input {
     /// For contents that this frame made: the event that last wrote them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub made_by: Option<usize>,
+    /// Whether they are contents that shaders made before this frame, or in another context.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_carried_over: bool,
     /// The target or the shader that it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
@@ -184,7 +198,7 @@ pub const BINDING: &str = "binding";
 
 impl CapturedEvent {
     pub fn left_nothing(&self) -> bool {
-        self.kind == EventKind::Draw && self.output.changed == Some(0)
+        self.kind == EventKind::Draw && self.output.changed == Some(0) && !self.output.repeats_last_frame
     }
 }
 
@@ -193,6 +207,7 @@ impl Output {
     pub fn why_nothing(&self) -> &str {
         match (&self.fate, self.written) {
             (Some(fate), _) => fate,
+            _ if self.repeats_last_frame => "the target held the same from the frame before",
             (None, Some(0)) => "no fragment passed the tests",
             (None, Some(_)) => "it wrote what was there already",
             (None, None) => "it changed no pixel",

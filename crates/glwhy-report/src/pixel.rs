@@ -21,6 +21,8 @@ pub struct Pixel {
     pub texels: Vec<Texel>,
     /// In the order of the frame.
     pub events: Vec<PixelEvent>,
+    /// Calls that changed none of the texels, and of which it is not known whether they covered one.
+    pub unrepeated: Vec<Unrepeated>,
     /// What is missing, and why.
     pub notes: Vec<String>,
 }
@@ -103,7 +105,7 @@ pub struct PixelEvent {
     /// Such as "triangle 12 of instance 3".
     pub primitive: Option<String>,
     pub depth: Option<Number>,
-    /// What the texel held once the whole call had run.
+    /// What the texel held once the whole call had run. Empty for a primitive that a later one of the call wrote over.
     pub result: Vec<Number>,
     /// How its colour was combined with the target's.
     pub blending: Option<String>,
@@ -171,6 +173,13 @@ pub struct OtherEvent {
     pub place: Place,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unrepeated {
+    pub event: OtherEvent,
+    pub reason: String,
+}
+
 impl OtherEvent {
     pub fn name(&self) -> String {
         telling_title(&self.title, &self.place.short())
@@ -178,14 +187,24 @@ impl OtherEvent {
 }
 
 impl Pixel {
-    /// The last event that wrote a texel, leaving aside those that were blended in and changed nothing.
+    /// The last primitive of each call that wrote a texel, and whether it was blended in and changed nothing.
+    pub fn writers_of(&self, texel: usize) -> Vec<(usize, bool)> {
+        let calls = self.texels[texel].events.chunk_by(|&a, &b| self.events[a].number == self.events[b].number);
+        let lasts =
+            calls.filter_map(|call| call.iter().copied().rfind(|&it| self.events[it].outcome == Outcome::Wrote));
+        let mut before = None;
+        let is_idle = |at: usize| {
+            let PixelEvent { blending, result, .. } = &self.events[at];
+            (at, before.replace(result) == Some(result) && blending.is_some() && !result.is_empty())
+        };
+        lasts.map(is_idle).collect()
+    }
+
+    /// The last event that wrote a texel. One that changed nothing counts only if no other draw wrote it.
     pub fn writer_of(&self, texel: usize) -> Option<usize> {
-        let writers = self.texels[texel].events.iter().copied().filter(|&it| self.events[it].outcome == Outcome::Wrote);
-        writers.reduce(|before, it| {
-            let (earlier, own) = (&self.events[before], &self.events[it]);
-            let is_idle = own.blending.is_some() && own.number != earlier.number && own.result == earlier.result;
-            if is_idle && earlier.kind == EventKind::Draw { before } else { it }
-        })
+        let writers = self.writers_of(texel);
+        let telling = writers.iter().rfind(|it| !it.1).filter(|it| self.events[it.0].kind != EventKind::Clear);
+        telling.or(writers.last()).map(|it| it.0)
     }
 
     /// The texels that the pixel's colour came through: the pixel, the colour that weighs most in its writer, and so on.

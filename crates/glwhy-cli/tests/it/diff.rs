@@ -73,11 +73,96 @@ fn between_two_frames_what_moves_ranks_below_what_went_wrong() {
     assert!(all.len() > 1 && all[0]["name"] == "GL_BLEND", "{all:#?}");
 }
 
+/// The differences between the two programs that `WRONG(bad, good)` makes of these statements.
+fn between(statements: &str) -> Vec<Value> {
+    let [good, bad] = ["good", "bad"].map(|side| {
+        let program = Program::drawing("CORE_45", &format!("\n#define WRONG(bad, good) {side}\n{statements}"));
+        program.watch_unchanged(&["--capture", "3"]);
+        program
+    });
+    differences(&good, 3, &bad, 3)
+}
+
+#[test]
+fn a_camera_that_has_moved_hides_no_cause() {
+    let first = |each_draw: &str| {
+        let all = between(&format!(
+            r##"GLuint made = use("#version 450\n in vec2 at; uniform mat4 view; uniform float x; void main() {{ gl_Position = view * vec4(at * 0.2 + x, 0, 1); }}",
+                "#version 450\n uniform float shade; out vec4 colour; void main() {{ colour = vec4(shade); }}");
+            EACH_FRAME {{
+                set_matrix(made, "view", (float[]){{WRONG(1.1, 1), 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}});
+                for (int at = 0; at < 4; at++) {{
+                    float shade = 0.2 * (at + 1);
+                    {each_draw}
+                    glUniform1f(glGetUniformLocation(made, "x"), 0.4 * at - 0.6), glUniform1f(glGetUniformLocation(made, "shade"), shade);
+                    glDrawArrays(GL_TRIANGLES, 0, 3);
+                }}
+            }}"##
+        ));
+        assert_eq!(all.len(), 2, "{all:#?}");
+        all[0]["message"].as_str().unwrap().to_owned()
+    };
+    assert!(first("if (WRONG(at == 1, 0)) continue;").ends_with("(2 of 4) is no longer made"));
+    assert!(first("if (WRONG(at == 2, 0)) shade = 1;").starts_with("`shade` is 1, and was 0.6"));
+}
+
+#[test]
+fn what_shaders_made_of_earlier_frames_ranks_below_its_cause() {
+    let all = between(
+        r##"GLuint show = use(VERTEX, "#version 450\n buffer Sum { vec4 sum; }; out vec4 colour; void main() { colour = sum; }");
+        GLuint add = use_compute("#version 450\n layout(local_size_x = 1) in; buffer Sum { vec4 sum; }; uniform float step; void main() { sum += step; }");
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer(GL_SHADER_STORAGE_BUFFER, 16, (float[4]){0}));
+        EACH_FRAME {
+            glUseProgram(add), glUniform1f(0, WRONG(0.2, 0.1)), glDispatchCompute(1, 1, 1), glMemoryBarrier(GL_ALL_BARRIER_BITS);
+            glUseProgram(show), glDrawArrays(GL_TRIANGLES, 0, 3);
+        }"##,
+    );
+    assert_eq!(all[0]["name"], "`step`", "{all:#?}");
+}
+
+#[test]
+fn the_mask_of_a_later_draw_buffer_is_compared() {
+    let all = between(
+        r##"GLuint show = use_textured(), target = render_target(SIZE, SIZE);
+        GLuint fill = use(VERTEX, "#version 450\n out vec4 both[2]; void main() { both[0] = both[1] = vec4(1); }");
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, texture_2d(SIZE, SIZE), 0);
+        glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+        EACH_FRAME {
+            glBindFramebuffer(GL_FRAMEBUFFER, target), glColorMaski(1, 1, 1, 1, 1), glClear(GL_COLOR_BUFFER_BIT);
+            glColorMaski(1, 1, 1, WRONG(0, 1), 1), glUseProgram(fill), glDrawArrays(GL_TRIANGLES, 0, 3);
+            glBindFramebuffer(GL_FRAMEBUFFER, 0), glUseProgram(show), glDrawArrays(GL_TRIANGLES, 0, 3);
+        }"##,
+    );
+    assert!(all.len() == 1 && all[0]["name"] == "the colour mask of draw buffer 1", "{all:#?}");
+}
+
+#[test]
+fn a_draw_of_no_vertices_is_one_entry() {
+    let all = between("use_plain(); EACH_FRAME { glDrawArrays(GL_TRIANGLES, 0, WRONG(0, 3)); }");
+    assert!(all.len() == 1 && all[0]["name"] == "the vertex count", "{all:#?}");
+}
+
+#[test]
+fn a_pass_that_repeats_the_frame_before_has_not_left_nothing() {
+    let program = Program::drawing(
+        "CORE_33",
+        "use_plain(); for (int at = 0; at < 3; at++) glDrawArrays(GL_TRIANGLES, 0, 3), present();",
+    );
+    let run = program.watch(&["--capture", "2", "--why-draw", "main.c:2@2"]);
+    assert!(!run.report.captures[0].events[0].left_nothing());
+    assert!(run.only("why-draw").message.ends_with("the colours that are there already"), "{}", run.stderr);
+}
+
 #[test]
 fn a_fault_that_only_the_bad_run_has_is_told() {
-    let (good, bad) = (captured("lit", &[]), captured("lit", &[("uniform vec4 tint;", "uniform vec4 tint")]));
+    let (good, bad) = (captured("lit", &[]), Program::scene("lit", &[("uniform vec4 tint;", "uniform vec4 tint")]));
+    bad.watch(&["--capture", "4"]);
     let run = bad.glwhy(&["diff", &format!("{}@4", good.path("report.json").display()), "report.json"]);
-    assert!(run.stdout.contains("only the bad run has lit.c:"), "{}", run.stdout);
+    assert!(
+        run.stdout.lines().any(|it| it.contains("only the bad run has") && it.contains("semicolon")),
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]
@@ -100,7 +185,7 @@ fn the_overview_shows_the_draws_that_left_nothing() {
 fn the_page_holds_both_pictures_and_their_difference() {
     let run = captured("lit", &[]);
     run.glwhy(&["diff", "--html", "diff.html", "report.json@2", "report.json@4"]);
-    assert_eq!(std::fs::read_to_string(run.path("diff.html")).unwrap().matches("data:image/png").count(), 3);
+    assert_eq!(std::fs::read_to_string(run.path("diff.html")).unwrap().matches("<figure>").count(), 3);
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn input<'f>(finding: &'f Finding, name: &str) -> &'f DrawInput {
     finding
         .inputs
         .iter()
-        .find(|it| it.name.contains(name))
+        .find(|it| it.name.trim_matches('`') == name)
         .unwrap_or_else(|| panic!("no {name}: {:#?}", finding.inputs))
 }
 
@@ -42,18 +42,18 @@ fn inputs_come_with_the_lines_that_set_them_and_for_which_draw() {
     let line = |name| input(answer, name).set_at.as_ref().and_then(|it| it.line);
     assert_eq!((input(answer, "tint").age, input(answer, "model").age), (Age::EarlierDraw, Age::Fresh));
     assert_eq!(line("tint"), Some(program.line_with("0.3f, 0.5f, 1.0f, 1.0f")));
-    assert_eq!(line("toward_sun"), Some(program.line_with("128, 16, toward_sun")));
+    assert_eq!(line("Camera.toward_sun"), Some(program.line_with("128, 16, toward_sun")));
     assert_eq!(line("shadows"), Some(program.line_with("glBindTexture(GL_TEXTURE_2D, shadows)")));
-    assert!(input(answer, "toward_sun").value.contains("0.42, 0.84, 0.34"), "{}", run.stderr);
+    assert!(input(answer, "Camera.toward_sun").value.contains("0.42, 0.84, 0.34"), "{}", run.stderr);
     assert!(input(answer, "position").value.contains("(1, -1, -1)"), "{}", run.stderr);
 }
 
 #[test]
 fn many_draws_are_summed_up_for_the_frame_asked_for() {
     let program = park("frame == 3 ? 2 : 0");
-    let message = |what| program.watch_unchanged(&["--why-draw", what]).only("why-draw").message.clone();
+    let message = |what| program.watch_unchanged(&["--why-draw", what]).only("why-draw").notes[0].clone();
     let late = message("park > trees@4");
-    assert!(late.starts_with("54 draws: all") && late.ends_with("beyond the far plane"), "{late}");
+    assert!(late.starts_with("54 draws match: all") && late.contains("beyond the far plane"), "{late}");
     assert!(!message("trees@5").contains("far plane"));
 }
 

@@ -48,8 +48,9 @@ fn each_event_says_what_stopped_it_and_who_set_that() {
                 glDisable(GL_DEPTH_TEST);
                 glUniform1i(cut, 1); {DRAW} glUniform1i(cut, 0);
                 glEnable(GL_CULL_FACE), glCullFace(GL_FRONT); {DRAW} glDisable(GL_CULL_FACE);
+                glEnable(GL_SCISSOR_TEST);
                 glScissor(0, 0, 4, 4); // box
-                glEnable(GL_SCISSOR_TEST); {DRAW} glDisable(GL_SCISSOR_TEST);
+                {DRAW} glDisable(GL_SCISSOR_TEST);
                 glEnable(GL_STENCIL_TEST), glStencilFunc(GL_EQUAL, 1, 255); {DRAW} glDisable(GL_STENCIL_TEST);
                 glColorMask(0, 0, 0, 0); {DRAW} glColorMask(1, 1, 1, 1);
                 glEnable(GL_DEPTH_TEST), print_centre();
@@ -85,7 +86,7 @@ fn values_are_those_of_the_frame_asked_for_in_every_api() {
         assert_near(&pixel.colour, &[0.6, 0.51, 0.51]);
         assert_near(&value(draw, "level").value, &[0.3]);
         assert_eq!(value(draw, "level").set_at.as_ref().unwrap().line, Some(program.line_with("// animates")), "{api}");
-        assert_eq!(draw.values.iter().filter(|it| it.name == "position").count(), 3, "{api}");
+        assert_near(&value(draw, "position").value, &[0.0, 0.8]);
     }
 }
 
@@ -103,13 +104,7 @@ fn a_pixel_of_the_last_pass_leads_to_the_object_and_its_shadow_map() {
 
 #[test]
 fn nan_is_followed_to_where_it_first_appears() {
-    let program = Program::scene(
-        "lit",
-        &[
-            ("mat3(model) * normal", "mat3(model) * normal * 0.0"),
-            ("max(dot(normalize(facing), toward_sun.xyz), 0.0)", "dot(normalize(facing), toward_sun.xyz)"),
-        ],
-    );
+    let program = Program::scene("lit", &[("max(dot(normalize(facing), toward_sun.xyz), 0.0)", "sqrt(-tint.a)")]);
     let (pixel, _) = ask(&program, "");
     let cause = &pixel.causes[0];
     assert!(cause.message.starts_with("NaN first appears in `diffuse`"), "{}", cause.message);
@@ -200,6 +195,104 @@ fn a_texel_that_a_dispatch_stored_leads_to_its_invocation() {
     let (pixel, run) = ask(&program, "");
     assert_eq!(subject(&pixel).kind, EventKind::Dispatch, "{}", run.stderr);
     assert_near(&value(subject(&pixel), "shade").value, &[0.5]);
+}
+
+#[test]
+fn a_buffer_that_a_dispatch_wrote_is_put_down_to_that_dispatch() {
+    let program = Program::drawing(
+        "CORE_45",
+        &format!(
+            r##"GLuint show = use(VERTEX, "#version 450\n buffer Shades {{ vec4 shade; }}; out vec4 colour; void main() {{ colour = shade; }}");
+            GLuint fill = use_compute("#version 450\n layout(local_size_x = 1) in; buffer Shades {{ vec4 shade; }}; void main() {{ shade = vec4(0.5); }}");
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer(GL_SHADER_STORAGE_BUFFER, 16, (float[4]){{0}}));
+            EACH_FRAME {{
+                glUseProgram(fill), glDispatchCompute(1, 1, 1), glMemoryBarrier(GL_ALL_BARRIER_BITS);
+                glUseProgram(show); {DRAW}
+            }}"##
+        ),
+    );
+    let (pixel, _) = ask(&program, "");
+    assert_eq!(value(subject(&pixel), "shade").set_at.as_ref().unwrap().line, Some(program.line_with("glDispatch")));
+}
+
+#[test]
+fn a_texture_that_was_drawn_once_says_so() {
+    let statements = format!(
+        "render_target(SIZE, SIZE), use_plain(); {DRAW} glBindFramebuffer(GL_FRAMEBUFFER, 0), use_textured(); EACH_FRAME {{ {DRAW} }}"
+    );
+    let (pixel, _) = ask(&Program::drawing("CORE_33", &statements), "");
+    assert!(value(subject(&pixel), "picture").detail.as_ref().unwrap().contains("drawn before this frame"));
+}
+
+#[test]
+fn only_the_last_of_overlapping_primitives_has_the_result_of_their_draw() {
+    let (pixel, _) = ask(
+        &Program::drawing("CORE_33", "use_plain(); EACH_FRAME { glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 2); }"),
+        "",
+    );
+    assert_eq!(own_events(&pixel).iter().map(|it| it.result.len()).collect::<Vec<_>>(), [4, 0, 4]);
+}
+
+#[test]
+fn a_draw_that_is_blended_in_with_no_alpha_is_named_and_looked_through() {
+    let program = Program::scene(
+        "lit",
+        &[("moved(1.5f, 0.0f, 1.5f)", "moved(0.0f, 0.8f, 2.0f)"), ("1.0f, 1.0f, 0.4f);", "1.0f, 1.0f, 0.0f);")],
+    );
+    let (pixel, run) = ask(&program, "");
+    assert_eq!(line_of(subject(&pixel)), program.line_with("// crate"));
+    assert_eq!(
+        line_of(&pixel.events[pixel.causes.last().unwrap().event]),
+        program.line_with("// pane"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn an_edge_that_covers_one_sample_has_values() {
+    let program = Program::drawing(
+        "CORE_45",
+        &format!(
+            r#"GLuint target, image;
+            glCreateFramebuffers(1, &target), glCreateRenderbuffers(1, &image);
+            glNamedRenderbufferStorageMultisample(image, 4, GL_RGBA8, SIZE, SIZE);
+            glNamedFramebufferRenderbuffer(target, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image);
+            glBufferSubData(GL_ARRAY_BUFFER, 0, 24, (float[]){{-1, -1, 0.01, -1, 0.01, 3}}), use_plain();
+            EACH_FRAME {{
+                glBindFramebuffer(GL_FRAMEBUFFER, target), glClear(GL_COLOR_BUFFER_BIT); {DRAW}
+                glBlitNamedFramebuffer(target, 0, 0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+            }}"#
+        ),
+    );
+    let (pixel, _) = ask(&program, "");
+    assert_near(&pixel.colour, &[0.25, 0.125]);
+    assert_near(&value(subject(&pixel), "colour").value, &[1.0, 0.5]);
+}
+
+#[test]
+fn a_call_that_cannot_be_repeated_and_left_no_mark_is_named() {
+    let program = Program::drawing(
+        "COMPAT_21",
+        "glNewList(1, GL_COMPILE), glTranslatef(9, 0, 0), glRectf(0, 0, 1, 1), glEndList();
+        EACH_FRAME { glCallList(1); }",
+    );
+    assert_eq!(ask(&program, "").0.unrepeated[0].event.place.line, Some(program.line_with("glCallList")));
+}
+
+#[test]
+fn the_name_of_a_private_copy_is_free_to_the_program() {
+    let program = Program::drawing(
+        "COMPAT_21",
+        &format!(
+            r#"use_textured(), texture_2d(1, 1);
+            EACH_FRAME {{
+                {DRAW} glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, centre);
+                for (int name = 1; name < 9; name++) printf("%d", glIsTexture(name));
+            }}"#
+        ),
+    );
+    assert_eq!(ask(&program, "").1.stdout, "10000000".repeat(5));
 }
 
 #[test]

@@ -33,7 +33,8 @@ pub fn capture(capture: &Capture, is_whole: bool) -> String {
         for event in shown.iter().map(|&it| &pass[it]) {
             let (title, place) =
                 (event_title(event.kind, &event.groups, &event.objects), capture.places[event.place].short());
-            let reason = event.left_nothing().then(|| format!(": {}", event.output.why_nothing()));
+            let has_reason = event.kind == EventKind::Draw && event.output.changed == Some(0);
+            let reason = has_reason.then(|| format!(": {}", event.output.why_nothing()));
             let amount = if event.left_nothing() {
                 "NOTHING".to_owned()
             } else {

@@ -2,7 +2,7 @@
 
 use super::{Colour, counted, printable_line};
 use crate::capture::EventKind;
-use crate::pixel::{Cause, Outcome, Pixel, PixelEvent, Value, ValueKind};
+use crate::pixel::{Cause, Outcome, Pixel, PixelEvent, Unrepeated, Value, ValueKind};
 use crate::{Finding, ShaderLine, value_text};
 use std::fmt::Write;
 
@@ -10,6 +10,7 @@ use std::fmt::Write;
 const MOST_EVENTS: usize = 6;
 const MOST_LINES: usize = 6;
 const MOST_TEXELS: usize = 4;
+const MOST_UNREPEATED: usize = 2;
 const WIDTH: usize = 110;
 
 fn heading(pixel: &Pixel) -> String {
@@ -48,9 +49,20 @@ pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
     let events: Vec<_> = if is_whole {
         pixel.events.iter().collect()
     } else {
-        subject.map(|it| &pixel.events[it]).into_iter().collect()
+        // A shader that discards is the one to read.
+        let discarding =
+            pixel.causes.first().map(|it| it.event).filter(|&it| pixel.events[it].outcome == Outcome::Discarded);
+        discarding.or(subject).map(|it| &pixel.events[it]).into_iter().collect()
     };
     events.into_iter().for_each(|event| text += &values(event, is_whole));
+    for Unrepeated { event, reason } in
+        pixel.unrepeated.iter().rev().take(if is_whole { usize::MAX } else { MOST_UNREPEATED })
+    {
+        let name = event.name();
+        text += &printable_line(&format!(
+            "note: {name} changed nothing here, and whether it was stopped is not known, because {reason}"
+        ));
+    }
     pixel.notes.iter().for_each(|note| text += &printable_line(&format!("note: {note}")));
     if !is_whole {
         let all = pixel.events.iter().map(|it| it.values.len() as u64).sum();
@@ -120,7 +132,11 @@ fn history(pixel: &Pixel, index: usize, is_whole: bool) -> String {
         } else {
             event.outcome.word()
         };
-        let result = if event.outcome == Outcome::Wrote { value_text(&event.result, 1) } else { String::new() };
+        let result = if event.outcome == Outcome::Wrote && !event.result.is_empty() {
+            value_text(&event.result, 1)
+        } else {
+            String::new()
+        };
         let primitive = event.primitive.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
         text +=
             &printable_line(&format!("  {word:9} {result:28} {}{primitive}, {}", event.title(), event.short_place()));
@@ -159,10 +175,12 @@ fn values(event: &PixelEvent, is_whole: bool) -> String {
         let last = lines.iter().rev().find(|it| it[0].line > 0).map(|it| &it[0].stage);
         // The output repeats its last assignment.
         lines.retain(|it| {
-            last.is_none_or(|stage| it[0].stage == *stage)
+            last.is_none_or(|stage| it[0].stage == *stage || (it[0].line == 0 && event.notes.is_empty()))
                 && it.iter().any(|it| it.kind != ValueKind::Output || event.kind == EventKind::Dispatch)
         });
-        let (start, end) = (MOST_LINES / 2, lines.len().saturating_sub(MOST_LINES / 2));
+        // A shader's first and last lines tell most, and of a list of inputs the first.
+        let kept_at_end = if last.is_some() { MOST_LINES / 2 } else { 0 };
+        let (start, end) = (MOST_LINES - kept_at_end, lines.len().saturating_sub(kept_at_end));
         gap = Some((start, lines.drain(start.min(end)..end).count())).filter(|it| it.1 > 0);
     }
     let mut text = String::new();

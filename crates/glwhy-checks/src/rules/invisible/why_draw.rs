@@ -22,6 +22,8 @@ pub fn diagnosis(probed: &Probed, explained: Option<&Diagnosis>) -> Diagnosis {
     let mut diagnosis =
         explained.filter(|_| probed.obstacle.is_some() && side_output.is_none()).cloned().unwrap_or_else(|| {
             let output = probed.evidence.output.as_ref().filter(|output| output.pixels > 0);
+            let passes =
+                probed.obstacle.is_none() && probed.evidence.tests.as_ref().is_some_and(|it| it.past_depth > 0);
             Diagnosis::new(match probed.evidence.marked {
                 _ if let Some(what) = side_output => {
                     format!("this draw writes only {what}, to {}", probed.framebuffer())
@@ -30,7 +32,11 @@ pub fn diagnosis(probed: &Probed, explained: Option<&Diagnosis>) -> Diagnosis {
                     format!("this draw sends NaN to {}", probed.framebuffer())
                 }
                 Some(true) => format!("this draw changes pixels of {}", probed.framebuffer()),
+                Some(false) if probed.obstacle == Some(Obstacle::SameColour) || (passes && !probed.is_blending()) => {
+                    format!("this draw reaches {}, and writes the colours that are there already", probed.framebuffer())
+                }
                 Some(false) => "this draw changes no pixel, and no cause was proved".to_owned(),
+                None if passes => format!("this draw reaches {}, and passes its tests", probed.framebuffer()),
                 None => format!("this draw goes to {}, whose colours cannot be read back", probed.framebuffer()),
             })
             .note_if(output.map(|output| format!("it lies within {}, counted from the bottom left", output.bounds)))

@@ -90,9 +90,7 @@ impl Examined {
         finding.groups = history.groups.iter().map(|it| it.0.clone()).collect();
         finding.pictures = picture.into_iter().collect();
         finding.inputs = inputs.iter().filter_map(shown).collect();
-        let order =
-            [InputKind::Texture, InputKind::Uniform, InputKind::Block, InputKind::Attribute, InputKind::Indices];
-        finding.inputs.sort_by_key(|it| order.iter().position(|&kind| kind == it.kind).unwrap_or(order.len()));
+        finding.inputs.sort_by_key(|it| it.kind.rank());
         let observation =
             Diagnosis { severity: None, ..diagnosis }
                 .into_observation(name_of(&why_draw::RULE), past.site, |it| it.open().text());

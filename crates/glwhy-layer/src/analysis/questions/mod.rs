@@ -15,8 +15,8 @@ use crate::tracker::{Tracker, begin_end};
 use glwhy_checks::history::NumberedCall;
 use glwhy_checks::words::counted;
 use glwhy_checks::{Call, Past, View};
-use glwhy_gl::Family;
 use glwhy_gl::consts::*;
+use glwhy_gl::{Family, ObjectKind};
 use glwhy_report::capture::EventKind;
 use glwhy_report::events::{Answer, AnswerContent, Event, Question, Standing};
 
@@ -76,19 +76,20 @@ impl Questions {
         let is_draw = begin_end::is_draw(family)
             || family == Family::Begin
             || (is_list && !begin_end::is_list_without_pixels(tracker, intercepted));
-        let taken = Some(family)
-            .filter(|&it| it == Family::BindTexture)
-            .map(|_| call.words[1] as u32)
-            .filter(|&it| frame.owns_texture(it));
+        // To the program, the name of a private copy must be as free as it would be without.
+        let taken = call.object(ObjectKind::Texture).filter(|&it| frame.owns_texture(it));
         if !is_draw && !kept::is_event(family) && taken.is_none() {
             return;
         }
         let (past, list_flaw) =
             (tracker.past_of(intercepted), obstacle_to_repeating(tracker, call).filter(|_| is_list));
-        ProbeContext::enter(tracker, window, |context| match taken {
-            Some(name) => frame.give_up_texture(&context, name),
-            None if is_draw => frame.before_draw(&context, &past, list_flaw),
-            None => frame.before_call(&context, &past),
+        ProbeContext::enter(tracker, window, |context| {
+            taken.into_iter().for_each(|name| frame.give_up_texture(&context, name));
+            if is_draw {
+                frame.before_draw(&context, &past, list_flaw);
+            } else if kept::is_event(family) {
+                frame.before_call(&context, &past);
+            }
         });
         self.immediate = (family == Family::Begin && frame.is_running())
             .then(|| (Recording::with_extra_room(MOST_IMMEDIATE_CALLS), Vec::new()));

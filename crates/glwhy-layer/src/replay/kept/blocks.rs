@@ -1,7 +1,7 @@
 //! The bytes behind a draw's uniform blocks, storage blocks and atomic counters.
 
 use super::description::Description;
-use super::store::{Bytes, Store, read_bytes};
+use super::store::{Bytes, ShaderWriter, Store, read_bytes};
 use crate::replay::own_buffer::OwnBuffer;
 use crate::replay::undo::Undo;
 use crate::replay::uniform_value::number_in;
@@ -34,6 +34,8 @@ pub struct BlockRead {
     /// By bytes of the block.
     writers: Vec<(Range<u64>, Moment, Age)>,
     unwritten: Vec<Range<u64>>,
+    /// The draw or dispatch that could write the buffer after those calls.
+    shader_writer: Option<(Moment, Age)>,
 }
 
 /// The calls that last wrote the parts of a range.
@@ -103,6 +105,7 @@ impl BlockRead {
             bound_by,
             writers,
             unwritten,
+            shader_writer: None,
         };
         let Some(range) = block.range() else {
             description.add(InputKind::Block, &read.name, "", None).text("no buffer is bound");
@@ -128,15 +131,17 @@ impl BlockRead {
             (target != GL_UNIFORM_BUFFER && block.access().changes()).then(|| (range.buffer.name, range.bytes.clone()));
         let bytes = read_bytes(&view, range.buffer.name, start, length)
             .ok_or("the buffer behind one of its blocks cannot be read")?;
-        read.describe(&bytes, store.buffer_writers.get(&range.buffer.name).copied(), description);
+        let shader = store.shader_writer(&view, range.buffer.name, read.writer_of(&(0..length)).map(|it| it.0));
+        read.shader_writer = shader.map(|it| (it.moment, description.age(Some(it.moment))));
+        read.describe(&bytes, shader, description);
         read.bytes = Some(store.keep(bytes)?);
         Ok(read)
     }
 
     /// Each member is a part of the block. The block's own name stands in front of it, as in GL's names.
-    fn describe(&self, bytes: &[u8], made_by: Option<usize>, description: &mut Description) {
+    fn describe(&self, bytes: &[u8], shader: Option<ShaderWriter>, description: &mut Description) {
         let mut described = 0;
-        for member in self.members.iter().filter(|_| made_by.is_none()) {
+        for member in self.members.iter().filter(|_| shader.is_none()) {
             for element in 0..if member.elements == 0 { 1 } else { member.elements.min(MOST_ELEMENTS) } {
                 let one = one_element(member, element);
                 let Some(values) = decode(&one, bytes) else { break };
@@ -151,11 +156,10 @@ impl BlockRead {
         }
         if described < self.members.len() || self.members.is_empty() {
             let set = self.writer_of(&(0..bytes.len() as u64)).map(|it| it.0);
-            let given = description
-                .add(InputKind::Block, &self.name, "", set)
+            description
+                .add_contents(InputKind::Block, &self.name, "", (set, shader))
                 .text(format!("{} bytes", bytes.len()))
                 .digest(xxh3_64(bytes));
-            given.input.made_by = made_by;
         }
     }
 
@@ -187,12 +191,16 @@ impl BlockRead {
         let Some(bytes) = self.bytes_of(member) else { return (format!("in {buffer}"), self.bound_by) };
         let remark = match &self.bytes {
             Some(held) if bytes.end > held.data.len() as u64 => ", past the end of what is bound",
+            _ if self.shader_writer.is_some() => ", which the shaders of an earlier call could write",
             _ if self.unwritten.iter().any(|gap| gap.start <= bytes.start && bytes.end <= gap.end) => {
                 ", which was never written"
             }
             _ => "",
         };
-        (format!("at byte {} of {buffer}{remark}", start + bytes.start), self.writer_of(&bytes).or(self.bound_by))
+        (
+            format!("at byte {} of {buffer}{remark}", start + bytes.start),
+            self.shader_writer.or(self.writer_of(&bytes)).or(self.bound_by),
+        )
     }
 
     /// Binds a buffer of our own with these bytes.

@@ -1,7 +1,7 @@
 //! An event's inputs in words, each with the call that set it.
 
 use super::draw::KeptDraw;
-use super::store::{Store, digest_text};
+use super::store::{ShaderWriter, Store, digest_text};
 use crate::replay::ProbeContext;
 use glwhy_checks::history::{Moment, NumberedCall};
 use glwhy_checks::{Draw, View};
@@ -43,6 +43,20 @@ impl<'a> Description<'a> {
         let input =
             Input { kind, name: name.to_owned(), part: part.to_owned(), age: self.age(set), ..Input::default() };
         self.inputs.push_mut(Given { input, site: set.map(|it| it.site) })
+    }
+
+    /// Contents that `filled` wrote, unless a shader did.
+    pub fn add_contents(
+        &mut self,
+        kind: InputKind,
+        name: &str,
+        part: &str,
+        (filled, shader): (Option<Moment>, Option<ShaderWriter>),
+    ) -> &mut Given {
+        let given = self.add(kind, name, part, shader.map(|it| it.moment).or(filled));
+        given.input.made_by = shader.and_then(|it| it.event);
+        given.input.is_carried_over = shader.is_some_and(|it| it.event.is_none());
+        given
     }
 
     /// Which object is bound.

@@ -120,6 +120,12 @@ pub static CLEAR_VALUES: [Row; 3] = [
     row("the clear stencil value", (&[GL_STENCIL_CLEAR_VALUE], 1), Form::Masks, &[F::ClearStencil]),
 ];
 
+pub static RASTER_ROWS: [Row; 3] = [
+    row("the raster position", (&[GL_CURRENT_RASTER_POSITION], 4), Form::Floats, &[F::RasterPos, F::WindowPos]),
+    row("the raster colour", (&[GL_CURRENT_RASTER_COLOR], 4), Form::Floats, &[F::RasterPos, F::WindowPos]),
+    row("the pixel zoom", (&[GL_ZOOM_X, GL_ZOOM_Y], 1), Form::Floats, &[F::PixelZoom]),
+];
+
 /// The rest of what bears on a draw.
 pub static DRAW_ROWS: [Row; 24] = [
     row("the depth function", (&[GL_DEPTH_FUNC], 1), TESTS, &[F::DepthFunc]).needing(GL_DEPTH_TEST),

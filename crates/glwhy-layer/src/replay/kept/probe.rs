@@ -206,13 +206,18 @@ impl<'a> Run<'_, 'a> {
     pub fn count(&self, parts: impl IntoIterator<Item = Part>, filter: Filter) -> Result<u64, &'static str> {
         let (mut undo, probe) = (self.filtered(filter), self.replay.probe);
         let submit = || parts.into_iter().for_each(|part| self.submit(&part));
-        if !undo.gl.profile.is_es() || (self.variant != Variant::Plain && undo.gl.has(Func::BeginQuery)) {
-            return undo.count_samples(submit).ok_or(REFUSED);
+        // Under a sample mask, llvmpipe's queries count samples that are not covered.
+        let prefers_sum = undo.gl.profile.is_es() || probe.samples() > 0;
+        if !prefers_sum || self.variant != Variant::Plain || undo.add_up().is_none() {
+            return undo.count_samples(submit).ok_or("this context cannot count fragments");
         }
         undo.switch(GL_BLEND, true);
-        undo.add_up().filter(|()| self.variant == Variant::Plain).ok_or("this context cannot count fragments")?;
         probe.clear();
-        undo.attempt(submit).and_then(|()| Some(probe.bytes()?[0].into())).ok_or(REFUSED)
+        let sum = |()| match probe.samples() {
+            0 => Some(probe.bytes()?[0].into()),
+            samples => Some((probe.floats()?[0] * 255.0 * samples as f32).round() as u64),
+        };
+        undo.attempt(submit).and_then(sum).ok_or(REFUSED)
     }
 
     /// Of the last fragment.

@@ -85,7 +85,11 @@ impl KeptProgram {
             let (version, digest) = (linked.facts().map(|it| it.version()), xxh3_64(code.join(" ").as_bytes()));
             Some(KeptShader {
                 stage: linked.source.stage()?,
-                origin: format!("{} of program {}", linked.label, program.name),
+                origin: if linked.label.contains("of program") {
+                    linked.label.to_string()
+                } else {
+                    format!("{} of program {}", linked.label, program.name)
+                },
                 source,
                 version,
                 digest,

@@ -15,6 +15,8 @@ use glwhy_report::{numbers, value_text};
 enum Piece {
     Switch(u32),
     Row(&'static Row),
+    /// For a draw buffer after the first.
+    Indexed(&'static Row, u32),
     /// By family, light or clip plane or 0, and name.
     Parameter(Family, u32, u32),
     /// An index into [`MATRICES`].
@@ -24,6 +26,22 @@ enum Piece {
 #[derive(Default)]
 pub struct State {
     pieces: Vec<(Piece, Vec<f64>, Option<Moment>)>,
+}
+
+/// `None` for a row that is the same for all draw buffers, or that no call has set for one alone.
+fn read_indexed(view: &View, row: &Row, index: u32) -> Option<(Vec<f64>, Option<Moment>)> {
+    use Family::*;
+    let is_indexed = |it: &&Family| {
+        matches!(it, ColorMaski | BlendFunci | BlendFuncSeparatei | BlendEquationi | BlendEquationSeparatei)
+    };
+    row.setters.iter().filter(is_indexed).find_map(|&it| view.history.last(it))?;
+    let (names, parts) = row.names;
+    let read =
+        |&name: &u32| Some(view.ask(Func::GetIntegeri_v, &[name, index])?.ints::<4>().map(f64::from)[..parts].to_vec());
+    Some((
+        names.iter().map(read).collect::<Option<Vec<_>>>()?.concat(),
+        view.history.last_of(row.setters).map(Moment::from),
+    ))
 }
 
 fn read_row(view: &View, row: &Row) -> Option<Vec<f64>> {
@@ -78,6 +96,20 @@ impl State {
         state
     }
 
+    /// What bears on `glDrawPixels` and its like.
+    pub fn of_pixels(view: &View) -> Self {
+        let mut state = Self::default();
+        state.add_switches(view, LIFTED_SWITCHES);
+        state.add_rows(
+            view,
+            RASTER_ROWS
+                .iter()
+                .chain([&SCISSOR_BOX, &COLOUR_MASK])
+                .chain(DRAW_ROWS.iter().filter(|it| it.set.is_none())),
+        );
+        state
+    }
+
     /// `mentions` tells whether the draw has fixed function in it, or a shader that names something so.
     pub fn of_draw(view: &View, mentions: impl Fn(&[&str]) -> bool) -> Self {
         let mut state = Self::default();
@@ -85,6 +117,14 @@ impl State {
         let own =
             [&VIEWPORT, &SCISSOR_BOX, &CULLED_FACE, &FRONT_FACE, &POINT_SIZE, &COLOUR_MASK, &DEPTH_MASK, &STENCIL_MASK];
         state.add_rows(view, own.into_iter().chain(&DRAW_ROWS));
+        let buffers = (0..).zip(view.draw_framebuffer().draw_buffers().unwrap_or_default()).skip(1);
+        for (index, _) in buffers.filter(|it| it.1 != GL_NONE) {
+            for row in [&COLOUR_MASK].into_iter().chain(&DRAW_ROWS) {
+                state.pieces.extend(
+                    read_indexed(view, row, index).map(|(values, set)| (Piece::Indexed(row, index), values, set)),
+                );
+            }
+        }
         if view.profile().api == Api::Compatibility {
             state.add_fixed_function(view, mentions);
         }
@@ -202,8 +242,12 @@ impl State {
                 Piece::Switch(capability) => {
                     (name(capability).to_string(), if values[0] == 0.0 { "off" } else { "on" }.to_owned())
                 }
-                Piece::Row(row) => (
-                    row.title.to_owned(),
+                Piece::Row(row) | Piece::Indexed(row, _) => (
+                    if let Piece::Indexed(_, at) = piece {
+                        format!("{} of draw buffer {at}", row.title)
+                    } else {
+                        row.title.to_owned()
+                    },
                     match row.form {
                         Form::Enums(group) => as_enums(group),
                         Form::Floats => String::new(),

@@ -3,6 +3,8 @@
 use super::programs::KeptProgram;
 use super::textures::Textures;
 use glwhy_checks::View;
+use glwhy_checks::history::Moment;
+use glwhy_gl::ObjectKind;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -51,10 +53,34 @@ pub struct Store {
     pub programs: FxHashMap<(u32, u64), Arc<KeptProgram>>,
     pub textures: Textures,
     /// By buffer, the last event of this frame whose shaders could write it.
-    pub buffer_writers: FxHashMap<u32, usize>,
+    pub buffer_writers: FxHashMap<u32, (usize, Moment)>,
+}
+
+/// A draw or a dispatch whose shaders could write an object.
+#[derive(Clone, Copy)]
+pub struct ShaderWriter {
+    /// `None` if it ran before this frame.
+    pub event: Option<usize>,
+    pub moment: Moment,
+}
+
+impl ShaderWriter {
+    /// The last that history has seen, unless a call has filled the object since.
+    pub fn known(view: &View, object: (ObjectKind, u32), filled: Option<Moment>) -> Option<Self> {
+        let moment = Moment::from(&view.history.shader_writes.get(&object)?.0);
+        filled.is_none_or(|it| it.order < moment.order).then_some(Self { event: None, moment })
+    }
 }
 
 impl Store {
+    /// `filled` is the last call that wrote the bytes in question.
+    pub fn shader_writer(&self, view: &View, buffer: u32, filled: Option<Moment>) -> Option<ShaderWriter> {
+        let own =
+            self.buffer_writers.get(&buffer).filter(|(_, moment)| filled.is_none_or(|it| it.order <= moment.order));
+        let own = own.map(|&(event, moment)| ShaderWriter { event: Some(event), moment });
+        own.or_else(|| ShaderWriter::known(view, (ObjectKind::Buffer, buffer), filled))
+    }
+
     /// Equal bytes are held once.
     pub fn keep(&mut self, data: Vec<u8>) -> Result<Arc<Bytes>, &'static str> {
         let digest = xxh3_64(&data);

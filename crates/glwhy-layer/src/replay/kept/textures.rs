@@ -2,7 +2,7 @@
 
 use super::blocks::last_writer;
 use super::description::Description;
-use super::store::{Bytes, Room, Store, read_bytes};
+use super::store::{Bytes, Room, ShaderWriter, Store, read_bytes};
 use super::texture_copy::Layout;
 use crate::replay::ProbeContext;
 use crate::replay::undo::Undo;
@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 const LOST: &str = "a texture that it read changed later in the frame, and could not be copied";
+const CARRIED_OVER: &str = "drawn before this frame or in another context";
 const UNBOUND: &str = "its textures cannot be bound again";
 
 /// What a sampler object holds too.
@@ -173,6 +174,16 @@ impl Textures {
                 .input;
             (input.made_by, input.index) = (Some(event), Some(image));
         }
+        // A texture that is attached to a framebuffer counts as filled by that call.
+        let attached = object
+            .and_then(|it| it.part(Part::Filled(layout.base)))
+            .filter(|it| it.call().family() == Family::FramebufferTexture);
+        let shader = ShaderWriter::known(&description.view, (ObjectKind::Texture, read.name), filled)
+            .or(attached.map(|it| ShaderWriter { event: None, moment: it.into() }))
+            .filter(|_| !self.written.contains_key(&read.name));
+        if shader.is_some() && version.contents[0].is_none() {
+            description.add_contents(InputKind::Texture, &read.reader, "contents", (filled, shader)).text(CARRIED_OVER);
+        }
         let reduced = object
             .and_then(|it| it.last(Family::GenerateMipmap).or(it.part(Part::Filled(layout.base + 1))))
             .map(Moment::from);
@@ -183,9 +194,16 @@ impl Textures {
             .take(1 + usize::from(is_mipmapped))
         {
             if let Some((digest, mean)) = contents {
-                let text =
-                    format!("an image with a mean of {}", glwhy_report::vector_text(mean.iter().map(|&it| it as f32)));
-                description.add(InputKind::Texture, &read.reader, part, set).floats(mean, 0).text(text).digest(*digest);
+                let origin = if shader.is_some() { format!(" {CARRIED_OVER},") } else { String::new() };
+                let text = format!(
+                    "an image{origin} with a mean of {}",
+                    glwhy_report::vector_text(mean.iter().map(|&it| it as f32))
+                );
+                description
+                    .add_contents(InputKind::Texture, &read.reader, part, (set, shader))
+                    .floats(mean, 0)
+                    .text(text)
+                    .digest(*digest);
             }
         }
     }
@@ -317,14 +335,16 @@ impl TextureRead {
         let start = u64::from(ask(GL_TEXTURE_BUFFER_OFFSET).unwrap_or(0));
         let length = ask(GL_TEXTURE_BUFFER_SIZE).filter(|&it| it > 0).map(u64::from).or_else(|| buffer.size())?;
         let bytes = store.keep(read_bytes(view, buffer.name, start, length)?).ok()?;
-        let given = description.add(
-            InputKind::Texture,
-            &self.reader,
-            "contents",
-            last_writer(view, &buffer, start..start + length),
-        );
-        given.text(format!("{length} bytes as {}", name(format))).digest(bytes.digest).input.made_by =
-            store.buffer_writers.get(&buffer.name).copied();
+        let filled = last_writer(view, &buffer, start..start + length);
+        description
+            .add_contents(
+                InputKind::Texture,
+                &self.reader,
+                "contents",
+                (filled, store.shader_writer(view, buffer.name, filled)),
+            )
+            .text(format!("{length} bytes as {}", name(format)))
+            .digest(bytes.digest);
         Some(Binding::Buffer(format, bytes))
     }
 

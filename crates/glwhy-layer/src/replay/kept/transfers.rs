@@ -116,7 +116,12 @@ impl Transfer {
             family if changes_texture(family) => Self::of_texture_change(view, call)?,
             _ => {
                 let images = targets::drawn_by(view, &view.draw_framebuffer(), u32::MAX);
-                Self { writes: images.into_iter().map(Planned::whole).collect(), is_sparse: true, ..Self::default() }
+                Self {
+                    writes: images.into_iter().map(Planned::whole).collect(),
+                    is_sparse: true,
+                    state: State::of_pixels(view),
+                    ..Self::default()
+                }
             }
         };
         transfer.state.describe(description);

@@ -312,6 +312,7 @@ impl<'f> Fragments<'f> {
                 }
             }
         }
+        reasons.extend(is_tessellated.then_some((ShaderStage::TessEvaluation, "tessellation is not traced")));
         let is_untraced = reasons.iter().any(|it| it.0 == ShaderStage::Fragment);
         if (is_untraced || draw.state.is_on(GL_ALPHA_TEST))
             && let Ok(run) = replay.run(self.builds, Variant::Original)

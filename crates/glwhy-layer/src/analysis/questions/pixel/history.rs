@@ -10,9 +10,11 @@ use glwhy_checks::evidence::Rect;
 use glwhy_gl::consts::*;
 use glwhy_glsl::ShaderStage;
 use glwhy_report::capture::InputKind;
-use glwhy_report::pixel::{Outcome, Pixel, PixelEvent};
+use glwhy_report::pixel::{Outcome, Pixel, PixelEvent, Unrepeated};
 use glwhy_report::{Number, Place, numbers};
 use rustc_hash::FxHashMap;
+
+const MOST_UNREPEATED: usize = 64;
 
 /// An event, and what it read of this frame.
 type Found = (PixelEvent, Vec<Read>);
@@ -91,8 +93,9 @@ impl<'f, 'a> History<'f, 'a> {
     /// An event that cannot be repeated is known to cover only what it has changed.
     fn observed(&mut self, number: usize, read: &Read, reason: &str) -> Vec<Found> {
         if !self.has_changed(number, read) {
-            let note = format!("a call is listed only where it changed a texel, if {reason}");
-            self.pixel.notes.extend(Some(note).filter(|it| !self.pixel.notes.contains(it)));
+            let known = &mut self.pixel.unrepeated;
+            let new = Unrepeated { event: self.frame.events[number].as_other(), reason: reason.to_owned() };
+            known.extend(Some(new).filter(|it| known.len() < MOST_UNREPEATED && !known.contains(it)));
             return Vec::new();
         }
         let notes = vec![format!("it has inputs and no values, because {reason}")];
@@ -179,11 +182,19 @@ impl<'f, 'a> History<'f, 'a> {
         let blending = blending
             .and_then(|it| self.inputs.find(number, InputKind::State, it.1, ""))
             .map(|it| it.input.value.clone());
-        let each = fragments.iter().zip(stops).map(|(fragment, stop)| {
-            let Invocations { values, lookups, notes } = fragment.invocations.clone();
+        let last = stops.iter().rposition(Option::is_none);
+        let each = fragments.iter().zip(stops).enumerate().map(|(at, (fragment, stop))| {
+            let Invocations { mut values, lookups, notes } = fragment.invocations.clone();
+            if values.iter().all(|it| it.line > 0) {
+                values.extend(self.inputs.partial_masks(number));
+            }
             let (primitive, depth) = (fragment.primitive.clone(), fragment.depth.map(|it| Number(it.into())));
-            let own =
+            let mut own =
                 PixelEvent { values, notes, primitive, depth, blending: blending.clone(), ..self.blank(number, read) };
+            // What lay there between two primitives of one draw was never seen.
+            if stop.is_none() && Some(at) != last {
+                own.result.clear();
+            }
             (stopped(own, stop), reads::of_lookups(frame, number, draw, &lookups))
         });
         each.collect()

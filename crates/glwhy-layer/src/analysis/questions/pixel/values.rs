@@ -80,6 +80,11 @@ impl<'f> Inputs<'f> {
         let is_listed = |it: &&Given| match it.input.kind {
             InputKind::Target | InputKind::Shader | InputKind::Indices => false,
             InputKind::State => it.input.age != Age::Unset,
+            InputKind::Attribute
+                if it.input.value == "enabled" || (it.input.part == "divisor" && it.input.age == Age::Unset) =>
+            {
+                false
+            }
             _ => !it.input.is_means || it.input.part == BINDING || it.input.part.starts_with("call"),
         };
         let value = |given: &Given| {
@@ -98,7 +103,15 @@ impl<'f> Inputs<'f> {
             self.attribute(number, &mut value, given);
             value
         };
-        self.of(number).filter(is_listed).map(value).collect()
+        let mut listed: Vec<_> = self.of(number).filter(is_listed).collect();
+        listed.sort_by_key(|it| it.input.kind.rank());
+        listed.into_iter().map(value).collect()
+    }
+
+    /// The colour masks of a draw that keep out some channels and not all.
+    pub fn partial_masks(&self, number: usize) -> impl Iterator<Item = Value> {
+        let is_partial = |it: &Value| it.detail.as_ref().is_some_and(|it| it.contains('0') && it.contains('1'));
+        self.listed(number).into_iter().filter(move |it| it.name.starts_with("the colour mask") && is_partial(it))
     }
 
     /// Says where a value comes from. False if GL has kept none for it, since the driver dropped it from the program.
@@ -146,7 +159,11 @@ impl<'f> Inputs<'f> {
                     }
                     _ => String::new(),
                 };
-                let remark = flaw.map_or(at, |it| format!(", which is {it}"));
+                let mut remark = flaw.map_or(at, |it| format!(", which is {it}"));
+                let is_decoded = find(InputKind::Texture, "format").is_some_and(|it| it.input.value.contains("SRGB"));
+                remark.extend(is_decoded.then_some(", stored as sRGB"));
+                let is_carried_over = find(InputKind::Texture, "contents").is_some_and(|it| it.input.is_carried_over);
+                remark.extend(is_carried_over.then_some(", drawn before this frame or in another context"));
                 value.detail = bound
                     .zip(read)
                     .map(|(bound, read)| format!("{} on unit {}{remark}", bound.input.value, read.unit()));

@@ -7,7 +7,7 @@ use crate::replay::kept::event::{Action, Event};
 use crate::replay::kept::images::Storage;
 use crate::replay::kept::read_back;
 use crate::replay::kept::store::{Store, digest_text, digest_words, read_bytes};
-use crate::replay::kept::targets::Sighted;
+use crate::replay::kept::targets::{Sighted, Write};
 use crate::replay::kept::transfers::{self};
 use crate::replay::kept::vertices::Vertices;
 use crate::replay::{ProbeContext, Recording, Repeat};
@@ -112,6 +112,8 @@ impl KeptFrame {
                     .iter_mut()
                     .for_each(|it| it.reach = bounds.reach.map_or(it.reach, |reach| reach.within(&it.reach)));
             }
+            let written = kept.blocks.iter().filter_map(|it| it.written.as_ref());
+            self.store.buffer_writers.extend(written.map(|it| (it.0, (self.events.len(), past.into()))));
             if event.writes.len() > kept.drawn_images {
                 // SAFETY: `Undo`'s promise.
                 unsafe {
@@ -127,7 +129,7 @@ impl KeptFrame {
     /// Reads back what an event may have changed, and adds it to the frame.
     fn observe(&mut self, context: &ProbeContext, mut event: Event) {
         let (number, mut digests) = (self.events.len(), Vec::new());
-        let Store { textures, room, purpose, buffer_writers, .. } = &mut self.store;
+        let Store { textures, room, purpose, .. } = &mut self.store;
         for write in event.writes.iter().filter(|it| !it.is_masked) {
             let (image, part) =
                 (&mut self.images[write.image], event.scissor.map_or(write.reach, |it| it.within(&write.reach)));
@@ -156,13 +158,17 @@ impl KeptFrame {
             event.output.changed = event.output.changed.max(Some(effect.texels));
             digests.extend((effect.texels > 0).then_some(effect.digest));
         }
+        let is_first = |it: &Write| !it.is_masked && self.images[it.image].lifetime.start == number;
+        event.output.repeats_last_frame = event.output.changed == Some(0)
+            && event.output.written != Some(0)
+            && event.output.fate.is_none()
+            && event.writes.first().is_some_and(is_first);
         if event.writes.iter().all(|it| it.is_masked) && !event.writes.is_empty() {
             event.output.changed = Some(0);
             event.output.fate.get_or_insert_with(|| "all its writes are masked".to_owned());
         }
         if let Action::Draw(draw) = &event.action {
             for (buffer, bytes) in draw.blocks.iter().filter_map(|it| it.written.clone()) {
-                buffer_writers.insert(buffer, number);
                 let is_wanted = purpose.compares;
                 digests.extend(
                     is_wanted

@@ -83,8 +83,9 @@ impl Geometry {
             description.add(InputKind::Argument, name, "", commands.or(Some(own))).text(text);
         }
         let starts = format!(
-            "vertex {}, index byte {}",
+            "vertex {}, instance {}, index byte {}",
             sum(|it| it.first),
+            sum(|it| it.base_instance as i64),
             if call.indices.is_some_and(|it| it.buffer != 0) { sum(|it| it.index_offset as i64) } else { "0".into() }
         );
         description.add(InputKind::Argument, "the start", "", commands.or(Some(own))).text(starts).means();
@@ -201,11 +202,10 @@ impl Geometry {
             .filter_map(|it| Some(numbers_text(&attribute.decode(it)?[..attribute.components() as usize])));
         let set = buffer.and_then(|it| last_writer(view, &it, start..end)).or(sourced);
         let given = description
-            .add(InputKind::Attribute, &name, "", set)
+            .add_contents(InputKind::Attribute, &name, "", (set, store.shader_writer(view, attribute.buffer, set)))
             .text(format!("elements {first} to {last}"))
             .digest(bytes.digest);
         given.input.elements = Some(listed.collect::<Vec<_>>().join(";"));
-        given.input.made_by = store.buffer_writers.get(&attribute.buffer).copied();
         let missing = (last - first + 1).saturating_mul(size).saturating_sub(bytes.data.len() as u64);
         self.arrays.push(Array { attribute: attribute.clone(), first, bytes });
         if missing > 0 { Err("it reads past the end of a vertex buffer") } else { Ok(()) }
