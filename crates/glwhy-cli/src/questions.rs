@@ -137,7 +137,7 @@ pub fn why_unanswered(settings: &Settings, question: Question, answer: Option<An
         }
         (_, Question::Draw(_)) => "no draw was made then, or none that can be examined".to_owned(),
         _ if frames == 0 => {
-            "that frame was never reached: the program never swapped, and did not read a picture back that often"
+            "that frame was never reached: the program never swapped, and no one context read a picture back that often"
                 .to_owned()
         }
         _ => "no one context has drawn that many frames".to_owned(),

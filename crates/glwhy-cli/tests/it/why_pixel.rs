@@ -112,6 +112,14 @@ fn nan_is_followed_to_where_it_first_appears() {
 }
 
 #[test]
+fn a_uniform_that_the_driver_dropped_is_unknown_and_the_colour_is_not() {
+    let statements = format!(r#"use_colour("uniform int idle = 3;", "vec4(idle * 0 + 1)"); EACH_FRAME {{ {DRAW} }}"#);
+    let (pixel, _) = ask(&Program::drawing("CORE_33", &statements), "");
+    assert!(value(subject(&pixel), "idle").value.is_empty());
+    assert_near(&value(subject(&pixel), "colour").value, &[1.0; 4]);
+}
+
+#[test]
 fn a_black_pixel_leads_to_the_first_zero() {
     let program = Program::drawing(
         "CORE_33",
@@ -339,6 +347,12 @@ fn fixed_function_and_program_binaries_get_events_and_inputs_and_say_so() {
         assert!(draw.notes.iter().any(|it| it.contains(reason)), "{}", run.stderr);
         assert!(draw.values.iter().all(|it| it.line == 0) && draw.values.iter().any(|it| it.set_at.is_some()));
     }
+}
+
+#[test]
+fn a_program_from_spir_v_is_kept_without_its_binary() {
+    let run = Program::compile("spirv_feedback.c").watch_unchanged(&["--why-pixel", "1,1", "--capture", "2"]);
+    assert_eq!((run.status, run.report.captures[0].events.len()), (0, 2));
 }
 
 #[test]

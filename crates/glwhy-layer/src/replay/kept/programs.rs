@@ -106,9 +106,11 @@ impl KeptProgram {
                 Some(KeptUniform { name, location, glsl_type: uniform.glsl_type, later_elements })
             }));
         }
-        let binary = shaders.is_empty().then(|| binary_of(undo, program)).flatten();
+        // Mesa crashes when it is asked for the binary of some programs that were linked from SPIR-V.
+        let is_loaded = program.last_link().is_some_and(|it| it.call().family() == Family::ProgramBinary);
+        let binary = (shaders.is_empty() && is_loaded).then(|| binary_of(undo, program)).flatten();
         let flaws = [
-            (shaders.is_empty() && binary.is_none(), "the driver gives neither the text nor the binary of its program"),
+            (shaders.is_empty() && binary.is_none(), "its program has no text, as one from SPIR-V has none"),
             (shaders.iter().any(|it| it.source.may_use_pointers()), "its shaders may use handles or pointers"),
             (program.facts().any(|it| it.has_subroutines()), "its shaders have subroutines"),
             (uniforms.iter().any(|it| UniformValue::new(it.glsl_type, &[]).is_none()), "it has uniforms of 64 bits"),

@@ -53,8 +53,9 @@ impl<'f> Inputs<'f> {
     /// The draw that an input was set for, where the draws of the same program get values of their own.
     fn left_by(&self, number: usize, Given { input, .. }: &Given) -> Option<OtherEvent> {
         let events = &self.frame.events;
-        // State and vertex formats are set once for many objects on purpose.
-        let is_per_object = matches!(input.kind, InputKind::Uniform | InputKind::Texture);
+        // State, vertex formats and the matrices of fixed function are set once for many objects on purpose.
+        let is_per_object =
+            input.kind == InputKind::Texture || (input.kind == InputKind::Uniform && !input.name.contains(' '));
         let others = self
             .fresh
             .get(&(input.kind, &*input.name, &*input.part))
@@ -207,7 +208,11 @@ impl Invocations {
     ) {
         let (first, stage) = (self.values.len(), shader.stage.name());
         let earlier = self.values.last().map(|it| it.stage.clone());
-        for step in &trace.steps {
+        let outputs = trace.steps.iter().enumerate().filter(|it| it.1.kind == StepKind::Output);
+        let last_assignment =
+            |name: &str| trace.steps.iter().rposition(|it| it.kind == StepKind::Assignment && it.name == name);
+        let results: Vec<_> = outputs.flat_map(|(at, it)| last_assignment(&it.name).into_iter().chain([at])).collect();
+        for (at, step) in trace.steps.iter().enumerate() {
             let quote = shader.source.quote(&shader.origin, step.place.clone(), "");
             let [sources, factors] =
                 [&step.sources, &step.factors].map(|steps| steps.iter().map(|it| first + it).collect());
@@ -257,7 +262,9 @@ impl Invocations {
             if !is_known {
                 value.detail = Some("the driver dropped it, since nothing that it affects is used".to_owned());
             }
-            if !is_known || value.sources.iter().any(|&it| self.values[it].value.is_empty()) {
+            // What the driver dropped has no bearing on a fragment's outputs, even if it is among their operands.
+            let is_result = shader.stage == ShaderStage::Fragment && results.contains(&at);
+            if !is_known || (!is_result && value.sources.iter().any(|&it| self.values[it].value.is_empty())) {
                 value.value.clear();
             } else if let StepKind::Lookup(lookup) = &step.kind {
                 self.lookups.push((self.values.len(), step.name.clone(), lookup.clone()));
