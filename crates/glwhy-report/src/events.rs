@@ -5,16 +5,13 @@
 //! Both ends come from one build, so this is not a stored format.
 
 use crate::capture::Capture;
+pub use crate::location::SiteId;
 use crate::pixel::Pixel;
 use crate::{Finding, Frame};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_void};
 use std::time::SystemTime;
-
-/// A call stack that an earlier [`Event::Site`] of the same process described. 0 is "unknown".
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct SiteId(pub u32);
 
 /// An observation's number in its process, and its index in [`Counters::counts`](crate::counters::Counters::counts).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,7 +9,9 @@ pub mod events;
 mod finding;
 #[cfg(feature = "html")]
 pub mod html;
+mod location;
 mod number;
+mod picture;
 pub mod pixel;
 mod place;
 mod report;
@@ -19,11 +21,10 @@ mod shorten;
 #[cfg(feature = "text")]
 pub mod text;
 
-pub use finding::{
-    DrawInput, Finding, FollowOn, Frame, Location, Occurrence, Picture, Related, Severity, ShaderLine, Signature,
-    Stage, Verdict,
-};
+pub use finding::{DrawInput, Finding, FollowOn, Occurrence, Severity, ShaderLine, Signature, Stage, Verdict};
+pub use location::{Frame, Location, Related};
 pub use number::{Number, number_text, numbers, numbers_text, value_text, vector_text};
+pub use picture::Picture;
 pub use place::Place;
 pub use report::{Exit, Loss, REPORT_VERSION, Report};
 pub use rule::RuleInfo;

@@ -1,7 +1,7 @@
 //! The answer to `--why-pixel`.
 
 use crate::capture::{Age, EventKind, event_title, telling_title};
-use crate::events::SiteId;
+use crate::location::SiteId;
 use crate::place::short_place;
 use crate::{Frame, Location, Number, Place, value_text};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! A call in the program, as answers and captures name it.
 
-use crate::events::SiteId;
+use crate::location::SiteId;
 use crate::{Frame, Location, Related, file_name};
 use serde::{Deserialize, Serialize};
 
