@@ -112,11 +112,11 @@ fn nan_is_followed_to_where_it_first_appears() {
 }
 
 #[test]
-fn a_uniform_that_the_driver_dropped_is_unknown_and_the_colour_is_not() {
-    let statements = format!(r#"use_colour("uniform int idle = 3;", "vec4(idle * 0 + 1)"); EACH_FRAME {{ {DRAW} }}"#);
-    let (pixel, _) = ask(&Program::drawing("CORE_33", &statements), "");
-    assert!(value(subject(&pixel), "idle").value.is_empty());
-    assert_near(&value(subject(&pixel), "colour").value, &[1.0; 4]);
+fn an_input_that_the_driver_dropped_is_unknown_and_the_colour_is_not() {
+    let (pixel, run) = ask(&Program::scene("lit", &[("diffuse * sunlight()", "0.0 * sunlight()")]), "");
+    let draw = subject(&pixel);
+    assert!(value(draw, "shadows").value.is_empty(), "{}", run.stderr);
+    assert_near(&value(draw, "colour").value, &draw.result.iter().map(|it| it.0).collect::<Vec<_>>());
 }
 
 #[test]
