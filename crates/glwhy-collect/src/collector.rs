@@ -33,7 +33,7 @@ pub struct Collector<R> {
     covered: HashMap<Key, Severity>,
     /// What was handed out and then withdrawn, with its [`Sighting::line`].
     retracted: HashMap<Key, Finding>,
-    /// Each with the sites that were known when it came.
+    /// A capture has the sites that were known when it came.
     answers: BTreeMap<Question, (ProcessKey, Answer, Vec<SiteId>)>,
     contexts: Vec<ContextInfo>,
     cuts: Vec<String>,
@@ -194,7 +194,9 @@ impl<R: Resolver> Collector<R> {
             .get(&answer.question)
             .is_none_or(|(_, known, _)| known.standing <= answer.standing && known.standing < Standing::Final)
         {
-            self.answers.insert(answer.question, (process, answer, self.places.sites_of(process)));
+            let is_capture = matches!(answer.content, AnswerContent::Capture(_));
+            let sites = if is_capture { self.places.sites_of(process) } else { Vec::new() };
+            self.answers.insert(answer.question, (process, answer, sites));
         }
     }
 

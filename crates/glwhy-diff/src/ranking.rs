@@ -7,6 +7,7 @@ use crate::wording::{change_of, kind_name, output_text, titles};
 use crate::{calls, shaders};
 use glwhy_report::capture::{BINDING, Capture, EventKind, Input, InputKind, Output};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 const MOST_NAMED: usize = 3;
 const MOST_ALSO: usize = 6;
@@ -46,6 +47,8 @@ struct Cause {
 struct Causes<'a> {
     frames: &'a Frames<'a>,
     titles: [Vec<String>; 2],
+    /// By pair of shaders, which many events share.
+    changed_lines: FxHashMap<[usize; 2], Rc<[Change]>>,
     all: FxHashMap<Key, Cause>,
 }
 
@@ -58,7 +61,8 @@ pub fn compare(good: &Capture, bad: &Capture) -> Vec<Difference> {
         return Vec::new();
     }
     let frames = Frames::new([good, bad]);
-    let mut causes = Causes { frames: &frames, titles: [good, bad].map(titles), all: FxHashMap::default() };
+    let (changed_lines, all) = Default::default();
+    let mut causes = Causes { frames: &frames, titles: [good, bad].map(titles), changed_lines, all };
     frames.alignment.pairs().for_each(|events| causes.add_inputs(events));
     causes.add_lone_events();
     causes.add_moves();
@@ -133,25 +137,26 @@ impl<'a> Causes<'a> {
             })
         };
         let [good, bad] = self.outputs(events);
-        let is_leap = |(one, other): (u64, u64)| one.min(other) < one.max(other) / 4;
+        let is_leap = good.changed.zip(bad.changed).is_some_and(|(one, other)| one.min(other) < one.max(other) / 4);
+        let is_same_frame = self.frames.both[0].frame == self.frames.both[1].frame;
         let by_shape = |plain, matrix| if input.columns > 1 { matrix } else { plain };
         match () {
             () if pair.iter().all(|it| it.is_some_and(|it| it.is_carried_over)) => Rank::CarriedOver,
             () if !is_quantity || !is_set_each_frame(pair) || one != other || oddity(pair[0]) != oddity(pair[1]) => {
                 Rank::Deliberate
             }
-            () if self.frames.both[0].frame == self.frames.both[1].frame
-                && good.changed.zip(bad.changed).is_some_and(is_leap) =>
-            {
-                Rank::Likely
-            }
-            () if good.changed.zip(bad.changed).is_some_and(is_leap)
-                || self.frames.both[0].frame == self.frames.both[1].frame =>
-            {
-                by_shape(Rank::Possible, Rank::Placing)
-            }
+            () if is_same_frame && is_leap => Rank::Likely,
+            () if is_same_frame || is_leap => by_shape(Rank::Possible, Rank::Placing),
             () => by_shape(Rank::Animated, Rank::Moving),
         }
+    }
+
+    /// `None` unless both inputs are the text of a shader.
+    fn lines_changed_in(&mut self, pair: &Pair) -> Option<Rc<[Change]>> {
+        let index = |side: usize| pair[side].filter(|it| it.kind == InputKind::Shader)?.index;
+        let (indices, both) = ([index(0)?, index(1)?], self.frames.both);
+        let compare = || shaders::changes([0, 1].map(|side| &both[side].shaders[indices[side]])).into();
+        Some(self.changed_lines.entry(indices).or_insert_with(compare).clone())
     }
 
     fn add_inputs(&mut self, events: [usize; 2]) {
@@ -166,16 +171,11 @@ impl<'a> Causes<'a> {
                 parts.sort_by_key(|it| self.rank_of(it, events));
             }
             let (lead, rank) = (any(&parts[0]), if is_idle { Rank::Idle } else { self.rank_of(&parts[0], events) });
-            let is_code =
-                lead.kind == InputKind::Shader && parts[0].iter().all(|it| it.is_some_and(|it| it.index.is_some()));
-            let lines = || {
-                shaders::changes(
-                    [0, 1].map(|side| &frames.both[side].shaders[parts[0][side].and_then(|it| it.index).unwrap_or(0)]),
-                )
-            };
+            let lines = self.lines_changed_in(&parts[0]);
+            let (is_code, lines) = (lines.is_some(), lines.unwrap_or_default());
             let name = match lead.kind {
                 _ if is_code => {
-                    lines().first().map(|it| format!("{}{}", it.good.value, it.bad.value)).unwrap_or_default()
+                    lines.first().map(|it| format!("{}{}", it.good.value, it.bad.value)).unwrap_or_default()
                 }
                 InputKind::State | InputKind::Uniform => lead.name.split('[').next().unwrap_or_default().to_owned(),
                 // One upload or one bind may serve several of these.
@@ -185,14 +185,9 @@ impl<'a> Causes<'a> {
             let code = if is_code { [None; 2] } else { frames.code_that_set(&parts[0]) };
             let name = if code == [None; 2] && !is_code { lead.title() } else { name };
             self.add((kind_name(lead.kind), name, code), (rank, events[1]), (1, events[1]), |title| {
-                let mut also = if is_code { lines() } else { Vec::new() };
+                let mut also = lines.to_vec();
                 also.extend(
-                    parts
-                        .iter()
-                        .skip(usize::from(!also.is_empty()))
-                        .take(MOST_ALSO)
-                        .map(|it| change_of(frames, it))
-                        .collect::<Vec<_>>(),
+                    parts.iter().skip(usize::from(!lines.is_empty())).take(MOST_ALSO).map(|it| change_of(frames, it)),
                 );
                 let change = also.remove(0);
                 let message = match change.has_long_values() {

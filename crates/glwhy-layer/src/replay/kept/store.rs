@@ -1,7 +1,7 @@
 //! What the events of a frame share, and the memory that they may take.
 
 use super::programs::KeptProgram;
-use super::textures::Textures;
+use super::texture_versions::Textures;
 use glwhy_checks::View;
 use glwhy_checks::history::Moment;
 use glwhy_gl::ObjectKind;

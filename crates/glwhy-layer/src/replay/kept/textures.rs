@@ -1,9 +1,10 @@
-//! The textures that draws read, as they were then. One is copied only when the frame is about to change it.
+//! How one draw read a texture, and binding it that way again.
 
 use super::blocks::last_writer;
 use super::description::Description;
-use super::store::{Bytes, Room, ShaderWriter, Store, read_bytes};
+use super::store::{Bytes, ShaderWriter, Store, read_bytes};
 use super::texture_copy::Layout;
+use super::texture_versions::{LOST, Textures, last_change};
 use crate::replay::ProbeContext;
 use crate::replay::undo::Undo;
 use glwhy_checks::history::{Moment, Part};
@@ -13,11 +14,9 @@ use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
 use glwhy_gl::{Api, Family, Func, Gl, ObjectKind};
 use glwhy_report::capture::InputKind;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-const LOST: &str = "a texture that it read changed later in the frame, and could not be copied";
-const CARRIED_OVER: &str = "drawn before this frame or in another context";
+pub const CARRIED_OVER: &str = "drawn before this frame or in another context";
 const UNBOUND: &str = "its textures cannot be bound again";
 
 /// What a sampler object holds too.
@@ -33,30 +32,6 @@ const OWN: [u32; 8] = [
     GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_B,
     GL_TEXTURE_SWIZZLE_A, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_TEXTURE_MODE,
 ];
-
-enum Place {
-    /// In the program's texture, as long as its last change is this one.
-    Live(Option<Moment>),
-    Copied(u32),
-    Lost(&'static str),
-}
-
-/// A texture between two changes.
-struct Version {
-    name: u32,
-    layout: Arc<Layout>,
-    place: Place,
-    contents: [Option<(u64, Vec<f64>)>; 2],
-}
-
-#[derive(Default)]
-pub struct Textures {
-    versions: Vec<Version>,
-    /// By name and target, the version that the texture still is.
-    present: FxHashMap<(u32, u32), usize>,
-    /// By name, the last event that wrote it, and the image that it wrote.
-    pub written: FxHashMap<u32, (usize, usize)>,
-}
 
 enum Binding {
     Sampler {
@@ -83,130 +58,6 @@ pub struct TextureRead {
     is_fixed: bool,
     version: Option<usize>,
     binding: Binding,
-}
-
-/// The last call that gave a texture contents.
-fn last_change(view: &View, name: u32) -> Option<Moment> {
-    let object = view.object(ObjectKind::Texture, name)?;
-    [&object.filled, &object.allocated, &object.deleted]
-        .into_iter()
-        .flatten()
-        .map(Moment::from)
-        .max_by_key(|it| it.order)
-}
-
-impl Textures {
-    fn version_of(&mut self, context: &ProbeContext, texture: &Texture, has_digests: bool) -> Option<usize> {
-        let (key, changed) = ((texture.name, texture.target), last_change(&context.view, texture.name));
-        let known = self.present.get(&key).map(|&at| (at, &self.versions[at]));
-        // Another context may have changed it, and a new range of levels is a new version too.
-        let is_current = |it: &Version| {
-            matches!(it.place, Place::Live(then) if then == changed) && it.layout.base == texture.level_range().0
-        };
-        if let Some((at, _)) = known.filter(|it| is_current(it.1)) {
-            return Some(at);
-        }
-        let layout = Layout::of(texture)?;
-        let is_wanted = has_digests && !self.written.contains_key(&texture.name);
-        let contents = if is_wanted { layout.contents(context, texture.name) } else { [None, None] };
-        self.versions.push(Version {
-            name: texture.name,
-            layout: layout.into(),
-            place: Place::Live(changed),
-            contents,
-        });
-        self.present.insert(key, self.versions.len() - 1);
-        Some(self.versions.len() - 1)
-    }
-
-    /// Before a call that may change or delete a texture. With `room`, what draws have read of it is copied.
-    pub fn before_change(&mut self, undo: &Undo, name: u32, mut room: Option<&mut Room>) {
-        if self.present.extract_if(|key, _| key.0 == name).count() == 0 {
-            return;
-        }
-        for version in self.versions.iter_mut().filter(|it| it.name == name && matches!(it.place, Place::Live(_))) {
-            let taken = room.as_mut().map_or(Err(LOST), |room| room.take(version.layout.bytes()));
-            version.place = taken
-                .and_then(|()| version.layout.copy(undo, name).ok_or(LOST))
-                .map_or_else(Place::Lost, Place::Copied);
-        }
-    }
-
-    pub fn has_copy_named(&self, name: u32) -> bool {
-        self.versions.iter().any(|it| matches!(it.place, Place::Copied(own) if own == name))
-    }
-
-    /// Deletes the copies whose names meet a test.
-    pub fn delete_copies(&mut self, undo: &Undo, test: impl Fn(u32) -> bool) {
-        for version in &mut self.versions {
-            if let Place::Copied(own) = version.place
-                && test(own)
-            {
-                // SAFETY: `Undo`'s promise; the texture is our own.
-                unsafe { undo.gl.DeleteTextures(1, &own) };
-                version.place = Place::Lost(LOST);
-            }
-        }
-    }
-
-    /// The texture that holds a version now.
-    fn holder(&self, view: &View, version: usize) -> Result<u32, &'static str> {
-        let Version { name, place, .. } = &self.versions[version];
-        match *place {
-            Place::Live(then) if then == last_change(view, *name) => Ok(*name),
-            Place::Live(_) => Err(LOST),
-            Place::Copied(own) => Ok(own),
-            Place::Lost(reason) => Err(reason),
-        }
-    }
-
-    fn describe(&self, read: &TextureRead, texture: &Texture, description: &mut Description) {
-        let Some(version) = read.version.map(|it| &self.versions[it]) else { return };
-        let (layout, object) = (&version.layout, texture.history());
-        let made = texture.image_made_at(texture.first_face(), layout.base).map(Moment::from);
-        description.add(InputKind::Texture, &read.reader, "format", made).text(layout.levels[0].to_string());
-        let filled =
-            object.and_then(|it| it.part(Part::Filled(layout.base)).or(it.filled.as_ref())).map(Moment::from).or(made);
-        if let Some(&(event, image)) = self.written.get(&read.name) {
-            let input = &mut description
-                .add(InputKind::Texture, &read.reader, "contents", None)
-                .text("written in this frame")
-                .input;
-            (input.made_by, input.index) = (Some(event), Some(image));
-        }
-        // A texture that is attached to a framebuffer counts as filled by that call.
-        let attached = object
-            .and_then(|it| it.part(Part::Filled(layout.base)))
-            .filter(|it| it.call().family() == Family::FramebufferTexture);
-        let shader = ShaderWriter::known(&description.view, (ObjectKind::Texture, read.name), filled)
-            .or(attached.map(|it| ShaderWriter { event: None, moment: it.into() }))
-            .filter(|_| !self.written.contains_key(&read.name));
-        if shader.is_some() && version.contents[0].is_none() {
-            description.add_contents(InputKind::Texture, &read.reader, "contents", (filled, shader)).text(CARRIED_OVER);
-        }
-        let reduced = object
-            .and_then(|it| it.last(Family::GenerateMipmap).or(it.part(Part::Filled(layout.base + 1))))
-            .map(Moment::from);
-        let is_mipmapped = glwhy_checks::state::needs_mipmaps(read.parameter(GL_TEXTURE_MIN_FILTER) as u32);
-        for ((part, set), contents) in [("contents", filled), ("mipmaps", reduced)]
-            .into_iter()
-            .zip(&version.contents)
-            .take(1 + usize::from(is_mipmapped))
-        {
-            if let Some((digest, mean)) = contents {
-                let origin = if shader.is_some() { format!(" {CARRIED_OVER},") } else { String::new() };
-                let text = format!(
-                    "an image{origin} with a mean of {}",
-                    glwhy_report::vector_text(mean.iter().map(|&it| it as f32))
-                );
-                description
-                    .add_contents(InputKind::Texture, &read.reader, part, (set, shader))
-                    .floats(mean, 0)
-                    .text(text)
-                    .digest(*digest);
-            }
-        }
-    }
 }
 
 impl TextureRead {
@@ -319,7 +170,55 @@ impl TextureRead {
     ) {
         self.version = store.textures.version_of(context, texture, store.purpose.compares);
         self.layout = self.version.map(|it| store.textures.versions[it].layout.clone());
-        store.textures.describe(self, texture, description);
+        self.describe_contents(&store.textures, texture, description);
+    }
+
+    fn describe_contents(&self, textures: &Textures, texture: &Texture, description: &mut Description) {
+        let Some(version) = self.version.map(|it| &textures.versions[it]) else { return };
+        let (layout, object) = (&version.layout, texture.history());
+        let made = texture.image_made_at(texture.first_face(), layout.base).map(Moment::from);
+        description.add(InputKind::Texture, &self.reader, "format", made).text(layout.levels[0].to_string());
+        let filled =
+            object.and_then(|it| it.part(Part::Filled(layout.base)).or(it.filled.as_ref())).map(Moment::from).or(made);
+        if let Some(&(event, image)) = textures.written.get(&self.name) {
+            let input = &mut description
+                .add(InputKind::Texture, &self.reader, "contents", None)
+                .text("written in this frame")
+                .input;
+            (input.made_by, input.index) = (Some(event), Some(image));
+        }
+        // A texture that is attached to a framebuffer counts as filled by that call.
+        let attached = object
+            .and_then(|it| it.part(Part::Filled(layout.base)))
+            .filter(|it| it.call().family() == Family::FramebufferTexture);
+        let shader = ShaderWriter::known(&description.view, (ObjectKind::Texture, self.name), filled)
+            .or(attached.map(|it| ShaderWriter { event: None, moment: it.into() }))
+            .filter(|_| !textures.written.contains_key(&self.name));
+        if shader.is_some() && version.contents[0].is_none() {
+            description.add_contents(InputKind::Texture, &self.reader, "contents", (filled, shader)).text(CARRIED_OVER);
+        }
+        let reduced = object
+            .and_then(|it| it.last(Family::GenerateMipmap).or(it.part(Part::Filled(layout.base + 1))))
+            .map(Moment::from);
+        let is_mipmapped = glwhy_checks::state::needs_mipmaps(self.parameter(GL_TEXTURE_MIN_FILTER) as u32);
+        for ((part, set), contents) in [("contents", filled), ("mipmaps", reduced)]
+            .into_iter()
+            .zip(&version.contents)
+            .take(1 + usize::from(is_mipmapped))
+        {
+            if let Some((digest, mean)) = contents {
+                let origin = if shader.is_some() { format!(" {CARRIED_OVER},") } else { String::new() };
+                let text = format!(
+                    "an image{origin} with a mean of {}",
+                    glwhy_report::vector_text(mean.iter().map(|&it| it as f32))
+                );
+                description
+                    .add_contents(InputKind::Texture, &self.reader, part, (set, shader))
+                    .floats(mean, 0)
+                    .text(text)
+                    .digest(*digest);
+            }
+        }
     }
 
     fn take_buffer(

@@ -1,6 +1,6 @@
 //! From the steps of a trace to values on lines of GLSL, each input with the call that set it.
 
-use crate::replay::kept::{Given, KeptDraw, KeptFrame, KeptShader, Trace};
+use crate::replay::kept::{CARRIED_OVER, Given, KeptDraw, KeptFrame, KeptShader, Trace};
 use glwhy_glsl::ShaderStage;
 use glwhy_glsl::trace::{Lookup, Origin, Step, StepKind};
 use glwhy_report::capture::{Age, BINDING, InputKind};
@@ -164,7 +164,7 @@ impl<'f> Inputs<'f> {
                 let is_decoded = find(InputKind::Texture, "format").is_some_and(|it| it.input.value.contains("SRGB"));
                 remark.extend(is_decoded.then_some(", stored as sRGB"));
                 let is_carried_over = find(InputKind::Texture, "contents").is_some_and(|it| it.input.is_carried_over);
-                remark.extend(is_carried_over.then_some(", drawn before this frame or in another context"));
+                remark.extend(is_carried_over.then(|| format!(", {CARRIED_OVER}")));
                 value.detail = bound
                     .zip(read)
                     .map(|(bound, read)| format!("{} on unit {}{remark}", bound.input.value, read.unit()));
