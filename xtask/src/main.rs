@@ -9,6 +9,7 @@ mod dist_check;
 #[cfg(test)]
 mod import_circles;
 mod packages;
+mod page;
 mod plant;
 mod shell;
 
@@ -17,7 +18,8 @@ use anyhow::{Result, bail};
 const USAGE: &str = "usage: cargo xtask TASK
 
   demo               install missing system packages, build, and run a buggy example under glwhy
-  test [ARGS...]     install missing system packages and run every test
+  test [ARGS...]     install missing system packages and run every test; with ARGS, only those of `cargo test`
+  page STEP          for the page's TypeScript: build, check, format, test or bench
   fmt [--check]      run rustfmt on every file that is not generated
   bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
   corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
@@ -38,6 +40,7 @@ fn main() -> Result<()> {
         ["fmt", rest @ ..] => format(rest),
         ["bench", rest @ ..] => bench::run(rest),
         ["corpus", rest @ ..] => corpus::run(rest),
+        ["page", script @ ("build" | "check" | "format" | "test" | "bench")] => page::run(script),
         ["plant", rest @ ..] => plant::run(rest),
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
@@ -63,7 +66,9 @@ fn demo() -> Result<()> {
 
 fn test(arguments: &[&str]) -> Result<()> {
     packages::install(&[packages::DEMO, packages::TEST].concat())?;
-    shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments))
+    let of_rust =
+        shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments));
+    of_rust.and(if arguments.is_empty() { page::run("test") } else { Ok(()) })
 }
 
 /// `cargo fmt` misses the rules, whose modules a macro declares.

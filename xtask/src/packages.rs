@@ -8,7 +8,6 @@ pub const DEMO: &[&str] =
     &["gcc", "libc6-dev", "libegl-dev", "libegl-mesa0", "libgl-dev", "libgl1-mesa-dri", "libopengl-dev"];
 
 pub const TEST: &[&str] = &[
-    "chromium",
     "cmake",
     "freeglut3-dev",
     "g++",
@@ -27,6 +26,22 @@ pub const TEST: &[&str] = &[
     "python3-glad",
     "python3-jsonschema",
     "python3-opengl",
+    "xauth",
+    "xvfb",
+];
+
+/// An outside test set, which may lie beside the checkout.
+pub const ENGINE_FOLDER: &str = "../shared/engine";
+pub const ENGINE: &[&str] = &[
+    "cmake",
+    "g++",
+    "libglfw3-dev",
+    "libglm-dev",
+    "libimgui-dev",
+    "libstb-dev",
+    "make",
+    "pkg-config",
+    "python3-glad",
     "xauth",
     "xvfb",
 ];

@@ -52,6 +52,8 @@ pub struct Slot {
     pub ring: Ring<RING_BYTES>,
     /// From the reader to the writer.
     pub replies: Ring<REPLY_BYTES>,
+    /// From the reader to a thread that holds a frame, which must not keep the others from writing.
+    pub orders: Ring<REPLY_BYTES>,
 }
 
 /// A value with whole pages to itself, so that it can be mapped anew.

@@ -17,7 +17,7 @@ mod writer;
 pub use layout::{Region, SLOTS};
 pub use memory::{Address, SIZE, pid_namespace};
 pub use reader::{Member, Reader};
-pub use writer::{Writer, stalls};
+pub use writer::{Orders, Writer, stalls};
 
 /// The variable that holds the segment's [`Address`].
 pub const ADDRESS_VARIABLE: &std::ffi::CStr = c"GLWHY_RUN_MEMORY";

@@ -116,11 +116,18 @@ impl Member {
         layout::wake(&self.slot().replies.written);
     }
 
+    /// For a process that waits in [`Orders::next`](crate::Orders::next). As with a reply, it must fit in the ring.
+    pub fn order(&self, order: &[u8]) {
+        self.slot().orders.push(order);
+        layout::wake(&self.slot().orders.written);
+    }
+
     /// Frees the slot. The process must have ended, or run another program.
     pub fn release(self) {
         let slot = self.slot();
         slot.counters.0.clear();
-        for word in [&slot.unsent, &slot.ring.written, &slot.ring.read, &slot.replies.written, &slot.replies.read] {
+        let of_rings = [&slot.replies, &slot.orders].into_iter().flat_map(|ring| [&ring.written, &ring.read]);
+        for word in [&slot.unsent, &slot.ring.written, &slot.ring.read].into_iter().chain(of_rings) {
             word.store(0, Relaxed);
         }
         self.region.header.states[self.index].store(FREE, Release);

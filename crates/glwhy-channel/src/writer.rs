@@ -1,6 +1,6 @@
 //! A watched process's end.
 
-use crate::layout::{self, CLAIMED, FREE, Pages, READY, RING_BYTES, Region, SLOTS, Slot};
+use crate::layout::{self, CLAIMED, FREE, Header, Pages, READY, RING_BYTES, Region, SLOTS, Slot};
 use crate::memory;
 use glwhy_report::counters::Counters;
 use std::sync::atomic::AtomicU32;
@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 const PAUSE: Duration = Duration::from_millis(20);
 /// A reader that shows no life for this long has been killed or stopped. The program goes on without it.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// The same while a frame is held, when giving up loses nothing.
+const PATIENCE_WHEN_HELD: Duration = Duration::from_secs(3);
 /// A slot is free again within this many of the reader's rounds after its process has ended.
 const ROUNDS_TO_FREE: u32 = 3;
 
@@ -128,29 +130,64 @@ impl Writer {
         header.ring_bell();
     }
 
+    /// `None` without a slot.
+    pub fn orders(&self) -> Option<Orders> {
+        self.slot.map(|slot| Orders { header: &self.region.header, slot })
+    }
+
     /// Waits for something that the reader brings about by changing `word`. False if the reader is gone.
-    fn wait(&mut self, word: &AtomicU32, mut is_done: impl FnMut() -> bool) -> bool {
+    fn wait(&mut self, word: &AtomicU32, is_done: impl FnMut() -> bool) -> bool {
         let header = &self.region.header;
-        let (mut round, mut silence) = (header.rounds.load(Relaxed), Duration::ZERO);
-        loop {
-            let value = word.load(Acquire);
-            if is_done() {
-                return true;
-            } else if header.is_closed.load(Relaxed) != 0 || self.given_up_in == Some(round) {
-                return false;
-            }
+        let urge = || {
             STALLS.fetch_add(1, Relaxed);
             header.ring_bell();
-            let start = Instant::now();
-            layout::sleep_on(word, value, PAUSE);
-            // No more than a pause: after Ctrl-Z, this process was stopped for as long as the reader was.
-            silence += start.elapsed().min(PAUSE);
-            let latest = header.rounds.load(Relaxed);
-            if latest != round {
-                (round, silence) = (latest, Duration::ZERO);
-            } else if silence >= PATIENCE {
-                self.given_up_in = Some(round);
-            }
+        };
+        wait(header, word, (PATIENCE, &mut self.given_up_in), urge, is_done)
+    }
+}
+
+/// What the reader tells a thread that holds a frame.
+pub struct Orders {
+    header: &'static Header,
+    slot: &'static Slot,
+}
+
+impl Orders {
+    /// Waits for as long as the reader lives, and gives nothing once it is gone.
+    pub fn next(&self) -> Vec<u8> {
+        let (ring, mut order) = (&self.slot.orders, Vec::new());
+        wait(self.header, &ring.written, (PATIENCE_WHEN_HELD, &mut None), || (), || ring.unread() > 0);
+        ring.take(&mut order);
+        order
+    }
+}
+
+/// False if the reader has closed, or has made no round for `patience`. Then `given_up_in` is its last round.
+fn wait(
+    header: &Header,
+    word: &AtomicU32,
+    (patience, given_up_in): (Duration, &mut Option<u32>),
+    before_sleep: impl Fn(),
+    mut is_done: impl FnMut() -> bool,
+) -> bool {
+    let (mut round, mut silence) = (header.rounds.load(Relaxed), Duration::ZERO);
+    loop {
+        let value = word.load(Acquire);
+        if is_done() {
+            return true;
+        } else if header.is_closed.load(Relaxed) != 0 || *given_up_in == Some(round) {
+            return false;
+        }
+        before_sleep();
+        let start = Instant::now();
+        layout::sleep_on(word, value, PAUSE);
+        // No more than a pause: after Ctrl-Z, this process was stopped for as long as the reader was.
+        silence += start.elapsed().min(PAUSE);
+        let latest = header.rounds.load(Relaxed);
+        if latest != round {
+            (round, silence) = (latest, Duration::ZERO);
+        } else if silence >= patience {
+            *given_up_in = Some(round);
         }
     }
 }

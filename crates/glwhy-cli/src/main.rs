@@ -1,9 +1,11 @@
 //! The `glwhy` command.
 
 mod commands;
+mod comparison;
 mod config;
 mod console;
 mod failure;
+mod inspect;
 mod json;
 mod launch;
 mod outputs;

@@ -1,4 +1,4 @@
-//! `--why-pixel`, `--why-draw` and `--capture`: how they are written, and what is said where one has no answer.
+//! The options for a wrong picture: how they are written, and what is said where a question has no answer.
 
 use glwhy_collect::Answered;
 use glwhy_report::events::Question;
@@ -12,6 +12,15 @@ const MOST_OFFERED: usize = 5;
 #[derive(clap::Args)]
 #[command(next_help_heading = "When the picture is wrong")]
 pub struct Questions {
+    /// Open a local page that shows the program live, holds a frame, and explains what you click on
+    #[arg(long)]
+    pub inspect: bool,
+    /// Only print the page's address, as for `ssh -L`
+    #[arg(long, requires = "inspect")]
+    pub no_browser: bool,
+    /// Hold this frame for the page, as in a program that draws only once
+    #[arg(long, value_name = "FRAME", value_parser = frame_number, requires = "inspect")]
+    pub hold: Vec<u64>,
     /// Say why this pixel, counted from the top left, has its colour [default frame: 3, or that of --frames]
     #[arg(long, value_name = "X,Y[@FRAME]", value_parser = pixel_question)]
     pub why_pixel: Vec<PixelQuestion>,
@@ -88,7 +97,8 @@ fn spelling(settings: &Settings, question: Question) -> (String, Option<u64>) {
 
 /// A frame that `--frames` would end the program before.
 pub fn past_the_end(settings: &Settings) -> Option<String> {
-    let mut asked = all_of(settings).into_iter().map(|it| spelling(settings, it));
+    let holds = settings.holds.iter().map(|&it| (format!("--hold {it}"), Some(it)));
+    let mut asked = all_of(settings).into_iter().map(|it| spelling(settings, it)).chain(holds);
     let ((text, _), last) = settings.frames.and_then(|last| Some((asked.find(|it| it.1 > Some(last))?, last)))?;
     Some(format!("{text}: that frame is never reached, since --frames ends the program after frame {last}"))
 }

@@ -83,17 +83,23 @@ impl<'a, R: Resolver> Resolving<'a, R> {
                 }
             }
         }
-        Pixel { causes: causes::find(&pixel), ..pixel }
+        Pixel { causes: causes::find(&pixel, 0), ..pixel }
     }
 
-    pub fn calls(&mut self, sites: &[SiteId]) -> Vec<Location> {
+    fn calls(&mut self, sites: &[SiteId]) -> Vec<Location> {
         let (sites, mut seen) = (if sites.len() > MOST_SITES { &[] } else { sites }, HashSet::new());
         let lines = sites.iter().filter_map(|&site| self.places.resolve(self.process, site, None).location);
         lines.filter(|it| it.text.is_some() && seen.insert((it.file.clone(), it.line))).collect()
     }
 
-    /// `sources` are in the order of its shaders.
-    pub fn capture(&mut self, mut capture: Capture, sources: &[(String, String)], files: &mut ShaderFiles) -> Capture {
+    /// `sources` are in the order of its shaders, and `sites` are those that had called GL by then.
+    pub fn capture(
+        &mut self,
+        mut capture: Capture,
+        (sources, sites): (&[(String, String)], &[SiteId]),
+        files: &mut ShaderFiles,
+    ) -> Capture {
+        capture.calls = self.calls(sites);
         self.fill(&mut capture.places);
         let candidates = files.candidates(
             capture.places.iter().flat_map(|it| &it.stack),

@@ -1,14 +1,15 @@
 //! What decides a pixel: where a NaN or a zero first appears, an input left by another draw, and what was stopped.
 
-use glwhy_report::capture::Age;
+use glwhy_report::capture::{Age, EventKind};
 use glwhy_report::pixel::{Cause, Outcome, Pixel, PixelEvent, Value, ValueKind};
 
 /// Of each kind.
 const MOST_CAUSES: usize = 3;
 
-pub fn find(pixel: &Pixel) -> Vec<Cause> {
-    let trail = pixel.trail();
-    let subject = pixel.subject();
+/// Of one of its texels, or with 0 of the pixel itself.
+pub fn find(pixel: &Pixel, texel: usize) -> Vec<Cause> {
+    let trail = pixel.trail(texel);
+    let subject = pixel.subject(texel);
     let mut causes: Vec<_> =
         first_nan(pixel, &trail).into_iter().chain(subject.and_then(|it| first_zero(pixel, it))).collect();
     causes.extend(subject.into_iter().flat_map(|it| left_over(pixel, it)).take(MOST_CAUSES));
@@ -93,7 +94,8 @@ fn left_over(pixel: &Pixel, event: usize) -> Vec<Cause> {
     firsts.filter_map(cause).collect()
 }
 
-/// The calls that covered a texel and left nothing there, the last first. Of a call's primitives, the one that got furthest.
+/// The calls that covered a texel and left nothing there: clears, which may explain the rest, and then the last first.
+/// Of a call's primitives, the one that got furthest.
 fn stopped(pixel: &Pixel, texel: usize) -> Vec<Cause> {
     let calls = pixel.texels[texel].events.chunk_by(|&a, &b| pixel.events[a].number == pixel.events[b].number);
     let furthest = calls.rev().filter_map(|call| call.iter().copied().max_by_key(|&it| pixel.events[it].outcome));
@@ -108,7 +110,9 @@ fn stopped(pixel: &Pixel, texel: usize) -> Vec<Cause> {
         let value = own.values.iter().position(|it| it.kind == ValueKind::Discard);
         Some(Cause { message: format!("{} is {verb} here: {}", own.name(), own.why_stopped()?), event, value })
     };
-    furthest.filter_map(cause).collect()
+    let mut causes: Vec<_> = furthest.filter_map(cause).collect();
+    causes.sort_by_key(|it| pixel.events[it.event].kind != EventKind::Clear);
+    causes
 }
 
 /// The draws that were blended into a texel and changed nothing, the last first.

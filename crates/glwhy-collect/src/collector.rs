@@ -11,6 +11,7 @@ use glwhy_report::capture::Capture;
 use glwhy_report::events::{
     Answer, AnswerContent, ContextInfo, Event, Observation, ObservationId, Question, SiteId, Standing,
 };
+use glwhy_report::pixel::Pixel;
 use glwhy_report::{Finding, Loss, Related, Report, Severity};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
@@ -94,7 +95,7 @@ impl<R: Resolver> Collector<R> {
             Event::CountCleared(id) => drop(self.counts.remove(&(process, id))),
             Event::Unexamined { topic, text: Some(text) } => drop(self.unexamined.insert((process, topic), text)),
             Event::Unexamined { topic, text: None } => drop(self.unexamined.remove(&(process, topic))),
-            Event::Inquiry(_) | Event::Progress(_) => {}
+            Event::Inquiry(_) | Event::Progress(_) | Event::Inspection(_) => {}
             Event::Answer(answer) => self.take_answer(process, *answer),
             Event::Hold(id, observation) => drop(self.held.insert((process, id.0), observation)),
             Event::Withdraw(id) => self.withdraw((process, id)),
@@ -212,8 +213,7 @@ impl<R: Resolver> Collector<R> {
         Some(match content {
             AnswerContent::Pixel(pixel) => Answered::Pixel(resolving.pixel(pixel, &sources, &mut self.shader_files)),
             AnswerContent::Capture(capture) => {
-                let capture = Capture { calls: resolving.calls(&sites), ..capture };
-                Answered::Capture(resolving.capture(capture, &sources, &mut self.shader_files))
+                Answered::Capture(resolving.capture(capture, (&sources, &sites), &mut self.shader_files))
             }
             AnswerContent::Refusal(reason) => Answered::Refusal(reason),
             AnswerContent::Unmatched { names, sites } => {
@@ -223,13 +223,33 @@ impl<R: Resolver> Collector<R> {
             AnswerContent::Draws(mut observations) => {
                 resolving
                     .fill(observations.iter_mut().flat_map(|it| &mut it.finding.inputs).flat_map(|it| &mut it.set_at));
-                let finding = |observation| {
-                    let sighting = self.resolve((process, ObservationId(0)), observation);
-                    Finding { count: 1, ..fold::first_sight(&sighting, &mut self.places) }
-                };
-                Answered::Draws(observations.into_iter().map(finding).collect())
+                Answered::Draws(observations.into_iter().map(|it| self.unfolded(process, it)).collect())
             }
         })
+    }
+
+    /// Gives the capture of a frame that is held now its source lines.
+    pub fn resolve_capture(&mut self, process: ProcessKey, capture: Capture, sources: &[(String, String)]) -> Capture {
+        let sites = self.places.sites_of(process);
+        Resolving::new(&mut self.places, process).capture(capture, (sources, &sites), &mut self.shader_files)
+    }
+
+    /// The same for one of its pixels.
+    pub fn resolve_pixel(&mut self, process: ProcessKey, pixel: Pixel, sources: &[(String, String)]) -> Pixel {
+        Resolving::new(&mut self.places, process).pixel(pixel, sources, &mut self.shader_files)
+    }
+
+    /// The findings of these rules that a later call or frame may yet overturn.
+    pub fn provisional(&mut self, rules: &[String]) -> Vec<Finding> {
+        let wanted = self.held.iter().filter(|it| it.1.root.is_none() && rules.contains(&it.1.finding.rule));
+        let wanted: Vec<_> = wanted.map(|(&(process, _), observation)| (process, (**observation).clone())).collect();
+        wanted.into_iter().map(|(process, observation)| self.unfolded(process, observation)).collect()
+    }
+
+    /// A finding that is not kept among the others.
+    fn unfolded(&mut self, process: ProcessKey, observation: Observation) -> Finding {
+        let sighting = self.resolve((process, ObservationId(0)), observation);
+        Finding { count: 1, ..fold::first_sight(&sighting, &mut self.places) }
     }
 
     fn withdraw(&mut self, id @ (process, number): SightingId) {

@@ -6,7 +6,7 @@
 //! Internal to glwhy: this crate's API may change in any release. Use the `glwhy` crate.
 
 mod answers;
-mod causes;
+pub mod causes;
 mod collector;
 mod death;
 mod fold;

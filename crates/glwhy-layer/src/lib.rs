@@ -17,6 +17,7 @@ mod report;
 mod tracker;
 
 pub use analysis::blank_frame::Drawable;
+pub use analysis::questions::hold_next_frame;
 pub use base::guard::PanicGuard;
 pub use base::host::{Host, Interpreter, Platform};
 pub use base::reentry::unobserved;

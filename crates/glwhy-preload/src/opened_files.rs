@@ -3,6 +3,7 @@
 //! A program may open a file in a signal handler or after `vfork`, so recording takes no lock and allocates nothing.
 
 use glwhy_report::events::Event;
+use glwhy_report::inspection::News;
 use std::ffi::{CStr, c_int};
 use std::io::Write;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
@@ -61,7 +62,7 @@ fn add(path: &[u8]) {
 pub fn needed_for(event: &Event) -> Option<Event> {
     let quotes = match event {
         Event::Report(_, observation) | Event::Hold(_, observation) => !observation.sources.is_empty(),
-        other => matches!(other, Event::Answer(_)),
+        other => matches!(other, Event::Answer(_) | Event::Inspection(News::Held(_))),
     };
     let end = Some(WRITTEN.load(Relaxed)).filter(|_| quotes)?;
     let start = SENT.fetch_max(end, Relaxed).max(end.saturating_sub(SIZE));

@@ -4,7 +4,7 @@
 
 use crate::journal::Journal;
 use crate::modules::Described;
-use glwhy_channel::{ADDRESS_VARIABLE, Address, FILE_NAME, Region, Writer};
+use glwhy_channel::{ADDRESS_VARIABLE, Address, FILE_NAME, Orders, Region, Writer};
 use glwhy_report::counters::Counters;
 use glwhy_report::events::{Event, Seen, SiteId};
 use glwhy_report::settings::RUN_FOLDER_VARIABLE;
@@ -90,6 +90,10 @@ impl Outbox {
         serde_json::from_slice(&self.writer.ask(&line_of(&Event::Inquiry(site)))).unwrap_or_default()
     }
 
+    pub fn orders(&self) -> Option<Orders> {
+        self.writer.orders()
+    }
+
     /// Call it in a forked child. It costs the command nothing until [`Self::announce`].
     pub fn leave_parent(&mut self) {
         self.writer.leave_parent();
@@ -126,5 +130,6 @@ fn line_of(event: &Event) -> Vec<u8> {
 
 fn write(writer: &mut Writer, event: &Event) {
     // The command opens a module's file at once, before it can be replaced.
-    writer.write(&line_of(event), matches!(event, Event::Report(..) | Event::Module { .. } | Event::Answer(_)));
+    let is_urgent = matches!(event, Event::Report(..) | Event::Module { .. } | Event::Answer(_) | Event::Inspection(_));
+    writer.write(&line_of(event), is_urgent);
 }

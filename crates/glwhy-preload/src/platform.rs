@@ -9,6 +9,7 @@ use glwhy_layer::{Host, Platform, fork};
 use glwhy_report::Severity;
 use glwhy_report::counters::Counters;
 use glwhy_report::events::{Event, ObservationId, SeenReceiver, SiteId};
+use glwhy_report::inspection::Order;
 use glwhy_report::settings::Settings;
 use std::collections::HashSet;
 use std::ffi::c_void;
@@ -147,6 +148,8 @@ impl Platform for Preloaded {
         if is_being_debugged() {
             // SAFETY: the debugger takes the signal.
             unsafe { libc::raise(libc::SIGTRAP) };
+        } else if run.settings.inspect {
+            glwhy_layer::hold_next_frame();
         } else {
             run.send(Event::Cut(
                 "the stop for --break, which needs a debugger: glwhy --break error gdb --args PROGRAM".into(),
@@ -156,6 +159,15 @@ impl Platform for Preloaded {
 
     fn questions_about(&self, site: SiteId) -> Vec<usize> {
         run().map_or_else(Vec::new, |run| fork::lock(&run.outbox).inquire(site))
+    }
+
+    fn next_order(&self) -> Option<Order> {
+        let orders = fork::lock(&run()?.outbox).orders()?;
+        serde_json::from_slice(&orders.next()).unwrap_or_else(|_| {
+            // The command is gone, and cannot take its request back.
+            run()?.counters.hold_wanted.store(0, Relaxed);
+            None
+        })
     }
 
     fn take_notice(&self) {

@@ -132,6 +132,17 @@ pub enum Age {
     Fresh,
 }
 
+impl Age {
+    /// What to add to "set at a line".
+    pub fn words(self) -> Option<&'static str> {
+        match self {
+            Self::EarlierDraw => Some("for an earlier draw"),
+            Self::EarlierFrame => Some("in an earlier frame"),
+            Self::Fresh | Self::Unset => None,
+        }
+    }
+}
+
 /// One thing that bears on an event. Those of one kind and name describe one variable or piece of state, and stand in
 /// order from cause to effect.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -195,6 +206,7 @@ pub struct CodeLine {
 
 /// The `part` that tells which object is bound.
 pub const BINDING: &str = "binding";
+const FIRST_ELEMENTS: usize = 4;
 
 impl CapturedEvent {
     pub fn left_nothing(&self) -> bool {
@@ -218,6 +230,19 @@ impl Output {
 impl Input {
     pub fn shown(&self) -> String {
         if self.value.is_empty() { value_text(&self.numbers, self.columns.into()) } else { self.value.clone() }
+    }
+
+    /// Of an array.
+    pub fn first_elements(&self) -> Option<String> {
+        let all: Vec<_> = self.elements.as_ref().filter(|it| !it.is_empty())?.split(';').collect();
+        let most = if self.kind == InputKind::Indices { 3 * FIRST_ELEMENTS } else { FIRST_ELEMENTS };
+        Some(all[..all.len().min(most)].join(", ") + if all.len() > most { ", …" } else { "" })
+    }
+
+    /// Its title, but a sampler's name alone for the texture that it has.
+    pub fn short_title(&self) -> String {
+        let is_texture = self.part == BINDING && self.kind == InputKind::Texture;
+        if is_texture { self.title().replace(" binding", "") } else { self.title() }
     }
 
     /// Such as "`albedo` unit", or "GL_BLEND".

@@ -14,6 +14,10 @@ pub struct Counters {
     pub frames: AtomicU64,
     /// Raising it makes each thread's next GL call take the long path, and tell the layer's host.
     pub notices: AtomicU64,
+    /// The [window](crate::inspection) that the command wants a picture of, or 0. The layer takes the request back.
+    pub preview_wanted: AtomicU32,
+    /// The window whose next frame the command wants held, or 0.
+    pub hold_wanted: AtomicU32,
     pub threads: [ThreadCounters; MAX_THREADS],
     /// How often each observation was made.
     pub counts: [AtomicU64; COUNTED_IN_PLACE],
@@ -34,6 +38,8 @@ impl Counters {
             process_id: AtomicU64::new(0),
             frames: AtomicU64::new(0),
             notices: AtomicU64::new(0),
+            preview_wanted: AtomicU32::new(0),
+            hold_wanted: AtomicU32::new(0),
             threads: [const {
                 ThreadCounters {
                     calls: AtomicU64::new(0),
@@ -51,7 +57,8 @@ impl Counters {
             [&it.process_id, &it.frames, &it.notices].into_iter().chain(calls).chain(&it.counts)
         }
         fn narrow(it: &Counters) -> impl Iterator<Item = &AtomicU32> {
-            it.threads.iter().flat_map(|thread| [&thread.function_in_flight, &thread.site_in_flight])
+            let in_flight = it.threads.iter().flat_map(|thread| [&thread.function_in_flight, &thread.site_in_flight]);
+            [&it.preview_wanted, &it.hold_wanted].into_iter().chain(in_flight)
         }
         wide(self).zip(wide(other)).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
         narrow(self).zip(narrow(other)).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));

@@ -5,6 +5,7 @@
 //! Both ends come from one build, so this is not a stored format.
 
 use crate::capture::Capture;
+use crate::inspection::News;
 pub use crate::location::SiteId;
 use crate::pixel::Pixel;
 use crate::{Finding, Frame};
@@ -104,6 +105,7 @@ pub enum Event {
     /// Asks which of the questions about lines this call stack answers to. The reply lists their indices.
     Inquiry(SiteId),
     Answer(Box<Answer>),
+    Inspection(News),
     /// What long work the program waits for, or `None` when that is over.
     Progress(Option<String>),
 }

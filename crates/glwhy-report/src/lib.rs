@@ -7,8 +7,7 @@ pub mod capture;
 pub mod counters;
 pub mod events;
 mod finding;
-#[cfg(feature = "html")]
-pub mod html;
+pub mod inspection;
 mod location;
 mod number;
 mod picture;
@@ -24,7 +23,7 @@ pub mod text;
 pub use finding::{DrawInput, Finding, FollowOn, Occurrence, Severity, ShaderLine, Signature, Stage, Verdict};
 pub use location::{Frame, Location, Related};
 pub use number::{Number, number_text, numbers, numbers_text, value_text, vector_text};
-pub use picture::Picture;
+pub use picture::{ImageId, Picture};
 pub use place::Place;
 pub use report::{Exit, Loss, REPORT_VERSION, Report};
 pub use rule::RuleInfo;

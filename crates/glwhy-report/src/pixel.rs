@@ -3,7 +3,7 @@
 use crate::capture::{Age, EventKind, event_title, telling_title};
 use crate::location::SiteId;
 use crate::place::short_place;
-use crate::{Frame, Location, Number, Place, value_text};
+use crate::{Frame, ImageId, Location, Number, Place, value_text};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -53,6 +53,9 @@ pub struct Texel {
     pub read_by: Option<usize>,
     /// Those that covered it before that.
     pub events: Vec<usize>,
+    /// Only in a held frame: its target's index in the capture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -163,6 +166,9 @@ pub struct Value {
     pub factors: Vec<usize>,
     /// For a lookup, the texels of this frame that were followed.
     pub texels: Vec<usize>,
+    /// Only in a held frame: the image that a lookup read, and the nearest texel unless it read none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read: Option<(ImageId, Option<(u32, u32)>)>,
 }
 
 /// An event that bears on one which covered the pixel.
@@ -183,6 +189,13 @@ pub struct Unrepeated {
 impl OtherEvent {
     pub fn name(&self) -> String {
         telling_title(&self.title, &self.place.short())
+    }
+}
+
+impl Unrepeated {
+    pub fn note(&self) -> String {
+        let (name, reason) = (self.event.name(), &self.reason);
+        format!("{name} changed nothing here, and whether it was stopped is not known, because {reason}")
     }
 }
 
@@ -207,8 +220,8 @@ impl Pixel {
         telling.or(writers.last()).map(|it| it.0)
     }
 
-    /// The texels that the pixel's colour came through: the pixel, the colour that weighs most in its writer, and so on.
-    pub fn trail(&self) -> Vec<usize> {
+    /// The texels that a texel's colour came through: itself, the colour that weighs most in its writer, and so on.
+    pub fn trail(&self, first: usize) -> Vec<usize> {
         let next = |&texel: &usize| {
             let read =
                 self.events[self.writer_of(texel)?].texels_read().filter(|&it| it > texel && !self.texels[it].is_depth);
@@ -217,13 +230,19 @@ impl Pixel {
             };
             read.max_by_key(rank)
         };
-        std::iter::successors(Some(0), next).collect()
+        std::iter::successors(Some(first), next).collect()
     }
 
-    /// The draw or dispatch at the end of the trail.
-    pub fn subject(&self) -> Option<usize> {
-        let mut writers = self.trail().into_iter().rev().filter_map(|texel| self.writer_of(texel));
+    /// The draw or dispatch at the end of that trail.
+    pub fn subject(&self, first: usize) -> Option<usize> {
+        let mut writers = self.trail(first).into_iter().rev().filter_map(|texel| self.writer_of(texel));
         writers.find(|&it| matches!(self.events[it].kind, EventKind::Draw | EventKind::Dispatch))
+    }
+
+    /// Whether an event of a texel is only the far side of an object that shows there, which tells nothing.
+    pub fn is_far_side(&self, texel: usize, event: usize) -> bool {
+        let (own, mut all) = (&self.events[event], self.texels[texel].events.iter().map(|&it| &self.events[it]));
+        own.outcome == Outcome::Culled && all.any(|it| it.number == own.number && it.outcome > Outcome::Culled)
     }
 
     /// Whether each index names something, as it does unless a file was edited or damaged.
@@ -247,6 +266,11 @@ impl Pixel {
 impl PixelEvent {
     pub fn texels_read(&self) -> impl Iterator<Item = usize> {
         self.texels.iter().chain(self.values.iter().flat_map(|it| &it.texels)).copied()
+    }
+
+    /// Its outcome, in a word.
+    pub fn word(&self) -> &'static str {
+        if (self.kind, self.outcome) == (EventKind::Clear, Outcome::Wrote) { "cleared" } else { self.outcome.word() }
     }
 
     pub fn title(&self) -> String {
@@ -275,6 +299,12 @@ impl PixelEvent {
 impl Value {
     pub fn shown(&self) -> String {
         if self.value.is_empty() { "unknown".to_owned() } else { value_text(&self.value, self.columns.into()) }
+    }
+
+    /// Whether both are of one line in one invocation.
+    pub fn shares_line(&self, other: &Self) -> bool {
+        (&self.stage, self.vertex, &self.file, self.line) == (&other.stage, other.vertex, &other.file, other.line)
+            && self.line > 0
     }
 
     pub fn has_nan(&self) -> bool {

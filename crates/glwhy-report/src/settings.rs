@@ -14,7 +14,7 @@ pub struct Settings {
     pub pictures: bool,
     /// End the process with success once it has shown this many frames.
     pub frames: Option<u64>,
-    /// Raise SIGTRAP at findings of these rules. `error` stands for every error.
+    /// Raise SIGTRAP, or hold a frame, at findings of these rules. `error` stands for every error.
     pub break_on: Vec<String>,
     /// The rules whose findings the user leaves out.
     pub allowed: Vec<String>,
@@ -26,12 +26,16 @@ pub struct Settings {
     pub why_pixel: Vec<PixelQuestion>,
     /// The frames to capture.
     pub captures: Vec<u64>,
+    /// Whether a page may ask for pictures, and hold frames.
+    pub inspect: bool,
+    /// The frames to hold for that page.
+    pub holds: Vec<u64>,
 }
 
 impl Settings {
     /// Whether the user asks about a picture, so that history must hold more of who set what.
     pub fn has_questions(&self) -> bool {
-        !self.why_draw.is_empty() || !self.why_pixel.is_empty() || !self.captures.is_empty()
+        self.inspect || !self.why_draw.is_empty() || !self.why_pixel.is_empty() || !self.captures.is_empty()
     }
 }
 

@@ -1,11 +1,10 @@
 //! What the search for undefined results costs.
 
 use super::{Bench, PAIRS_OF_LONGEST_RUNS, added_memory, row};
+use crate::packages::ENGINE_FOLDER;
 use crate::{packages, shell};
 use anyhow::Result;
 
-/// An outside test set, which may lie beside the checkout.
-const ENGINE: &str = "../shared/engine";
 const COLD: &str = "MESA_SHADER_CACHE_DISABLE=true";
 
 impl Bench {
@@ -30,14 +29,15 @@ impl Bench {
 
     /// Gives its folder. `None` where it is not there.
     pub(super) fn build_engine(&self) -> Result<Option<String>> {
-        if !std::path::Path::new(ENGINE).is_dir() {
-            row("the engine", format!("{ENGINE} is not there"));
+        if !std::path::Path::new(ENGINE_FOLDER).is_dir() {
+            row("the engine", format!("{ENGINE_FOLDER} is not there"));
             return Ok(None);
         }
-        let libraries = ["libglfw3-dev", "libglm-dev", "libimgui-dev", "libstb-dev", "python3-glad"];
-        packages::install(&[&["cmake", "xauth", "xvfb"], &libraries[..]].concat())?;
+        packages::install(packages::ENGINE)?;
         let folder = format!("{}/engine", self.folder);
-        shell::run(shell::command("cmake").args(["-S", ENGINE, "-B", &folder]).stdout(std::process::Stdio::null()))?;
+        shell::run(
+            shell::command("cmake").args(["-S", ENGINE_FOLDER, "-B", &folder]).stdout(std::process::Stdio::null()),
+        )?;
         shell::run(shell::command("cmake").args(["--build", &folder, "-j2"]).stdout(std::process::Stdio::null()))?;
         Ok(Some(folder))
     }

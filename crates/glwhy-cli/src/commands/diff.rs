@@ -1,15 +1,14 @@
 //! `glwhy diff`.
 
+use crate::comparison::Comparison;
 use crate::console::{Console, Display};
 use crate::outputs::{Form, Outputs};
 use crate::questions::with_frame;
 use crate::{json, stored};
 use anyhow::{Context, anyhow, bail};
-use glwhy_diff::Difference;
 use glwhy_report::capture::Capture;
-use glwhy_report::text::{self, counted};
-use glwhy_report::{Finding, Picture, Report, Severity, html};
-use serde::Serialize;
+use glwhy_report::text;
+use glwhy_report::{Finding, Report, Severity};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -42,17 +41,6 @@ pub struct Arguments {
     html: Option<PathBuf>,
     #[command(flatten)]
     display: Display,
-}
-
-#[derive(Serialize)]
-struct Comparison {
-    differences: Vec<Difference>,
-    /// What the captures lack, and the verdict.
-    remarks: Vec<String>,
-    #[serde(skip)]
-    title: String,
-    #[serde(skip)]
-    pictures: [Option<Picture>; 2],
 }
 
 /// A file's name may end in what looks like a frame.
@@ -103,17 +91,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let bad = choose(&bad_path, &bads.captures, [bad_frame, Some(good.frame)])?;
     let forms: [(_, Form<Comparison>); 2] = [
         (&arguments.json, |comparison, writer| json::write_pretty(writer, comparison)),
-        (&arguments.html, |it, writer| {
-            writer.write_all(html::comparison(&it.title, &it.remarks, it.pictures.clone(), &findings(it)).as_bytes())
-        }),
+        (&arguments.html, |comparison, writer| writer.write_all(comparison.page().as_bytes())),
     ];
     let files = Outputs::open(forms, [good_path, bad_path].map(|path| ("a report to be compared", path)))?;
-    let mut comparison = compare([good, bad], format!("diff {} {}", arguments.good.display(), arguments.bad.display()));
+    let mut comparison = Comparison::of([good, bad]);
+    comparison.title = format!("diff {} {}", arguments.good.display(), arguments.bad.display());
     comparison.remarks.splice(..0, new_faults(&goods, bads));
     if files.is_empty() {
         let mut console = Console::on_standard_output(Display { notes: true, ..arguments.display });
         let most = if arguments.display.notes { usize::MAX } else { MOST_SHOWN };
-        findings(&comparison).iter().take(most).for_each(|finding| console.show(finding));
+        comparison.findings().iter().take(most).for_each(|finding| console.show(finding));
         comparison.remarks.iter().for_each(|remark| console.say(remark));
         if comparison.differences.len() > most {
             console.say("--notes shows them all");
@@ -129,33 +116,4 @@ fn new_faults<'r>(good: &'r Report, bad: &'r Report) -> impl Iterator<Item = Str
         |it: &&Finding| it.severity > Severity::Note && good.findings.iter().all(|other| other.rule != it.rule);
     let remark = |it| format!("only the bad run has {}", text::one_line(it).trim_end());
     bad.findings.iter().filter(is_new).take(MOST_SHOWN).map(remark)
-}
-
-fn findings(comparison: &Comparison) -> Vec<Finding> {
-    comparison.differences.iter().map(Difference::as_finding).collect()
-}
-
-fn compare(frames @ [good, bad]: [&Capture; 2], title: String) -> Comparison {
-    let (differences, sides) = (glwhy_diff::compare(good, bad), ["good", "bad"]);
-    let notes = sides
-        .into_iter()
-        .zip(frames)
-        .flat_map(|(side, capture)| capture.notes.iter().map(move |note| format!("in the {side} frame, {note}")));
-    let drivers = (good.renderer != bad.renderer)
-        .then(|| format!("the good frame is from {}, and the bad one from {}", good.renderer, bad.renderer));
-    let verdict = match differences.len() as u64 {
-        0 => "no difference: both frames show the same".to_owned(),
-        1 => "1 difference".to_owned(),
-        count => format!("{}, the likeliest cause first", counted(count, "difference")),
-    };
-    let picture = |at: usize| {
-        let shown = frames[at].targets[frames[at].shown?].picture.clone()?;
-        Some(Picture { caption: format!("The {} frame, {}", sides[at], frames[at].frame), ..shown })
-    };
-    Comparison {
-        differences,
-        remarks: notes.chain(drivers).chain([verdict]).collect(),
-        title,
-        pictures: [0, 1].map(picture),
-    }
 }

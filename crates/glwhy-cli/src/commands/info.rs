@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let command = [std::env::current_exe()?.into(), "info".into(), "--survey".into(), file.path().into()];
     let mut console = Console::on_standard_error(Display::default());
     let job = watch::Job { command: &command, settings: Settings::default(), time_limit: None };
-    let report = watch::run(&job, &mut console, Policy::default())?;
+    let report = watch::run(&job, &mut console, Policy::default(), None)?;
     if let Some(signal) = report.exit.and_then(|exit| exit.signal) {
         bail!("the driver died of {signal} while it was being asked");
     }

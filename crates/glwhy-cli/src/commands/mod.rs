@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   glwhy ./game                               Show what is wrong as it happens
   glwhy python3 game.py                      The same, for any language
+  glwhy --inspect ./game                     Hold a frame, and click on what looks wrong
   glwhy --html report.html ./game            Write a page with pictures
   glwhy --frames 100 --fail-on error ./game  Gate a program in CI
   glwhy --why-pixel 320,200 ./game           Say why a pixel has its colour

@@ -2,6 +2,7 @@
 
 use crate::config::{Config, ConfigChoice, Probe, Seconds, Strategy};
 use crate::console::{Console, Display};
+use crate::inspect::Inspector;
 use crate::launch::{self, signals};
 use crate::outputs::{Input, OutputFiles};
 use crate::policy::{Policy, PolicyOptions};
@@ -23,6 +24,7 @@ Examples:
   glwhy run --seconds 5 --fail-on error -- ./editor   The same, if it draws only on demand
   glwhy run --baseline known.json -- ./tests          Fail only on new findings
   glwhy run --html report.html -- ./game              A page with pictures
+  glwhy run --inspect -- ./game                       Hold a frame, and click on what looks wrong
   glwhy run --why-pixel 320,200 -- ./game             Why a pixel has its colour
   glwhy run --why-draw main.c:97 -- ./game            Follow one draw through the pipeline
   glwhy run --break error -- gdb --args ./game        Stop at the guilty call
@@ -43,7 +45,7 @@ pub struct Arguments {
     /// End the program with success once it has run for this long
     #[arg(long, value_name = "N")]
     seconds: Option<Seconds>,
-    /// Stop in the debugger at findings of this rule, or at every error
+    /// Stop in the debugger, or hold the frame for --inspect, at findings of this rule or at every error
     #[arg(long = "break", value_name = "RULE|error", value_delimiter = ',', value_parser = break_point)]
     break_on: Vec<String>,
     /// How to hear of GL errors [default: auto]
@@ -82,7 +84,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if let Some(reason) = questions::past_the_end(&job.settings) {
         anyhow::bail!(reason);
     }
-    let mut report = watch::run(&job, &mut console, policy.clone())?;
+    let title = job.command.join(" ".as_ref()).to_string_lossy().into_owned();
+    let open = || Inspector::open(title, !arguments.questions.no_browser);
+    let mut inspector = job.settings.inspect.then(open).transpose()?;
+    let mut report = watch::run(&job, &mut console, policy.clone(), inspector.as_mut())?;
     policy.apply(&mut report);
 
     // The files first. Readers may be slow to take the rest, and Ctrl-C ends the wait for them.
@@ -102,6 +107,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     console.close(&report);
+    inspector.into_iter().for_each(|it| it.finish(&report));
     Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
         _ if written.is_err() => crate::failure::OWN_FAILURE,
         0 => policy.fails(&report).into(),
@@ -130,7 +136,7 @@ impl Arguments {
                 Some(Probe::All) => settings::Probing::All,
                 Some(Probe::Off) => settings::Probing::Off,
             },
-            pictures: self.pictures || self.files.html.is_some(),
+            pictures: self.pictures || self.files.html.is_some() || self.questions.inspect,
             frames: self.frames.or(config.frames).map(NonZeroU64::get),
             break_on: self.break_on.clone(),
             allowed: policy.allowed(),
@@ -139,6 +145,8 @@ impl Arguments {
             why_draw: self.questions.why_draw.clone(),
             why_pixel: self.questions.why_pixel.clone(),
             captures: BTreeSet::from_iter(self.questions.capture.iter().copied()).into_iter().collect(),
+            inspect: self.questions.inspect,
+            holds: self.questions.hold.clone(),
         }
     }
 }

@@ -30,17 +30,22 @@ pub fn prepare(words: &[OsString]) -> anyhow::Result<Command> {
     Ok(command)
 }
 
-/// Starts the program and returns its process id. The caller reaps it.
-pub fn spawn(mut command: Command) -> Result<i32, Failure> {
-    // Whoever kills glwhy outright means to kill the program. Its orphans come to glwhy, which then sees how they end.
-    // SAFETY: neither `prctl` takes a pointer, and the one in the closure is safe between fork and exec.
+/// Whoever kills glwhy outright means to kill the program.
+pub fn end_with_glwhy(command: &mut Command) {
+    // SAFETY: `prctl` takes no pointer, and is safe between fork and exec.
     unsafe {
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
         command.pre_exec(|| {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
             Ok(())
         });
     }
+}
+
+/// Starts the program and returns its process id. The caller reaps it.
+pub fn spawn(mut command: Command) -> Result<i32, Failure> {
+    // Its orphans come to glwhy, which then sees how they end.
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
     command.spawn().map(|child| child.id() as i32).map_err(|error| cannot_start(command.get_program(), &error))
 }
 

@@ -7,7 +7,7 @@ use std::{mem, ptr};
 /// The signals that someone sends to glwhy and means for the program.
 pub const PASSED_ON: [c_int; 7] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGUSR1, libc::SIGUSR2, libc::SIGALRM];
-/// A child has ended, or a process has sent events.
+/// A child has ended, or a process or a page has sent something.
 const WAKE_UPS: [c_int; 2] = [libc::SIGCHLD, libc::SIGIO];
 
 /// Holds the signals back from now on, for [`wait`] to take.
@@ -42,6 +42,12 @@ pub struct Signal {
 /// Sleeps until something happens or the time is up. Returns a signal that is meant for the program, if one came.
 pub fn wait(limit: Duration) -> Option<Signal> {
     take(PASSED_ON.into_iter().chain(WAKE_UPS), limit).filter(|signal| PASSED_ON.contains(&signal.number))
+}
+
+/// For another thread: ends the main loop's [`wait`].
+pub fn wake_main_loop() {
+    // SAFETY: neither call takes a pointer.
+    unsafe { libc::kill(libc::getpid(), libc::SIGIO) };
 }
 
 /// Takes one of these blocked signals, if it is pending or comes in time.

@@ -5,7 +5,7 @@ mod destination;
 use crate::{json, rules, sarif};
 use anyhow::{Context, bail};
 use destination::{Destination, Identity};
-use glwhy_report::{Report, html};
+use glwhy_report::Report;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ impl OutputFiles {
     pub fn open(&self, inputs: impl IntoIterator<Item = Input>) -> anyhow::Result<Outputs<Report>> {
         let wanted: [(_, Form<Report>); 3] = [
             (&self.json, |report, writer| json::write_pretty(writer, report)),
-            (&self.html, |report, writer| writer.write_all(html::page(report, &rules::all()).as_bytes())),
+            (&self.html, |report, writer| writer.write_all(glwhy_page::report(report, &rules::all()).as_bytes())),
             (&self.sarif, |report, writer| sarif::write(writer, report, &rules::all())),
         ];
         Outputs::open(wanted, inputs)

@@ -37,6 +37,11 @@ impl<'a> Answers<'a> {
         due.iter().filter_map(|question| self.taken[question].as_ref()).collect()
     }
 
+    /// The answers to `--why-draw` that have been taken.
+    pub fn draws(&self) -> impl Iterator<Item = &Finding> {
+        self.taken.values().flat_map(|it| if let Some(Answered::Draws(findings)) = it { &findings[..] } else { &[] })
+    }
+
     pub fn add_to(self, report: &mut Report) {
         let mut draws = Vec::new();
         for (question, answer) in self.taken {

@@ -3,6 +3,7 @@
 //! A thread of its own keeps that memory empty, so that no process waits while the command reads debug info.
 
 use super::process::Process;
+use crate::launch::signals;
 use anyhow::Context;
 use glwhy_channel::{ADDRESS_VARIABLE, FILE_NAME, Reader, SLOTS};
 use glwhy_collect::ProcessKey;
@@ -74,7 +75,7 @@ impl Channel {
         command.env(RUN_FOLDER_VARIABLE, folder).env(OsStr::from_bytes(ADDRESS_VARIABLE.to_bytes()), &self.address);
     }
 
-    /// Starts the thread, which sends this process SIGIO when there is news. Call it with that signal blocked.
+    /// Starts the thread, which wakes the main loop when there is news. Call it with signals blocked.
     pub fn start_reading(&self) {
         let (inbox, first) = (self.inbox.clone(), self.inbox().readers[0]);
         // Without the thread, the main loop's own rounds do the same more slowly.
@@ -86,8 +87,7 @@ impl Channel {
                     return;
                 }
                 if inbox.read_round() {
-                    // SAFETY: neither call takes a pointer.
-                    unsafe { libc::kill(libc::getpid(), libc::SIGIO) };
+                    signals::wake_main_loop();
                 }
                 let tick = if inbox.running.iter().any(|&(_, reader)| reader > 0) { BUSY_TICK } else { IDLE_TICK };
                 drop(inbox);

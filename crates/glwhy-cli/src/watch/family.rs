@@ -21,8 +21,12 @@ pub struct Family {
 }
 
 impl Family {
-    pub fn start(command: Command) -> anyhow::Result<Self> {
+    /// With `may_outlive`, the program goes on if glwhy is killed.
+    pub fn start(mut command: Command, may_outlive: bool) -> anyhow::Result<Self> {
         let is_debugged = debugger::is_attached();
+        if !is_debugged && !may_outlive {
+            launch::end_with_glwhy(&mut command);
+        }
         let strangers = earlier_children();
         let program = if is_debugged { debugger::exec_and_watch_from_copy(command)? } else { launch::spawn(command)? };
         // Second, so that it never vouches for a signal that came before the program existed.

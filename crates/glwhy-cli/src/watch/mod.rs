@@ -5,6 +5,7 @@ mod channel;
 mod deadline;
 mod deaths;
 mod family;
+mod page;
 mod process;
 mod procfs;
 mod survivors;
@@ -12,6 +13,7 @@ mod unseen;
 mod unwatched;
 
 use crate::console::Console;
+use crate::inspect::Inspector;
 use crate::launch::{self, signals};
 use crate::policy::Policy;
 use answers::Answers;
@@ -22,6 +24,7 @@ use glwhy_collect::{Answered, Collector, FileResolver, ProcessKey};
 use glwhy_report::events::Event;
 use glwhy_report::settings::Settings;
 use glwhy_report::{Exit, Finding, Loss, Report};
+use page::Page;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
@@ -54,16 +57,25 @@ struct Watch<'a> {
     answers: Answers<'a>,
     console: &'a mut Console,
     policy: Policy,
+    page: Option<Page<'a>>,
 }
 
 /// Runs the program to its end. Each finding goes through the policy to the console; the report holds them unjudged.
-pub fn run(job: &Job, console: &mut Console, policy: Policy) -> anyhow::Result<Report> {
+pub fn run(
+    job: &Job,
+    console: &mut Console,
+    policy: Policy,
+    mut inspector: Option<&mut Inspector>,
+) -> anyhow::Result<Report> {
     signals::block();
     let channel = Channel::create(&job.settings)?;
     let mut command = launch::prepare(job.command)?;
     channel.introduce(&mut command);
-    let family = Family::start(command)?;
+    let family = Family::start(command, inspector.is_some())?;
     channel.start_reading();
+    if let Some(Err(error)) = inspector.as_mut().map(|it| it.start()) {
+        console.say(&format!("the page cannot be served: {error}"));
+    }
     let sorter = policy.clone();
     let collector = Collector::new(FileResolver::default()).keeping_apart(move |finding| sorter.suppresses(finding));
     let (deadline, unwatched, backlog) = (Deadline::after(job.time_limit), Unwatched::new(), VecDeque::new());
@@ -77,6 +89,7 @@ pub fn run(job: &Job, console: &mut Console, policy: Policy) -> anyhow::Result<R
         answers: Answers::new(&job.settings),
         console,
         policy,
+        page: inspector.map(|it| Page::new(it, &job.settings)),
     };
     watch.follow_program();
     let left = watch.follow_survivors();
@@ -124,8 +137,11 @@ impl Watch<'_> {
         }
     }
 
-    fn wait(&self) -> Option<signals::Signal> {
-        signals::wait(if self.backlog.is_empty() { TICK } else { Duration::ZERO })
+    fn wait(&mut self) -> Option<signals::Signal> {
+        let signal = signals::wait(if self.backlog.is_empty() { TICK } else { Duration::ZERO })?;
+        // A program that handles the signal acts on it only once it runs.
+        self.page.iter_mut().for_each(|page| page.inspector.resume());
+        Some(signal)
     }
 
     /// Takes in what has happened, and returns whether the program is still running.
@@ -137,6 +153,15 @@ impl Watch<'_> {
         self.deadline.enforce(&self.family, &self.channel);
         let started = Instant::now();
         while started.elapsed() < TICK && self.take_in_next() {}
+        if let Some(page) = &mut self.page {
+            if self.deadline.is_past() {
+                page.inspector.resume();
+            }
+            // As with an event, a panic over odd debug info must not end glwhy.
+            let show = || page.show_findings(&self.channel, &mut self.collector, &self.policy, self.answers.draws());
+            let _ = catch_unwind(AssertUnwindSafe(show));
+            page.serve(&self.channel);
+        }
         self.family.is_program_running
     }
 
@@ -153,7 +178,15 @@ impl Watch<'_> {
 
     fn take_in(&mut self, process: ProcessKey, event: Event) {
         match event {
-            Event::Progress(work) => self.console.show_progress(work.as_deref()),
+            Event::Progress(work) => {
+                self.console.show_progress(work.as_deref());
+                self.page.iter_mut().for_each(|page| page.inspector.show_progress(work.clone()));
+            }
+            Event::Inspection(news) => {
+                let remark =
+                    self.page.as_mut().and_then(|it| it.take(&self.channel, &mut self.collector, process, news));
+                remark.inspect(|it| self.console.say(it));
+            }
             Event::Inquiry(site) => {
                 // The process waits, so it gets its reply whatever happens.
                 let meant = catch_unwind(AssertUnwindSafe(|| self.answers.about(&mut self.collector, process, site)));
@@ -170,6 +203,7 @@ impl Watch<'_> {
 
     fn show_answers(&mut self, is_end: bool) {
         for answer in self.answers.take(&mut self.collector, is_end) {
+            self.page.iter_mut().for_each(|page| page.inspector.take_answer(answer));
             match answer {
                 Answered::Draws(findings) => {
                     findings.iter().filter_map(|it| self.policy.judge(it.clone())).for_each(|it| self.console.show(&it))
@@ -193,6 +227,7 @@ impl Watch<'_> {
         self.backlog.extend(self.channel.close());
         while self.take_in_next() {}
         self.show_answers(true);
+        self.page.iter_mut().for_each(|page| page.inspector.is_interrupted = self.family.was_told_to_stop);
         let mut losses = self.channel.losses();
         losses.extend(self.unwatched.names.iter().map(|name| {
             format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, setuid, setgid, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")

@@ -8,7 +8,7 @@ use glwhy_report::events::{ObservationId, SiteId};
 use std::collections::HashMap;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -23,6 +23,8 @@ pub struct Process {
     handle: Option<OwnedFd>,
     has_run_another_program: bool,
     partial_line: Vec<u8>,
+    /// The window whose picture it has been asked for and has not sent, or 0.
+    pub preview_asked: u32,
     /// Filled in when the process ends, or is no longer followed.
     pub totals: Totals,
     pub has_ended: bool,
@@ -30,7 +32,7 @@ pub struct Process {
     pub status: Option<ExitStatus>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Totals {
     pub calls: u64,
     pub frames: u64,
@@ -75,6 +77,7 @@ impl Process {
             handle: id.and_then(handle),
             has_run_another_program: false,
             partial_line: Vec::new(),
+            preview_asked: 0,
             totals: Totals::default(),
             has_ended: false,
             status: None,
@@ -100,6 +103,29 @@ impl Process {
 
     pub fn reply(&self, reply: &[u8]) {
         self.slot.as_ref().inspect(|slot| slot.reply(reply));
+    }
+
+    /// Sets what it is asked for: see [`glwhy_report::inspection`]. A picture is asked for once, however long it takes.
+    pub fn request(&mut self, [preview, hold]: [u32; 2]) {
+        let Some(counters) = self.slot.as_ref().map(Member::counters) else { return };
+        if std::mem::replace(&mut self.preview_asked, preview) != preview {
+            counters.preview_wanted.store(preview, Relaxed);
+        }
+        counters.hold_wanted.store(hold, Relaxed);
+    }
+
+    pub fn order(&self, order: &[u8]) {
+        self.slot.as_ref().inspect(|slot| slot.order(order));
+    }
+
+    pub fn totals_so_far(&self) -> Totals {
+        self.slot.as_ref().map_or_else(|| self.totals.clone(), Totals::of)
+    }
+
+    /// Such as "game (process 1234)".
+    pub fn title(&self) -> String {
+        let name = self.executable.as_deref().and_then(Path::file_name).unwrap_or("the program".as_ref());
+        format!("{} (process {})", name.display(), self.id().unwrap_or(self.own_id.0))
     }
 
     pub fn raise_notice(&self) {

@@ -182,13 +182,6 @@ fn the_overview_shows_the_draws_that_left_nothing() {
 }
 
 #[test]
-fn the_page_holds_both_pictures_and_their_difference() {
-    let run = captured("lit", &[]);
-    run.glwhy(&["diff", "--html", "diff.html", "report.json@2", "report.json@4"]);
-    assert_eq!(std::fs::read_to_string(run.path("diff.html")).unwrap().matches("<figure>").count(), 3);
-}
-
-#[test]
 fn a_stored_capture_opens_whole_and_compares() {
     let (folder, stored) = (Program::command(&[]), format!("{FIXTURES}/version-1/captures.json"));
     let again: Value = serde_json::from_str(&folder.glwhy(&["report", "--json", "-", &stored]).stdout).unwrap();

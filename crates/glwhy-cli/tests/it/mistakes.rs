@@ -210,7 +210,8 @@ fn each_form_shows_the_caller_that_made_the_faulty_object() {
         assert_eq!(functions, ["load", "material", "main"]);
 
         let page = fs::read_to_string(program.path("page.html")).unwrap();
-        for text in [&run.stderr, &page] {
+        let (_, shown) = page.split_once(r#"<script id="contents""#).unwrap();
+        for text in [&run.stderr, shown] {
             assert!(text.contains(&format!("level 0 was made here (from one_helper.c:{caller})")), "{text}");
             assert_eq!(text.matches("// marble").count(), 1, "{text}");
         }

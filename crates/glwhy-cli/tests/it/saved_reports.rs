@@ -127,39 +127,3 @@ fn sarif_meets_the_schema_and_keeps_the_places() {
     let shader_file = &results[1]["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"];
     assert_eq!(shader_file, "shaders/sky%20%26%20sea.frag");
 }
-
-/// Opens the report's page in Chromium, and returns what `script` gives once it has loaded.
-fn in_browser(report: &Value, script: &str) -> String {
-    let folder = folder_with(report);
-    let page = folder.glwhy(&["report", "report.json", "--html", "-"]).stdout;
-    let probe = format!(
-        "<script>onload = () => {{ document.body.textContent = '[[' + (() => {{ {script} }})() + ']]' }}</script>"
-    );
-    folder.write("page.html", page.replace("</body>", &probe));
-    let profile = format!("--user-data-dir={}", folder.path("profile").display());
-    let offline =
-        ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"];
-    let browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", &profile, "--dump-dom"];
-    let dom = folder.shell_out(&[&browser[..], &offline, &["page.html"]].concat()).stdout;
-    dom.split_once("[[").and_then(|(_, rest)| rest.split_once("]]")).expect(&dom).0.into()
-}
-
-#[test]
-fn the_page_filters_and_shows_its_pictures() {
-    let script = "
-        const all = (selector) => [...document.querySelectorAll(selector)];
-        const shown = () => all('article').filter((card) => card.offsetHeight > 0).length;
-        const counts = [shown()];
-        for (const name of ['note', 'error']) { filters.elements[name].click(); counts.push(shown()); }
-        filters.elements.rule.value = 'all-faces-culled';
-        filters.dispatchEvent(new Event('change'));
-        return [counts, shown(), all('img').map((image) => image.naturalWidth), all('.blocked b')[0].innerText].join(' ');";
-    assert_eq!(in_browser(&stored(), script), "3,4,2 1 2,2 face culling");
-}
-
-#[test]
-fn markup_in_a_report_stays_text_in_the_page() {
-    let script = "return [document.images.length, document.scripts.length, document.title == 'taken',
-        document.querySelector('h2').textContent.includes('<img src=x')].join(' ');";
-    assert_eq!(in_browser(&hostile(), script), "2 2 false true");
-}

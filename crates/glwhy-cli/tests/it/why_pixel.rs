@@ -18,7 +18,7 @@ fn own_events(pixel: &Pixel) -> Vec<&PixelEvent> {
 }
 
 fn subject(pixel: &Pixel) -> &PixelEvent {
-    &pixel.events[pixel.subject().expect("a draw wrote it")]
+    &pixel.events[pixel.subject(0).expect("a draw wrote it")]
 }
 
 fn value<'e>(event: &'e PixelEvent, name: &str) -> &'e Value {

@@ -4,6 +4,7 @@ use super::locks::lock;
 use glwhy_report::Frame;
 use glwhy_report::counters::Counters;
 use glwhy_report::events::{Event, ObservationId, SiteId};
+use glwhy_report::inspection::Order;
 use glwhy_report::settings::Settings;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, OnceLock};
@@ -15,6 +16,11 @@ pub trait Platform: Send + Sync {
     /// Sends [`Event::Inquiry`] and waits for the reply.
     fn questions_about(&self, _site: SiteId) -> Vec<usize> {
         Vec::new()
+    }
+
+    /// While a frame is held: waits for the command's next order. `None` when the program is to go on.
+    fn next_order(&self) -> Option<Order> {
+        None
     }
 
     /// Called each time an observation is made, repeats included, on the thread that made it.

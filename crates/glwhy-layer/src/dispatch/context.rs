@@ -74,6 +74,7 @@ impl Context {
         frames::end_context(&mut self.tracker, &mut self.reporter);
         self.tell_unexamined();
         self.sanitizer.tell_unexamined(&self.tracker);
+        self.questions.windows.close();
         self.tracker.end();
     }
 }

@@ -88,7 +88,10 @@ pub fn exported(handle: usize, kind: ObjectKind, name: u32) {
 pub fn drawable_is_current(handle: usize, describe: &dyn Fn() -> Option<Drawable>) {
     GUARD.run(|| {
         with_thread(|thread| {
-            thread.context.as_mut().map(|it| it.probes.note_drawable(&mut it.tracker, handle, describe))
+            let context = thread.context.as_mut()?;
+            context.questions.windows.surface = handle;
+            context.probes.note_drawable(&mut context.tracker, handle, describe);
+            Some(())
         })
     });
 }

@@ -25,7 +25,7 @@ pub const BIND_VERTEX_ARRAY: u8 = 4;
 /// `None` for a function that has no short path.
 pub fn kind_of(plan: &Plan) -> Option<u8> {
     Some(match (plan.role, plan.function.family) {
-        _ if plan.bears_on_questions => return None,
+        _ if plan.may_end_round => return None,
         (Role::Draw, _) if plan.recorder.is_none() => DRAW,
         (Role::Plain, Family::Uniform) if plan.function.position(Arg::Location) == Some(0) => UNIFORM,
         (Role::Plain, Family::BindTexture) => BIND_TEXTURE,
@@ -96,7 +96,7 @@ fn record_again<const KIND: u8>(context: &mut Context, plan: &Plan, words: &[u64
         BIND_VERTEX_ARRAY => tracker.rebind_vertex_array(call),
         UNIFORM if !context.draws.minds_uniform(plan.uniform) => tracker.set_uniform_again(call),
         DRAW => tracker.repeat_last(plan.function.family, call),
-        OTHER if plan.recorder.is_none() => tracker.repeat_last(plan.function.family, call),
+        OTHER if plan.recorder.is_none() && !plan.is_setter => tracker.repeat_last(plan.function.family, call),
         _ => None,
     }
 }

@@ -25,7 +25,7 @@ pub fn end_frame(window: Window) -> bool {
         let context = thread.context.as_deref_mut()?;
         let Context { tracker, reporter, opening_swap, .. } = context;
         *opening_swap = only_opens_window(&tracker.history).then_some(tracker.history.order);
-        QUESTIONS.run(|| context.questions.end_frame(tracker, context.probes.window));
+        QUESTIONS.run(|| context.questions.end_frame(tracker, context.probes.window, opening_swap.is_none()));
         SHADERS.run(|| context.shaders.poll(tracker, reporter));
         DRAWS.run(|| context.draws.end_frame(tracker, reporter));
         FRAMES.run(|| frames::end_frame(tracker, reporter));

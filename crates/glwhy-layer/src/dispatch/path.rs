@@ -65,12 +65,15 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
         return intercepted.run(thread.counters);
     };
 
+    if context.questions.is_between_frames(&context.tracker) {
+        QUESTIONS.run(|| context.questions.begin_frame());
+    }
     context.tracker.history.order += 1;
     let is_wanted = CALLS.run(|| context.calls.wants(&context.tracker, &intercepted, plan.frequency)) == Some(true);
     let has_prelude = matches!(plan.role, Role::Draw | Role::OpenDraw | Role::Transfer)
         || plan.function.family == Family::GetDebugMessageLog
         || context.tracker.may_have_stray_error()
-        || plan.bears_on_questions
+        || plan.may_end_round
         || context.questions.is_keeping();
     if has_prelude && let Some(answer) = with_room(|| context.before(plan, &intercepted, is_wanted)) {
         return answer;
@@ -79,6 +82,7 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
     let listener = context.finish(plan, &mut intercepted, is_wanted);
     let is_steady = !thread.switches_untold
         && context.tracker.is_steady()
+        && !context.questions.is_between_frames(&context.tracker)
         && (!context.questions.is_keeping() || QUESTIONS.is_disabled());
     entered.declare_steady(is_steady);
     leave(entered, listener);
@@ -144,7 +148,7 @@ impl Context {
             }
             _ => {}
         }
-        if plan.bears_on_questions || self.questions.is_keeping() {
+        if plan.may_end_round || self.questions.is_keeping() {
             QUESTIONS.run(|| self.questions.before_call(tracker, probes.window, intercepted));
         }
         None
@@ -196,9 +200,6 @@ impl Context {
         }
         self.record(plan, intercepted.call, intercepted.visit.site, oddity);
         let Self { tracker, reporter, .. } = self;
-        if plan.bears_on_questions {
-            QUESTIONS.run(|| record::note_setter(tracker, intercepted));
-        }
         if self.questions.is_keeping() {
             QUESTIONS.run(|| self.questions.after_record(tracker, self.probes.window, intercepted));
         }
@@ -221,6 +222,9 @@ impl Context {
                 self.draws.note_uniform(plan.uniform, uniform, call.words, oddity);
             }
         });
+        if plan.is_setter {
+            QUESTIONS.run(|| record::note_setter(&mut self.tracker, &call, site));
+        }
     }
 
     /// Reports what went wrong in the call that has just run. True if it ran and raised no error.

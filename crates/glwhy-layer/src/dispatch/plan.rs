@@ -36,8 +36,9 @@ pub struct Plan {
     pub recorder: Option<Recorder>,
     pub frequency: Frequency,
     pub is_looked_at_before: bool,
-    /// Whether it needs the long path because the user asks about a picture.
-    pub bears_on_questions: bool,
+    /// While the user asks about a picture: whether it may show one with no swap, and whether history needs more of it.
+    pub may_end_round: bool,
+    pub is_setter: bool,
     pub floats: Floats,
     pub draw: DrawForm,
     pub uniform: UniformForm,
@@ -71,7 +72,8 @@ impl Plan {
             recorder: Recorder::of(function),
             frequency,
             is_looked_at_before: calls::is_looked_at_before(family),
-            bears_on_questions: has_questions() && (is_setter(family) || questions::may_end_round(family)),
+            may_end_round: has_questions() && questions::may_end_round(family),
+            is_setter: has_questions() && is_setter(family),
             floats: if has_floats { Floats::of(function) } else { Floats::None },
             draw: DrawForm::of(function),
             uniform: UniformForm::of(function),

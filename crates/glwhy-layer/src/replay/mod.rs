@@ -28,7 +28,7 @@ pub use comparison::Comparer;
 pub use experiment::{Experiment, Repeat, obstacle_to_repeating, refusal, state_refusal, with_repeat};
 pub use guarded::{Faulty, Guarded, GuardedDispatch, GuardedDraw, GuardedProgram, Repeats, Results};
 pub use immediate::{Recording, as_points};
-pub use picture::picture;
+pub use picture::{picture, picture_within};
 pub use probe_context::{ProbeContext, Window, is_workable};
 pub use samples::SampleCounter;
 pub use scratch::UNTOUCHED;

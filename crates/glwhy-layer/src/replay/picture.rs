@@ -9,8 +9,13 @@ const MOST_PIXELS: usize = 320;
 
 /// `pixel` gives the colour at an index into `area`, whose rows run from the bottom.
 pub fn picture(caption: &str, area: Rect, pixel: impl Fn(usize) -> Rgba) -> Option<Picture> {
+    picture_within(MOST_PIXELS, caption, area, pixel)
+}
+
+/// The same, with another longest side.
+pub fn picture_within(side: usize, caption: &str, area: Rect, pixel: impl Fn(usize) -> Rgba) -> Option<Picture> {
     let (width, height) = (usize::try_from(area.width).ok()?, usize::try_from(area.height).ok()?);
-    let step = width.max(height).div_ceil(MOST_PIXELS).max(1);
+    let step = width.max(height).div_ceil(side).max(1);
     let places = (0..height).step_by(step).rev().flat_map(|y| (0..width).step_by(step).map(move |x| y * width + x));
     let bytes: Vec<u8> = places.map(pixel).flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
 

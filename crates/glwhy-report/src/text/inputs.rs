@@ -1,7 +1,7 @@
 //! What the draw of a `--why-draw` was given.
 
 use super::printable_line;
-use crate::capture::{Age, InputKind};
+use crate::capture::InputKind;
 use crate::{DrawInput, Finding};
 
 const MOST_INPUTS: usize = 30;
@@ -23,11 +23,7 @@ pub fn inputs(finding: &Finding, is_whole: bool) -> String {
         .collect();
     let width = shown.iter().map(|it| it.name.chars().count()).max().unwrap_or(0).min(32);
     let line = |input: &&DrawInput| {
-        let when = match input.age {
-            Age::EarlierDraw => ", for an earlier draw",
-            Age::EarlierFrame => ", in an earlier frame",
-            Age::Fresh | Age::Unset => "",
-        };
+        let when = input.age.words().map(|it| format!(", {it}")).unwrap_or_default();
         let origin =
             input.set_at.as_ref().map_or_else(|| "never set".to_owned(), |it| format!("set at {}{when}", it.short()));
         printable_line(&format!("{:width$}  {}  [{origin}]", input.name, input.value))

@@ -4,7 +4,7 @@ mod capture;
 mod full;
 mod inputs;
 mod pixel;
-pub(crate) mod quotes;
+pub mod quotes;
 mod short;
 mod snippets;
 mod span;
@@ -12,7 +12,7 @@ mod summary;
 
 pub use capture::{capture, tally};
 pub use full::{call_line, finding, finding_with_inputs};
-pub use inputs::inputs;
+use inputs::inputs;
 pub use pixel::{cause_as_finding, pixel, pixel_in_short};
 pub use quotes::notes;
 pub use short::one_line;

@@ -24,7 +24,7 @@ pub fn pixel_in_short(pixel: &Pixel) -> String {
         event,
         value: None,
     };
-    let causes = pixel.causes.iter().cloned().chain(pixel.subject().map(source));
+    let causes = pixel.causes.iter().cloned().chain(pixel.subject(0).map(source));
     causes.fold(heading(pixel), |text, cause| text + &super::one_line(&cause_as_finding(pixel, &cause)))
 }
 
@@ -37,7 +37,7 @@ pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
             false => text += &printable_line(&format!("also: {}{}", cause.message, set_at(pixel, cause))),
         }
     }
-    let (trail, subject) = (pixel.trail(), pixel.subject());
+    let (trail, subject) = (pixel.trail(0), pixel.subject(0));
     let depths = subject
         .into_iter()
         .flat_map(|it| pixel.events[it].texels_read())
@@ -55,15 +55,9 @@ pub fn pixel(pixel: &Pixel, is_whole: bool, colour: Colour) -> String {
         discarding.or(subject).map(|it| &pixel.events[it]).into_iter().collect()
     };
     events.into_iter().for_each(|event| text += &values(event, is_whole));
-    for Unrepeated { event, reason } in
-        pixel.unrepeated.iter().rev().take(if is_whole { usize::MAX } else { MOST_UNREPEATED })
-    {
-        let name = event.name();
-        text += &printable_line(&format!(
-            "note: {name} changed nothing here, and whether it was stopped is not known, because {reason}"
-        ));
-    }
-    pixel.notes.iter().for_each(|note| text += &printable_line(&format!("note: {note}")));
+    let unrepeated = pixel.unrepeated.iter().rev().take(if is_whole { usize::MAX } else { MOST_UNREPEATED });
+    let notes = unrepeated.map(Unrepeated::note).chain(pixel.notes.iter().cloned());
+    text.extend(notes.map(|note| printable_line(&format!("note: {note}"))));
     if !is_whole {
         let all = pixel.events.iter().map(|it| it.values.len() as u64).sum();
         let _ = writeln!(
@@ -116,22 +110,13 @@ fn history(pixel: &Pixel, index: usize, is_whole: bool) -> String {
         texel.y,
         value_text(&texel.value, 1)
     ));
-    let all = texel.events.iter().map(|&it| &pixel.events[it]).collect::<Vec<_>>();
-    // The far side of an object that shows tells nothing.
-    let is_plain = |event: &PixelEvent| {
-        event.outcome == Outcome::Culled
-            && all.iter().any(|it| it.number == event.number && it.outcome > Outcome::Culled)
-    };
-    let events: Vec<_> = all.iter().filter(|it| is_whole || !is_plain(it)).collect();
+    let told = texel.events.iter().filter(|&&it| is_whole || !pixel.is_far_side(index, it));
+    let events: Vec<_> = told.map(|&it| &pixel.events[it]).collect();
     let left_out = if is_whole { 0 } else { events.len().saturating_sub(MOST_EVENTS) };
     text.extend((left_out > 0).then(|| format!("  {} before these\n", counted(left_out as u64, "event"))));
     text.extend(events.is_empty().then_some("  nothing in this frame covered it\n"));
     for event in &events[left_out..] {
-        let word = if (event.kind, event.outcome) == (EventKind::Clear, Outcome::Wrote) {
-            "cleared"
-        } else {
-            event.outcome.word()
-        };
+        let word = event.word();
         let result = if event.outcome == Outcome::Wrote && !event.result.is_empty() {
             value_text(&event.result, 1)
         } else {
@@ -166,10 +151,7 @@ fn with_source(value: &Value) -> String {
 }
 
 fn values(event: &PixelEvent, is_whole: bool) -> String {
-    let is_same_line = |a: &Value, b: &Value| {
-        (&a.stage, a.vertex, &a.file, a.line) == (&b.stage, b.vertex, &b.file, b.line) && a.line > 0
-    };
-    let mut lines: Vec<_> = event.values.chunk_by(is_same_line).collect();
+    let mut lines: Vec<_> = event.values.chunk_by(Value::shares_line).collect();
     let mut gap = None;
     if !is_whole {
         let last = lines.iter().rev().find(|it| it[0].line > 0).map(|it| &it[0].stage);

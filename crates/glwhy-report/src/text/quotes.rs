@@ -1,7 +1,7 @@
 //! The source lines that a finding quotes.
 
 use super::{printable, span};
-use crate::{Finding, Location, Related, file_name};
+use crate::{Finding, Location, Place, Related, file_name};
 use std::ops::Range;
 
 /// One underlined line, safe to print.
@@ -70,14 +70,24 @@ fn of_related(related: &Related) -> Option<Quote> {
     })
 }
 
+/// A call's own line, and that of its caller.
+pub fn of_place(place: &Place) -> Vec<Quote> {
+    let own = place.location().and_then(|it| of_line(&it, ""));
+    own.into_iter().chain(place.caller.as_ref().and_then(of_caller)).collect()
+}
+
 fn of_caller(caller: &Location) -> Option<Quote> {
-    let text = printable(caller.text.as_deref()?);
+    of_line(caller, "called from here")
+}
+
+fn of_line(location: &Location, label: &str) -> Option<Quote> {
+    let text = printable(location.text.as_deref()?);
     Some(Quote {
-        file: printable(&caller.file),
-        line: caller.line,
-        span: span::of_call(&text, caller.column, None),
+        file: printable(&location.file),
+        line: location.line,
+        span: span::of_call(&text, location.column, None),
         text,
-        label: "called from here".into(),
+        label: label.into(),
         is_guilty: false,
     })
 }

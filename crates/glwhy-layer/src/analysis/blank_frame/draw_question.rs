@@ -8,7 +8,7 @@ use glwhy_checks::evidence::Probed;
 use glwhy_checks::history::History;
 use glwhy_checks::rules::invisible::why_draw;
 use glwhy_checks::{Diagnosis, Past};
-use glwhy_report::capture::{Age, BINDING, InputKind};
+use glwhy_report::capture::{Age, InputKind};
 use glwhy_report::events::{Answer, AnswerContent, Event, Observation, Question, SiteId, Standing};
 use glwhy_report::settings::{DrawQuestion, SETTLED_FRAME};
 use glwhy_report::{DrawInput, Picture, Place};
@@ -20,7 +20,6 @@ const MOST_EXAMINED: usize = 256;
 const MOST_TARGETS: usize = 3;
 /// The names, and the sites, that are offered in place of one that matches nothing.
 const MOST_OFFERED: usize = 512;
-const FIRST_ELEMENTS: usize = 4;
 
 #[derive(Clone)]
 pub struct Examined {
@@ -55,20 +54,10 @@ fn shown(Given { input, site }: &Given) -> Option<DrawInput> {
         InputKind::Attribute => input.value != "enabled" && (input.part != "divisor" || input.age != Age::Unset),
         _ => true,
     };
-    let first = input.elements.as_ref().filter(|it| !it.is_empty()).map(|it| {
-        let all: Vec<_> = it.split(';').collect();
-        let most = if input.kind == InputKind::Indices { 3 * FIRST_ELEMENTS } else { FIRST_ELEMENTS };
-        all[..all.len().min(most)].join(", ") + if all.len() > most { ", …" } else { "" }
-    });
-    let name = if input.part == BINDING && input.kind == InputKind::Texture {
-        input.title().replace(" binding", "")
-    } else {
-        input.title()
-    };
     is_shown.then(|| DrawInput {
         kind: input.kind,
-        name,
-        value: first.unwrap_or_else(|| input.shown()),
+        name: input.short_title(),
+        value: input.first_elements().unwrap_or_else(|| input.shown()),
         set_at: site.map(Place::at),
         age: input.age,
     })

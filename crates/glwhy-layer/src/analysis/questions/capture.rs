@@ -5,7 +5,7 @@ use crate::replay::kept::{Given, Image, KeptFrame, digest_text};
 use crate::replay::{ProbeContext, picture};
 use glwhy_report::Place;
 use glwhy_report::capture::{Capture, CapturedEvent, CapturedShader, Input, InputKind, Target};
-use glwhy_report::events::{AnswerContent, Event, SiteId};
+use glwhy_report::events::{Event, SiteId};
 use rustc_hash::FxHashMap;
 
 /// The targets that get a picture, beside the one that is shown.
@@ -23,13 +23,13 @@ fn target(image: &Image, has_picture: bool) -> Target {
 }
 
 /// Of the events from `first` on. It comes with the text of its shaders.
-pub fn answer(
+pub fn take(
     context: &ProbeContext,
     frame: &KeptFrame,
     shown: Option<usize>,
     (number, first): (u64, usize),
     notes: Vec<String>,
-) -> (AnswerContent, Vec<(String, String)>) {
+) -> (Capture, Vec<(String, String)>) {
     send(Event::Progress(Some(format!("capturing frame {number}"))));
     let mut capture = Capture {
         frame: number,
@@ -78,5 +78,5 @@ pub fn answer(
         .enumerate()
         .map(|(at, image)| target(image, at < MOST_PICTURES || Some(at) == shown))
         .collect();
-    (AnswerContent::Capture(capture), sources)
+    (capture, sources)
 }

@@ -1,10 +1,15 @@
-//! Answers `--why-pixel` and `--capture`: keeps the frames that are asked about, and examines each when it ends.
+//! Answers `--why-pixel`, `--capture` and `--inspect`: keeps the frames that are asked about, and examines each when it ends.
 //!
 //! A context that has never swapped ends a *round* whenever it reads back what it has drawn. Rounds stand in for frames.
 
 mod capture;
+mod course;
+mod hold;
 mod pixel;
 mod schedule;
+mod windows;
+
+pub use windows::hold_next_frame;
 
 use crate::base::call::InterceptedCall;
 use crate::base::host::send;
@@ -19,6 +24,7 @@ use glwhy_gl::consts::*;
 use glwhy_gl::{Family, ObjectKind};
 use glwhy_report::capture::EventKind;
 use glwhy_report::events::{Answer, AnswerContent, Event, Question, Standing};
+use windows::Windows;
 
 /// The first frame is kept through so many rounds, in case a swap ends it.
 const MOST_ROUNDS_OF_A_FRAME: u64 = 8;
@@ -35,6 +41,9 @@ pub struct Questions {
     immediate: Option<(Recording, Vec<NumberedCall>)>,
     /// The number of the call that ended the last round, and the first event after it.
     round_end: (u64, usize),
+    pub windows: Windows,
+    /// Under `--inspect`, the number of the last call of the frame or round before.
+    last_end: Option<u64>,
 }
 
 /// Whether a call of this family may end a round.
@@ -63,6 +72,20 @@ impl Questions {
     #[inline(always)]
     pub fn is_keeping(&self) -> bool {
         self.frame.is_some()
+    }
+
+    /// Whether the next call is the first of a frame that the page may want held.
+    #[inline(always)]
+    pub fn is_between_frames(&self, tracker: &Tracker) -> bool {
+        self.last_end == Some(tracker.history.order)
+    }
+
+    /// Before that call. A program that draws on demand may have slept for long since its swap.
+    #[cold]
+    pub fn begin_frame(&mut self) {
+        if self.frame.is_none() && self.windows.may_be_held() {
+            self.frame = Some(schedule::frame_to_hold());
+        }
     }
 
     /// Before each call while [`Self::is_keeping`], and before any that [`may_end_round`].
@@ -155,28 +178,45 @@ impl Questions {
         }
         let (round, order) = (history.rounds + 1, history.order);
         let end = |context: ProbeContext| {
-            let shown = shown_by(&context.view, call, window)?;
-            self.answer(&context, Some(shown), round, false);
-            let stays = round < MOST_ROUNDS_OF_A_FRAME && schedule::frame_for(1).is_some();
-            if let Some(frame) = self.frame.take_if(|_| !stays) {
-                frame.release(&context);
-            }
-            self.frame = self.frame.take().or_else(|| schedule::frame_for(round + 1));
-            self.round_end = (order, self.frame.as_ref().map_or(0, |it| it.events.len()));
-            Some(())
+            shown_by(&context.view, call, window).inspect(|it| self.answer(&context, Some(it.clone()), round, false))
         };
-        tracker.history.rounds += u64::from(ProbeContext::enter(tracker, window, end).flatten().is_some());
+        let Some(shown) = ProbeContext::enter(tracker, window, end).flatten() else { return };
+        self.inspect(tracker, window, round, &|_| Some(shown.clone()));
+        let stays = round < MOST_ROUNDS_OF_A_FRAME && schedule::frame_for(1).is_some();
+        if let Some(frame) = self.frame.take_if(|_| !stays) {
+            ProbeContext::enter(tracker, window, |context| frame.release(&context));
+        }
+        self.frame = self.frame.take().or_else(|| schedule::frame_for(round + 1));
+        self.round_end = (order, self.frame.as_ref().map_or(0, |it| it.events.len()));
+        tracker.history.rounds += 1;
     }
 
-    /// Just before the swap.
-    pub fn end_frame(&mut self, tracker: &mut Tracker, window: Window) {
+    /// Gives the page the picture that it wants of a frame that has ended, and holds the frame if that is due.
+    fn inspect(
+        &mut self,
+        tracker: &mut Tracker,
+        window: Window,
+        number: u64,
+        shown: &dyn Fn(&View) -> Option<Sighted>,
+    ) {
+        if !schedule::is_inspected() {
+            return;
+        }
+        self.last_end = Some(tracker.history.order);
+        let Some(own) = self.windows.note_frame(tracker, window, number, shown) else { return };
+        if let Some(frame) = &mut self.frame
+            && let Some(trigger) = windows::trigger(own, number)
+        {
+            hold::hold(tracker, window, frame, (own, trigger, number), shown);
+        }
+    }
+
+    /// Just before the swap. `is_programs` is false where it may be a window library's own.
+    pub fn end_frame(&mut self, tracker: &mut Tracker, window: Window, is_programs: bool) {
         let number = tracker.history.frame;
         if self.is_keeping() {
             let is_done = ProbeContext::enter(tracker, window, |context| {
                 self.answer(&context, kept::window_colours(&context.view), number, true);
-                if let Some(frame) = self.frame.take() {
-                    frame.release(&context);
-                }
             });
             for (question, _) in schedule::due(number).into_iter().filter(|_| is_done.is_none()) {
                 tell(
@@ -189,7 +229,14 @@ impl Questions {
                 );
             }
         }
-        *self = Self { frame: schedule::frame_for(number + 1), ..Self::default() };
+        if is_programs {
+            self.inspect(tracker, window, number, &kept::window_colours);
+        }
+        if let Some(frame) = self.frame.take() {
+            ProbeContext::enter(tracker, window, |context| frame.release(&context));
+        }
+        let (windows, last_end) = (std::mem::take(&mut self.windows), self.last_end);
+        *self = Self { frame: schedule::frame_for(number + 1), windows, last_end, ..Self::default() };
     }
 
     fn answer(&mut self, context: &ProbeContext, shown: Option<Sighted>, number: u64, is_swap: bool) {
@@ -207,7 +254,10 @@ impl Questions {
                 Question::Pixel(index) => {
                     pixel::answer(context, (frame, &mut builds), shown, schedule::pixel(index), span, notes.clone())
                 }
-                _ => capture::answer(context, frame, shown, span, notes.clone()),
+                _ => {
+                    let (capture, sources) = capture::take(context, frame, shown, span, notes.clone());
+                    (AnswerContent::Capture(capture), sources)
+                }
             };
             let standing = match content {
                 AnswerContent::Refusal(_) => Standing::Refused,

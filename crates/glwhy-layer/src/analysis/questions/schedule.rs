@@ -28,10 +28,27 @@ pub fn due(frame: u64) -> Vec<(Question, Standing)> {
 /// An empty frame to keep this one in, if it is asked about.
 pub fn frame_for(frame: u64) -> Option<Box<KeptFrame>> {
     let due = due(frame);
+    if is_inspected() {
+        return (!due.is_empty() || is_named_to_hold(frame)).then(frame_to_hold);
+    }
     let has = |is_pixel: bool| due.iter().any(|it| matches!(it.0, Question::Pixel(_)) == is_pixel);
-    (!due.is_empty()).then(|| KeptFrame::new(Purpose { replays: has(true), compares: has(false) }).into())
+    (!due.is_empty())
+        .then(|| KeptFrame::new(Purpose { replays: has(true), compares: has(false), is_viewed: false }).into())
 }
 
 pub fn pixel(index: usize) -> (u32, u32) {
     host().map_or((0, 0), |host| (host.settings.why_pixel[index].x, host.settings.why_pixel[index].y))
+}
+
+pub fn is_inspected() -> bool {
+    host().is_some_and(|host| host.settings.inspect)
+}
+
+pub fn is_named_to_hold(frame: u64) -> bool {
+    host().is_some_and(|host| host.settings.holds.contains(&frame))
+}
+
+/// An empty frame that anything can be asked of.
+pub fn frame_to_hold() -> Box<KeptFrame> {
+    KeptFrame::new(Purpose { replays: true, compares: true, is_viewed: true }).into()
 }

@@ -89,6 +89,14 @@ struct Change {
     old: Vec<u32>,
 }
 
+impl Change {
+    /// The first word of each in the image, and what it held.
+    fn stretches(&self) -> impl Iterator<Item = (usize, &[u32])> {
+        let ends = self.runs.iter().skip(1).map(|it| it.1 as usize).chain([self.old.len()]);
+        self.runs.iter().zip(ends).map(|(&(start, from), end)| (start as usize, &self.old[from as usize..end]))
+    }
+}
+
 /// What one event did to an image.
 pub struct Effect {
     pub texels: u64,
@@ -194,6 +202,30 @@ impl Image {
         Some(form.value(self.changes_from(texel, event).next().map_or(&words[at * form.words()..], |it| it.1)))
     }
 
+    /// All that it held when an event began.
+    pub fn words_before(&self, event: usize) -> Option<Vec<u32>> {
+        let mut words = self.words.clone().filter(|_| self.known_until.is_none_or(|it| event >= it))?;
+        for change in self.changes.iter().rev().take_while(|it| it.event >= event) {
+            change.stretches().for_each(|(start, old)| words[start..][..old.len()].copy_from_slice(old));
+        }
+        Some(words)
+    }
+
+    /// For each texel, whether an event is known to have changed it. Empty if the image cannot be read.
+    pub fn changed_by(&self, event: usize) -> Vec<bool> {
+        let size = self.form().words();
+        let mut mask = vec![false; self.words.as_ref().map_or(0, |it| it.len() / size)];
+        for (start, old) in self.changes.iter().filter(|it| it.event == event).flat_map(Change::stretches) {
+            mask[start / size..][..old.len() / size].fill(true);
+        }
+        mask
+    }
+
+    /// A texel as users count it: as `texelFetch` does, but in the window from the top left.
+    pub fn as_shown(&self, (x, y): (i32, i32)) -> (u32, u32) {
+        (x as u32, if self.storage == Storage::Window { self.area.height - 1 - y } else { y } as u32)
+    }
+
     /// The events that are known to have changed a texel, in order.
     pub fn changers(&self, texel: (i32, i32)) -> Vec<usize> {
         self.changes_from(texel, 0).filter(|_| self.contains(texel)).map(|it| it.0).collect()
@@ -215,11 +247,15 @@ impl Image {
             Form::Integers { .. } => (0.0, 255.0),
             _ => (0.0, 1.0),
         };
-        Some(move |at: usize| match form.value(&words[at * form.words()..]) {
-            value if value.iter().any(|it| it.is_nan()) => [255, 0, 255, 255],
-            value => std::array::from_fn(|at| {
+        let scaled = move |value: Vec<f64>| match value.iter().any(|it| it.is_nan()) {
+            true => [255, 0, 255, 255],
+            false => std::array::from_fn(|at| {
                 ((value[at % value.len()] - low) / (high - low).max(1e-9) * 255.0).round() as u8
             }),
+        };
+        Some(move |at: usize| match form {
+            Form::Bytes => words[at].to_le_bytes(),
+            _ => scaled(form.value(&words[at * form.words()..])),
         })
     }
 }
@@ -240,5 +276,7 @@ mod tests {
         assert_eq!((first.texels, image.changers((3, 1)), image.changers((2, 0))), (3, vec![1, 4], vec![]));
         assert_eq!([1, 2, 4, 5].map(|event| image.value_before((3, 1), event).unwrap()[0]), [0.0, 6.0, 6.0, 8.0]);
         assert_eq!((image.value_before((2, 1), 0), image.value_before((4, 0), 0)), (Some(vec![0.0]), None));
+        assert_eq!([1, 4].map(|event| image.words_before(event).unwrap()), [[0; 8], [0, 5, 0, 5, 0, 0, 0, 6]]);
+        assert_eq!(image.changed_by(1), [0, 1, 0, 1, 0, 0, 0, 1].map(|it| it == 1));
     }
 }

@@ -24,6 +24,7 @@ mod texture_versions;
 mod textures;
 mod transfers;
 mod vertices;
+mod viewing;
 
 pub use builds::{Builds, Variant};
 pub use compute::trace_store;
@@ -38,4 +39,5 @@ pub use state::State;
 pub use store::{Purpose, digest_text};
 pub use targets::{Sighted, Source, Write, read_by, window_colours};
 pub use textures::{CARRIED_OVER, TextureRead};
-pub use vertices::{Geometry, Part};
+pub use vertices::Part;
+pub use viewing::{mask_texels, read_whole};

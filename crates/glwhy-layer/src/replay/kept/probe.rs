@@ -1,4 +1,4 @@
-//! Repeats parts of a kept draw at one texel of a scratch target: to count its fragments, and to read their values.
+//! Repeats parts of a kept draw in a scratch target: to count its fragments at a texel, and to read their values.
 
 use super::builds::{Build, Builds, Variant};
 use super::draw::KeptDraw;
@@ -7,10 +7,10 @@ use super::images::Image;
 use super::pieces::{CULLED_FACE, FRAGMENT_CLAMP, POINT_SIZE, SCISSOR_BOX, VIEWPORT};
 use super::state::force;
 use super::vertices::{Geometry, Part};
-use crate::replay::ProbeContext;
 use crate::replay::own_program::pause_capture;
 use crate::replay::scratch::{Scratch, clear_to};
 use crate::replay::undo::Undo;
+use crate::replay::{ProbeContext, UNTOUCHED, is_workable};
 use glwhy_checks::View;
 use glwhy_checks::evidence::{Gate, Rect};
 use glwhy_gl::Func;
@@ -73,10 +73,7 @@ pub struct Run<'p, 'a> {
 impl<'a> TexelProbe<'a> {
     /// The error is the rest of "it was not repeated, because".
     pub fn new(context: &ProbeContext<'a>, image: &Image, (x, y): (i32, i32)) -> Result<Self, &'static str> {
-        let (gl, view) = (context.undo.gl, context.view);
-        crate::replay::state_refusal(&view).map_or(Ok(()), Err)?;
-        let mut undo = pause_capture(&context.undo, &view)?;
-        [GL_POINT_SMOOTH, GL_LINE_SMOOTH].into_iter().for_each(|it| undo.switch(it, false));
+        let gl = context.undo.gl;
         // The height stays, since `gl_FragCoord` may count from the top.
         let area = Rect { width: (x | 1) + 1, ..image.area };
         let is_desktop = !gl.profile.is_es();
@@ -84,6 +81,26 @@ impl<'a> TexelProbe<'a> {
         let choices = [(samples, GL_RGBA32F), (0, GL_RGBA32F), (0, GL_RGBA8)]
             .into_iter()
             .filter(|it| is_desktop || it.1 == GL_RGBA8);
+        Self::at(context, area, Rect { x, y, width: 1, height: 1 }, choices)
+    }
+
+    /// One that takes in every texel of an image, for [`Run::coverage`].
+    pub fn of_whole(context: &ProbeContext<'a>, image: &Image) -> Result<Self, &'static str> {
+        is_workable(&image.area).then_some(()).ok_or("its target is too large")?;
+        Self::at(context, image.area, image.area, [(0, GL_RGBA8)].into_iter())
+    }
+
+    /// `choices` are the samples and formats to try for its target.
+    fn at(
+        context: &ProbeContext<'a>,
+        area: Rect,
+        texel: Rect,
+        choices: impl Iterator<Item = (u32, u32)>,
+    ) -> Result<Self, &'static str> {
+        let view = context.view;
+        crate::replay::state_refusal(&view).map_or(Ok(()), Err)?;
+        let mut undo = pause_capture(&context.undo, &view)?;
+        [GL_POINT_SMOOTH, GL_LINE_SMOOTH].into_iter().for_each(|it| undo.switch(it, false));
         let made = |(samples, format)| {
             Some((Scratch::with_buffer(&undo, area, samples, (GL_COLOR_ATTACHMENT0, format))?, format == GL_RGBA32F))
         };
@@ -92,7 +109,7 @@ impl<'a> TexelProbe<'a> {
         [GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT16]
             .into_iter()
             .find_map(|format| scratch.attach(GL_DEPTH_ATTACHMENT, format));
-        Ok(Self { scratch, undo, view, texel: Rect { x, y, width: 1, height: 1 }, holds_floats, runs: Cell::new(0) })
+        Ok(Self { scratch, undo, view, texel, holds_floats, runs: Cell::new(0) })
     }
 
     /// Those that are told apart, or 0.
@@ -115,7 +132,7 @@ impl<'a> TexelProbe<'a> {
     }
 
     fn texel_values(&self) -> [f64; 4] {
-        [self.texel.x, self.texel.y, 1, 1].map(f64::from)
+        [self.texel.x, self.texel.y, self.texel.width, self.texel.height].map(f64::from)
     }
 
     /// Runs `read` on the texel, where its samples are resolved.
@@ -154,6 +171,12 @@ impl<'a> TexelProbe<'a> {
 }
 
 impl<'a> Replay<'_, 'a> {
+    /// With the draw's own program where no copy can be made of it.
+    pub fn run_without_discard<'r>(&'r self, builds: &mut Builds) -> Result<Run<'r, 'a>, &'static str> {
+        let first = if self.draw.programs.is_empty() { Variant::Original } else { Variant::Plain };
+        self.run(builds, first).or_else(|_| self.run(builds, Variant::Original))
+    }
+
     pub fn run<'r>(&'r self, builds: &mut Builds, variant: Variant) -> Result<Run<'r, 'a>, &'static str> {
         let (mut undo, view) = (self.undo.nested(), &self.probe.view);
         let build = builds.get(&undo, view, self.draw, variant)?;
@@ -218,6 +241,14 @@ impl<'a> Run<'_, 'a> {
             samples => Some((probe.floats()?[0] * 255.0 * samples as f32).round() as u64),
         };
         undo.attempt(submit).and_then(sum).ok_or(REFUSED)
+    }
+
+    /// For each texel of the probe, whether the whole draw covers it.
+    pub fn coverage(&self, filter: Filter) -> Result<Vec<bool>, &'static str> {
+        let (_filtered, Replay { probe, geometry, .. }) = (self.filtered(filter), self.replay);
+        let painted = probe.scratch.paint(UNTOUCHED, &|| geometry.all_parts().for_each(|part| self.submit(&part)));
+        let colours = painted.and_then(|reader| reader.colours(probe.texel)).ok_or(REFUSED)?;
+        Ok(colours.into_iter().map(|it| it != UNTOUCHED).collect())
     }
 
     /// Of the last fragment.

@@ -22,6 +22,8 @@ pub struct Purpose {
     pub replays: bool,
     /// It will be compared with another, which takes digests of textures.
     pub compares: bool,
+    /// The user will look at its textures, also at those that no shader can read.
+    pub is_viewed: bool,
 }
 
 #[derive(Default)]

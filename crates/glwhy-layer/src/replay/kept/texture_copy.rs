@@ -1,4 +1,4 @@
-//! Copies a texture on the GPU, and takes the digest of its contents.
+//! Copies a texture on the GPU, and reads its contents.
 
 use super::images::{Aspect, Form, Image, Storage};
 use super::read_back;
@@ -165,23 +165,32 @@ impl Layout {
         })
     }
 
+    pub fn form(&self) -> Form {
+        Form::of(self.aspect(), self.levels[0].internal_format)
+    }
+
+    fn read_attached(&self, context: &ProbeContext, name: u32, step: usize, layer: u32) -> Option<Vec<u32>> {
+        let storage = Storage::Texture { name, target: self.target, level: self.base + step as u32, layer };
+        let image = Image::new((storage, self.aspect()), String::new(), self.levels[step], 0);
+        read_back::read(context, &image, image.area)
+    }
+
+    /// One layer of a level, both of which exist.
+    pub fn read_layer(&self, context: &ProbeContext, name: u32, step: usize, layer: u32) -> Option<Vec<u32>> {
+        let layers = self.layers(&self.levels[step]) as usize;
+        let of_all = |all: Vec<u32>| Some(all.chunks(all.len() / layers).nth(layer as usize)?.to_vec());
+        self.read_level(context, name, step).and_then(of_all).or_else(|| self.read_attached(context, name, step, layer))
+    }
+
     fn read_level(&self, context: &ProbeContext, name: u32, step: usize) -> Option<Vec<u32>> {
         let (gl, mut undo, level, size) =
             (context.undo.gl, context.undo.nested(), self.base + step as u32, self.levels[step]);
-        let (form, mut all) = (Form::of(self.aspect(), size.internal_format), Vec::new());
+        let (form, mut all) = (self.form(), Vec::new());
         let texels =
             Some(size.width as usize * size.height as usize * size.depth as usize).filter(|&it| it <= MOST_TEXELS)?;
         if !gl.has(Func::GetTexImage) || size.samples > 0 {
-            for layer in 0..self.layers(&size) {
-                let image = Image::new(
-                    (Storage::Texture { name, target: self.target, level, layer }, self.aspect()),
-                    String::new(),
-                    size,
-                    0,
-                );
-                all.append(&mut read_back::read(context, &image, image.area)?);
-            }
-            return Some(all);
+            let layers = (0..self.layers(&size)).map(|layer| self.read_attached(context, name, step, layer));
+            return layers.collect::<Option<Vec<_>>>().map(|it| it.concat());
         }
         let (format, of) = match form {
             Form::Bytes => (GL_RGBA, GL_UNSIGNED_BYTE),
@@ -205,10 +214,9 @@ impl Layout {
 
     /// The digest and the mean of the base level, and of the other levels together.
     pub fn contents(&self, context: &ProbeContext, name: u32) -> [Option<(u64, Vec<f64>)>; 2] {
-        let form = Form::of(self.aspect(), self.levels[0].internal_format);
         [0..1, 1..self.levels.len()].map(|steps| {
             let levels: Vec<_> = steps.map(|step| self.read_level(context, name, step)).collect::<Option<_>>()?;
-            let mean = form.mean(levels.first()?);
+            let mean = self.form().mean(levels.first()?);
             Some((digest_words(levels.into_iter().flatten()), mean))
         })
     }

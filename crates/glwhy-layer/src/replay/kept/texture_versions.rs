@@ -22,7 +22,8 @@ enum Place {
 
 /// A texture between two changes.
 pub struct Version {
-    name: u32,
+    pub name: u32,
+    pub title: String,
     pub layout: Arc<Layout>,
     place: Place,
     pub contents: [Option<(u64, Vec<f64>)>; 2],
@@ -63,6 +64,7 @@ impl Textures {
         let contents = if is_wanted { layout.contents(context, texture.name) } else { [None, None] };
         self.versions.push(Version {
             name: texture.name,
+            title: texture.to_string(),
             layout: layout.into(),
             place: Place::Live(changed),
             contents,

@@ -54,6 +54,8 @@ pub struct TextureRead {
     pub target: u32,
     /// `None` where it is incomplete.
     pub layout: Option<Arc<Layout>>,
+    /// For a held frame, its index among [the textures](super::KeptFrame::textures), even if it is incomplete.
+    pub viewed: Option<usize>,
     unit: u32,
     is_fixed: bool,
     version: Option<usize>,
@@ -77,6 +79,7 @@ impl TextureRead {
             name: texture.name,
             target: texture.target,
             layout: None,
+            viewed: None,
             unit: *unit,
             is_fixed,
             version: None,
@@ -122,7 +125,9 @@ impl TextureRead {
             Some(flaw) => {
                 _ = description
                     .add(InputKind::Texture, &read.reader, "contents", last_change(view, texture.name))
-                    .text(format!("incomplete: {flaw}"))
+                    .text(format!("incomplete: {flaw}"));
+                read.viewed =
+                    store.purpose.is_viewed.then(|| store.textures.version_of(context, texture, true)).flatten();
             }
             None => read.take_version(context, texture, store, description),
         }
@@ -149,6 +154,7 @@ impl TextureRead {
             name: texture.name,
             target: texture.target,
             layout: None,
+            viewed: None,
             unit,
             is_fixed: false,
             version: None,
@@ -169,6 +175,7 @@ impl TextureRead {
         description: &mut Description,
     ) {
         self.version = store.textures.version_of(context, texture, store.purpose.compares);
+        self.viewed = self.version;
         self.layout = self.version.map(|it| store.textures.versions[it].layout.clone());
         self.describe_contents(&store.textures, texture, description);
     }

@@ -1,14 +1,14 @@
 //! Records who wrote which bytes, and who set each part of fixed function, while the user asks about a picture.
 
 use super::acted_on;
-use crate::base::call::InterceptedCall;
 use crate::base::memory;
 use crate::tracker::Tracker;
 use glwhy_checks::Call;
-use glwhy_checks::history::{Moment, NumberedCall};
+use glwhy_checks::history::{History, Moment, NumberedCall};
 use glwhy_checks::state::Attribute;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family, Kind};
+use glwhy_report::events::SiteId;
 
 /// A matrix that is never loaded afresh keeps only its last steps.
 const MOST_MATRIX_STEPS: usize = 32;
@@ -36,9 +36,9 @@ pub fn is_setter(family: Family) -> bool {
 }
 
 /// For a call that has succeeded.
-pub fn note_setter(tracker: &mut Tracker, intercepted: &InterceptedCall) -> Option<()> {
-    let moment = Moment::from(&tracker.past_of(intercepted));
-    note_of(intercepted.call.family())?(tracker, &intercepted.call, moment)
+pub fn note_setter(tracker: &mut Tracker, call: &Call, site: SiteId) -> Option<()> {
+    let History { frame, context, order, .. } = tracker.history;
+    note_of(call.family())?(tracker, call, Moment { site, frame, context, order })
 }
 
 fn note_bytes(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {

@@ -1,9 +1,7 @@
 //! Finds the primitives of a draw that cover a texel, by halving the draw, and traces each.
 
 use super::values::{Inputs, Invocations};
-use crate::replay::kept::{
-    Builds, Filter, Geometry, KeptDraw, KeptShader, Part, Replay, Run, TexelProbe, Trace, Variant,
-};
+use crate::replay::kept::{Builds, Filter, KeptDraw, KeptShader, Part, Replay, Run, TexelProbe, Trace, Variant};
 use glwhy_checks::words::counted;
 use glwhy_gl::consts::*;
 use glwhy_glsl::ShaderStage;
@@ -73,11 +71,6 @@ fn halved(
     halve(0..length, total, &count, &mut found).map(|()| found)
 }
 
-fn whole(geometry: &Geometry, batches: Range<u64>) -> impl Iterator<Item = Part> {
-    let part = |batch: u64| (batch as usize, &geometry.batches[batch as usize]);
-    batches.map(part).map(|(batch, it)| Part { batch, instances: it.instances, elements: 0..it.count })
-}
-
 /// What a primitive is called, its vertices, and by how many the next one moves on.
 fn shape_of(draw: &KeptDraw, mode: u32) -> (&'static str, u64, u64) {
     match mode {
@@ -107,7 +100,7 @@ fn parts(replay: &Replay, run: &Run, filter: Filter, total: u64) -> Result<Vec<(
     let is_free = geometry.can_start_anywhere() && corners == advance && !replay.draw.mentions("gl_PrimitiveID");
     let (step, mut all) = (if is_free { corners } else { 1 }, Vec::new());
     for (batch, total) in
-        halved(geometry.batches.len() as u64, total, |batches| run.count(whole(geometry, batches), filter))?
+        halved(geometry.batches.len() as u64, total, |batches| run.count(geometry.parts(batches), filter))?
     {
         let (batch, own) = (batch as usize, geometry.batches[batch as usize]);
         let count = |instances: u64, elements: Range<u64>| match instances == 0 || elements.is_empty() {
@@ -212,9 +205,8 @@ impl<'f> Fragments<'f> {
     }
 
     fn find(&mut self, replay: &Replay, samples: u32) -> Result<Vec<Fragment>, &'static str> {
-        let first = if replay.draw.programs.is_empty() { Variant::Original } else { Variant::Plain };
-        let run = replay.run(self.builds, first).or_else(|_| replay.run(self.builds, Variant::Original))?;
-        let count = |filter| run.count(whole(replay.geometry, 0..replay.geometry.batches.len() as u64), filter);
+        let run = replay.run_without_discard(self.builds)?;
+        let count = |filter| run.count(replay.geometry.all_parts(), filter);
         let total = count(Filter::default())?;
         if total == 0 {
             return Ok(Vec::new());

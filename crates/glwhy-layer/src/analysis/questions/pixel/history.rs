@@ -134,7 +134,8 @@ impl<'f, 'a> History<'f, 'a> {
                 let mut invocations = Invocations::default();
                 invocations.add(&self.inputs, (number, draw), shader, None, &trace);
                 self.fragments.quote(shader);
-                let reads = reads::of_lookups(self.frame, number, draw, &invocations.lookups);
+                let reads =
+                    reads::of_lookups(self.frame, (number, draw), &invocations.lookups, &mut invocations.values);
                 vec![(
                     PixelEvent { values: invocations.values, notes: invocations.notes, ..self.blank(number, read) },
                     reads,
@@ -188,6 +189,7 @@ impl<'f, 'a> History<'f, 'a> {
             if values.iter().all(|it| it.line > 0) {
                 values.extend(self.inputs.partial_masks(number));
             }
+            let reads = reads::of_lookups(frame, (number, draw), &lookups, &mut values);
             let (primitive, depth) = (fragment.primitive.clone(), fragment.depth.map(|it| Number(it.into())));
             let mut own =
                 PixelEvent { values, notes, primitive, depth, blending: blending.clone(), ..self.blank(number, read) };
@@ -195,7 +197,7 @@ impl<'f, 'a> History<'f, 'a> {
             if stop.is_none() && Some(at) != last {
                 own.result.clear();
             }
-            (stopped(own, stop), reads::of_lookups(frame, number, draw, &lookups))
+            (stopped(own, stop), reads)
         });
         each.collect()
     }

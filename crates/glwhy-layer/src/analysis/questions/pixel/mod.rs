@@ -8,7 +8,7 @@ mod values;
 
 use crate::base::host::send;
 use crate::replay::ProbeContext;
-use crate::replay::kept::{Aspect, Builds, KeptFrame, Storage};
+use crate::replay::kept::{Aspect, Builds, KeptFrame};
 use fragments::Fragments;
 use glwhy_report::events::{AnswerContent, Event};
 use glwhy_report::numbers;
@@ -47,22 +47,43 @@ pub fn answer(
         return refuse(format!("it lies outside {}, which is {} in frame {number}", image.title, image.area));
     }
     let texel = (x as i32, image.area.height - 1 - y as i32);
-    let Some(colour) = image.value_before(texel, usize::MAX) else {
-        return refuse(format!("the pixels of {} cannot be read back", image.title));
-    };
-    let pixel = Pixel { x, y, frame: number, colour: numbers(colour), notes, ..Pixel::default() };
+    match trace(context, (frame, builds), (index, texel, None), (number, first)) {
+        Ok((mut pixel, sources)) => {
+            (pixel.x, pixel.y, pixel.texels[0].x, pixel.texels[0].y) = (x, y, x, y);
+            pixel.notes.splice(..0, notes);
+            (AnswerContent::Pixel(pixel), sources)
+        }
+        Err(reason) => refuse(reason),
+    }
+}
+
+/// The same for a texel of any image, counted from the bottom left, before an event or at the end of the frame.
+pub fn trace(
+    context: &ProbeContext,
+    (frame, builds): (&KeptFrame, &mut Builds),
+    (index, texel, before): (usize, (i32, i32), Option<usize>),
+    (number, first): (u64, usize),
+) -> Result<(Pixel, Vec<(String, String)>), String> {
+    let (image, end) = (&frame.images[index], frame.events.len());
+    let colour =
+        image.value_before(texel, before.unwrap_or(usize::MAX)).ok_or_else(|| match image.contains(texel) {
+            true => format!("the pixels of {} cannot be read back", image.title),
+            false => format!("it lies outside {}, which is {}", image.title, image.area),
+        })?;
+    let (x, y) = image.as_shown(texel);
+    let pixel = Pixel { x, y, frame: number, colour: numbers(colour), ..Pixel::default() };
     let mut history = History::new(context, frame, Fragments::new(builds), pixel);
     history.first = first;
-    follow(&mut history, Read { image: index, texel, before: frame.events.len(), weight: 1.0, value: None });
+    let root = Read { image: index, texel, before: before.map_or(end, |it| it.min(end)), weight: 1.0, value: None };
+    follow(&mut history, root);
     let History { mut pixel, fragments, .. } = history;
-    if image.changers(texel).contains(&frame.events.len()) {
+    if before.is_none() && image.changers(texel).contains(&end) {
         pixel
             .notes
             .push("something that is none of these events has changed the pixel, such as another context".to_owned());
     }
-    (pixel.texels[0].x, pixel.texels[0].y) = (x, y);
     put_in_order(&mut pixel);
-    (AnswerContent::Pixel(pixel), fragments.sources.into_iter().collect())
+    Ok((pixel, fragments.sources.into_iter().collect()))
 }
 
 /// NaN is followed first, and straight to where it starts. Then what weighs most.
@@ -98,19 +119,20 @@ fn follow(history: &mut History, first: Read) {
                 let weight = read.weight * inner.weight * share(&history.pixel, &events, event);
                 waiting.push(Waiting { read: Read { weight, ..inner }, depth: depth + 1, reader: Some(event) });
             }
-            let y = if image.storage == Storage::Window { image.area.height - 1 - read.texel.1 } else { read.texel.1 };
+            let (x, y) = image.as_shown(read.texel);
             let (target, value, is_depth) =
                 (image.title.clone(), numbers(value_of(&read)), image.aspect != Aspect::Colour);
             entry.insert(history.pixel.texels.len());
             history.pixel.texels.push(Texel {
                 target,
-                x: read.texel.0 as u32,
-                y: y as u32,
+                x,
+                y,
                 value,
                 is_depth,
                 weight: read.weight,
                 read_by: reader,
                 events,
+                image: frame.purpose().is_viewed.then_some(read.image),
             });
         }
         if let Some(event) = reader.map(|it| &mut history.pixel.events[it]) {

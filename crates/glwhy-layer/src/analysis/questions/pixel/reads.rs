@@ -4,7 +4,9 @@ use crate::replay::kept::{KeptDraw, KeptFrame, Source, Storage, TextureRead};
 use glwhy_checks::state::needs_mipmaps;
 use glwhy_gl::consts::*;
 use glwhy_glsl::trace::Lookup;
+use glwhy_report::ImageId;
 use glwhy_report::capture::EventKind;
+use glwhy_report::pixel::Value;
 
 /// Filters have about eight bits, so less than this is nothing, unless it is NaN.
 const LEAST_WEIGHT: f32 = 0.004;
@@ -98,7 +100,22 @@ fn levels(read: &TextureRead, lookup: &Lookup, texels: [f32; 2], count: usize) -
     )
 }
 
-fn of_lookup(frame: &KeptFrame, first: Read, read: &TextureRead, lookup: &Lookup) -> Option<Vec<Read>> {
+/// Where a lookup lands in one level.
+struct Landing {
+    /// Counted from the base level.
+    step: u32,
+    layer: u32,
+    storage: Storage,
+    size: [i32; 2],
+    /// In texels, before wrapping.
+    position: [f32; 2],
+    modes: [u32; 2],
+    is_filtered: bool,
+    weight: f32,
+}
+
+fn landings(read: &TextureRead, lookup: &Lookup) -> Option<Vec<Landing>> {
+    lookup.coordinates.iter().all(|it| it.is_finite()).then_some(())?;
     let (layout, part) = (read.layout.as_ref().filter(|_| !lookup.coordinates.is_empty())?, |at: usize| {
         lookup.coordinates.get(at).copied().unwrap_or(0.0)
     });
@@ -134,29 +151,53 @@ fn of_lookup(frame: &KeptFrame, first: Read, read: &TextureRead, lookup: &Lookup
         }
     });
     let in_level = |(step, weight): (u32, f32)| {
-        let image = frame.image_at(
-            Storage::Texture { name: read.name, target: read.target, level: layout.base + step, layer },
-            first.before,
-        )?;
-        let sides = [frame.images[image].area.width, frame.images[image].area.height];
+        let size = layout.levels.get(step as usize).map(|it| [it.width as i32, it.height as i32])?;
         let along = |axis: usize| {
-            place[axis] * if is_counted { 1.0 } else { sides[axis] as f32 }
+            place[axis] * if is_counted { 1.0 } else { size[axis] as f32 }
                 + lookup.offset.get(axis).map_or(0.0, |&it| it as f32)
         };
-        Some(around(frame, Read { image, weight, ..first }, [0, 1].map(along), is_filtered, modes))
+        let storage = Storage::Texture { name: read.name, target: read.target, level: layout.base + step, layer };
+        Some(Landing { step, layer, storage, size, position: [0, 1].map(along), modes, is_filtered, weight })
     };
-    Some(levels.into_iter().filter_map(in_level).flatten().collect())
+    Some(levels.into_iter().filter_map(in_level).collect())
 }
 
-/// Each lookup comes with its place among the event's values, and its sampler or image.
-pub fn of_lookups(frame: &KeptFrame, number: usize, draw: &KeptDraw, lookups: &[(usize, String, Lookup)]) -> Vec<Read> {
-    let each = lookups.iter().filter(|it| it.2.coordinates.iter().all(|it| it.is_finite())).filter_map(
-        |(value, reader, lookup)| {
-            let first = Read { image: 0, texel: (0, 0), before: number, weight: 1.0, value: Some(*value) };
-            of_lookup(frame, first, draw.textures.iter().find(|it| it.reader == *reader)?, lookup)
-        },
-    );
-    each.flatten().collect()
+/// The image that weighs most in a lookup, and its nearest texel. A lookup that lands nowhere still has its texture.
+fn nearest(
+    frame: &KeptFrame,
+    number: usize,
+    read: &TextureRead,
+    all: &[Landing],
+) -> Option<(ImageId, Option<(u32, u32)>)> {
+    let landing = all.iter().max_by_key(|it| it.weight.to_bits());
+    let (step, layer) = landing.map_or((0, 0), |it| (it.step, it.layer));
+    let target = landing.and_then(|it| frame.image_at(it.storage, number)).map(ImageId::Target);
+    let image = target.or(read.viewed.map(|index| ImageId::Texture { index, step, layer }))?;
+    let along = |it: &Landing, axis: usize| {
+        Some(wrapped(it.position[axis].floor() as i32, it.size[axis], it.modes[axis])? as u32)
+    };
+    Some((image, landing.and_then(|it| along(it, 0).zip(along(it, 1)))))
+}
+
+/// Each lookup comes with its place among the event's values, and its sampler or image. In a held frame, its value is
+/// told where it read.
+pub fn of_lookups(
+    frame: &KeptFrame,
+    (number, draw): (usize, &KeptDraw),
+    lookups: &[(usize, String, Lookup)],
+    values: &mut [Value],
+) -> Vec<Read> {
+    let mut reads = Vec::new();
+    for (value, reader, lookup) in lookups {
+        let Some(read) = draw.textures.iter().find(|it| it.reader == *reader) else { continue };
+        let all = landings(read, lookup).unwrap_or_default();
+        values[*value].read = nearest(frame, number, read, &all).filter(|_| frame.purpose().is_viewed);
+        for (image, landing) in all.iter().filter_map(|it| Some((frame.image_at(it.storage, number)?, it))) {
+            let first = Read { image, texel: (0, 0), before: number, weight: landing.weight, value: Some(*value) };
+            reads.extend(around(frame, first, landing.position, landing.is_filtered, landing.modes));
+        }
+    }
+    reads
 }
 
 #[cfg(test)]

@@ -53,6 +53,10 @@ impl KeptFrame {
         frame
     }
 
+    pub fn purpose(&self) -> Purpose {
+        self.store.purpose
+    }
+
     /// What is missing from it, and why.
     pub fn notes(&self) -> Vec<String> {
         let overrun =

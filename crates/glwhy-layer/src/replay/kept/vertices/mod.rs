@@ -94,6 +94,16 @@ impl Geometry {
         Some(())
     }
 
+    /// Each of these batches, whole.
+    pub fn parts(&self, batches: Range<u64>) -> impl Iterator<Item = Part> {
+        let part = |batch: u64| (batch as usize, &self.batches[batch as usize]);
+        batches.map(part).map(|(batch, it)| Part { batch, instances: it.instances, elements: 0..it.count })
+    }
+
+    pub fn all_parts(&self) -> impl Iterator<Item = Part> {
+        self.parts(0..self.batches.len() as u64)
+    }
+
     fn highest_vertex(&self) -> Option<u64> {
         let of_batch =
             |(at, batch): (usize, &Batch)| (0..batch.count).filter_map(|element| self.vertex_at(at, element)).max();

@@ -1,0 +1,62 @@
+// Every target that a frame wrote, and every texture that it read.
+
+import { useMemo, useState } from "preact/hooks";
+import { type Image, imageOf, sizeText, targetId, textureId, toImage } from "../images/image";
+import type { Overview } from "../model";
+import { List } from "../parts/List";
+import { pictureAddress } from "../parts/Pictures";
+import { matcher, Search } from "../parts/Search";
+import { change } from "../route";
+import { counted, sentence } from "../text";
+
+function about(image: Image): string {
+  if (!image.of) return `${sizeText(image)}, drawn into`;
+  const { levels, is_cube, readers } = image.of.texture;
+  const layers = levels[0]?.[2] ?? 1;
+  const parts = [
+    levels.length > 1 && counted(levels.length, "level"),
+    layers > 1 && counted(layers, is_cube ? "face" : "layer"),
+  ];
+  return [sizeText(image), ...parts, `bound for ${counted(readers.length, "event")}`].filter(Boolean).join(", ");
+}
+
+export function TexturesPanel({ overview, image }: { overview: Overview; image: Image | undefined }) {
+  const [typed, setTyped] = useState("");
+  const all = useMemo(() => {
+    const textures = overview.textures.flatMap((it, at) => (it.is_repeat ? [] : textureId(at)));
+    return [...overview.targets.map((_, at) => targetId(at)), ...textures].flatMap((it) => imageOf(overview, it) ?? []);
+  }, [overview]);
+  const shown = useMemo(() => {
+    const matches = matcher(typed);
+    return all.filter((it) => matches(`${it.name} ${it.format}`));
+  }, [all, typed]);
+  const row = (index: number) => {
+    const it = shown[index];
+    const children = it && (
+      <>
+        {it.picture ? <img src={pictureAddress(it.picture)} alt="" /> : <i class="blank" />}
+        <span>
+          {sentence(it.name)}
+          <small>{about(it)}</small>
+        </span>
+      </>
+    );
+    return { children };
+  };
+  const chosen = shown.findIndex((it) => it.id === (image?.of ? textureId(image.of.index) : image?.id));
+  return (
+    <div class="chooser textures">
+      <div class="bar">
+        <Search label="Search the targets and textures" value={typed} onInput={setTyped} />
+      </div>
+      <List
+        label="Targets and textures"
+        count={shown.length}
+        rowHeight={52}
+        chosen={chosen}
+        row={row}
+        onChoose={(index, isClick) => change(toImage(shown[index]?.id), !isClick)}
+      />
+    </div>
+  );
+}
