@@ -31,6 +31,8 @@ pub struct NumberedCall {
 
 #[derive(Clone, Debug, Default)]
 pub struct Setters {
+    /// A frame, and how many steps of the modelview matrix it has had while no question was about it.
+    pub unexamined_steps: (u64, u32),
     /// By buffer, the last call of this context that wrote each byte.
     pub bytes: FxHashMap<u32, RangeMap<u64, Moment>>,
     /// Of lights, materials, fog and the like: by family, light or 0, and name.

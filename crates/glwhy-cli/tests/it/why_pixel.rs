@@ -411,3 +411,12 @@ fn a_question_with_no_answer_gets_the_reason() {
     let run = program.glwhy(&["--frames", "2", "--why-pixel", "1,1@3", "./app"]);
     assert!(run.status == 125 && run.stdout.is_empty() && run.stderr.contains("--frames ends"), "{}", run.stderr);
 }
+
+#[test]
+fn a_matrix_keeps_its_early_steps_through_frames_that_make_many() {
+    let statements = "glTranslatef(0.125f, 0, 0); EACH_FRAME for (int at = 0; at < 200; at++) {
+        glPushMatrix(); glScalef(0.5f, 0.5f, 1); if (at == 199) glDrawArrays(GL_TRIANGLES, 0, 3); glPopMatrix(); }";
+    let run = Program::drawing("COMPAT_21", statements).watch(&["--capture", "3"]);
+    let steps = run.report.captures[0].inputs.iter().filter(|it| it.part.starts_with("step"));
+    assert_eq!(steps.map(|it| &it.value).collect::<Vec<_>>(), ["glTranslatef(0.125, 0, 0)", "glScalef(0.5, 0.5, 1)"]);
+}

@@ -87,7 +87,7 @@ unsafe fn is_odd<const KIND: u8, const HAS_FLOATS: bool>(plan: &Plan, words: &[u
     }
 }
 
-/// `None` if the call needs the general way of recording. It needs no guard, since nothing in it can panic.
+/// `None` if the call needs the general way of recording. Its own code needs no guard, since it cannot panic.
 #[inline(always)]
 fn record_again<const KIND: u8>(context: &mut Context, plan: &Plan, words: &[u64], site: SiteId) -> Option<()> {
     let (tracker, call) = (&mut context.tracker, Repeat { func: plan.func, words, site });
@@ -96,7 +96,10 @@ fn record_again<const KIND: u8>(context: &mut Context, plan: &Plan, words: &[u64
         BIND_VERTEX_ARRAY => tracker.rebind_vertex_array(call),
         UNIFORM if !context.draws.minds_uniform(plan.uniform) => tracker.set_uniform_again(call),
         DRAW => tracker.repeat_last(plan.function.family, call),
-        OTHER if plan.recorder.is_none() && !plan.is_setter => tracker.repeat_last(plan.function.family, call),
+        OTHER if plan.recorder.is_none() => tracker.repeat_last(plan.function.family, call).inspect(|()| {
+            plan.setter
+                .inspect(|&it| context.note_setter(it, &Call { function: plan.function, words, result: 0 }, site));
+        }),
         _ => None,
     }
 }

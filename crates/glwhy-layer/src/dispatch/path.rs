@@ -8,11 +8,13 @@ use crate::analysis::{blank_frame, calls, errors};
 use crate::base::call::{Forward, InterceptedCall};
 use crate::base::floats::Oddity;
 use crate::base::guard::PanicGuard;
+use crate::base::host::host;
 use crate::base::reentry::{Entered, flags};
 use crate::base::sites::{self, Caller, Visit};
 use crate::base::stack::with_room;
 use crate::report;
 use crate::tracker::debug_output::{self, Listener};
+use crate::tracker::record::Setter;
 use crate::tracker::{Complaint, HISTORY, Outcome, begin_end, record};
 use glwhy_checks::Call;
 use glwhy_checks::rules::debug::gl_call_in_debug_callback;
@@ -222,9 +224,13 @@ impl Context {
                 self.draws.note_uniform(plan.uniform, uniform, call.words, oddity);
             }
         });
-        if plan.is_setter {
-            QUESTIONS.run(|| record::note_setter(&mut self.tracker, &call, site));
-        }
+        plan.setter.inspect(|&setter| self.note_setter(setter, &call, site));
+    }
+
+    #[inline(never)]
+    pub fn note_setter(&mut self, setter: Setter, call: &Call, site: SiteId) {
+        let is_examined = self.questions.is_keeping() || host().is_some_and(|it| !it.settings.why_draw.is_empty());
+        QUESTIONS.run(|| setter.note(&mut self.tracker, call, site, is_examined));
     }
 
     /// Reports what went wrong in the call that has just run. True if it ran and raised no error.

@@ -6,7 +6,7 @@ use crate::analysis::{blank_frame, questions, shaders};
 use crate::base::floats::Floats;
 use crate::base::host::has_questions;
 use crate::tracker::begin_end;
-use crate::tracker::record::{Recorder, is_setter};
+use crate::tracker::record::{Recorder, Setter};
 use glwhy_gl::{Family, Func, Function};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub struct Plan {
     pub recorder: Option<Recorder>,
     pub frequency: Frequency,
     pub is_looked_at_before: bool,
-    /// While the user asks about a picture: whether it may show one with no swap, and whether history needs more of it.
+    /// While the user asks about a picture: whether it may show one with no swap, and what more history needs of it.
     pub may_end_round: bool,
-    pub is_setter: bool,
+    pub setter: Option<Setter>,
     pub floats: Floats,
     pub draw: DrawForm,
     pub uniform: UniformForm,
@@ -73,7 +73,7 @@ impl Plan {
             frequency,
             is_looked_at_before: calls::is_looked_at_before(family),
             may_end_round: has_questions() && questions::may_end_round(family),
-            is_setter: has_questions() && is_setter(family),
+            setter: Setter::of(function).filter(|_| has_questions()),
             floats: if has_floats { Floats::of(function) } else { Floats::None },
             draw: DrawForm::of(function),
             uniform: UniformForm::of(function),

@@ -22,7 +22,7 @@ pub use draw_writes::record_draw_writes;
 pub use recent::Recent;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use repeats::Repeat;
-pub use setters::{is_setter, note_setter, numbers_of};
+pub use setters::{Setter, numbers_of};
 pub use vertex_arrays::{Format, Source, VertexArrays};
 
 use super::Tracker;

@@ -4,20 +4,28 @@ use super::acted_on;
 use crate::base::memory;
 use crate::tracker::Tracker;
 use glwhy_checks::Call;
-use glwhy_checks::history::{History, Moment, NumberedCall};
+use glwhy_checks::history::{History, Moment, NumberedCall, Setters};
 use glwhy_checks::state::Attribute;
 use glwhy_gl::consts::*;
-use glwhy_gl::{Arg, Family, Kind};
+use glwhy_gl::{Arg, Family, Function, Kind};
 use glwhy_report::events::SiteId;
 
 /// A matrix that is never loaded afresh keeps only its last steps.
 const MOST_MATRIX_STEPS: usize = 32;
+/// In a frame that nobody examines, so many steps of the modelview matrix are recorded. A program that makes more
+/// places each object anew in every frame.
+const MOST_UNEXAMINED_STEPS: u32 = 64;
 
 type Note = fn(&mut Tracker, &Call, Moment) -> Option<()>;
 
-fn note_of(family: Family) -> Option<Note> {
+/// Records the calls of one function.
+#[derive(Clone, Copy)]
+pub struct Setter(Note);
+
+fn note_of(function: &Function) -> Option<Note> {
     use Family::*;
-    Some(match family {
+    let note_matrix = if function.position(Arg::Mode).is_some() { note_named_matrix } else { note_chosen_matrix };
+    Some(match function.family {
         BufferData | BufferStorage | BufferSubData | CopyBufferSubData | ClearBufferData | ClearBufferSubData => {
             note_bytes
         }
@@ -31,14 +39,19 @@ fn note_of(family: Family) -> Option<Note> {
     })
 }
 
-pub fn is_setter(family: Family) -> bool {
-    note_of(family).is_some()
-}
+impl Setter {
+    pub fn of(function: &Function) -> Option<Self> {
+        note_of(function).map(Self)
+    }
 
-/// For a call that has succeeded.
-pub fn note_setter(tracker: &mut Tracker, call: &Call, site: SiteId) -> Option<()> {
-    let History { frame, context, order, .. } = tracker.history;
-    note_of(call.family())?(tracker, call, Moment { site, frame, context, order })
+    /// For a call that has succeeded. `is_examined` if a question may be about its frame.
+    pub fn note(self, tracker: &mut Tracker, call: &Call, site: SiteId, is_examined: bool) -> Option<()> {
+        let History { frame, context, order, ref mut setters, .. } = tracker.history;
+        if is_examined || setters.unexamined_steps.0 != frame {
+            setters.unexamined_steps = (frame, 0);
+        }
+        self.0(tracker, call, Moment { site, frame, context, order })
+    }
 }
 
 fn note_bytes(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
@@ -67,21 +80,35 @@ fn note_parameter(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<
     Some(())
 }
 
-fn note_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+fn note_named_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+    note_matrix(&mut tracker.history.setters, call.uint(Arg::Mode)?, call, moment)
+}
+
+fn note_chosen_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
+    let chosen = tracker.history.last(Family::MatrixMode).map_or(GL_MODELVIEW, |past| past.words[0] as u32);
+    note_matrix(&mut tracker.history.setters, chosen, call, moment)
+}
+
+fn note_matrix(setters: &mut Setters, mode: u32, call: &Call, moment: Moment) -> Option<()> {
     use Family::*;
-    let chosen = tracker.history.last(MatrixMode).map_or(GL_MODELVIEW, |past| past.words[0] as u32);
-    let stack = tracker.history.setters.matrices.entry(call.uint(Arg::Mode).unwrap_or(chosen)).or_default();
-    let mut steps = stack.pop().unwrap_or_default();
+    setters.unexamined_steps.1 = setters.unexamined_steps.1.saturating_add((mode == GL_MODELVIEW).into());
+    let is_skipped = mode == GL_MODELVIEW && setters.unexamined_steps.1 > MOST_UNEXAMINED_STEPS;
+    let stack = setters.matrices.entry(mode).or_default();
+    if stack.is_empty() {
+        stack.push(Vec::new());
+    }
     match call.family() {
-        PopMatrix => return None,
-        PushMatrix => stack.push(steps.clone()),
+        PopMatrix => drop(stack.pop()),
+        PushMatrix if is_skipped => stack.push(Vec::new()),
+        PushMatrix => stack.push(stack.last()?.clone()),
+        _ if is_skipped => stack.last_mut()?.clear(),
         family => {
             let is_load = matches!(family, LoadIdentity | LoadMatrix | LoadTransposeMatrixd | LoadTransposeMatrixf);
+            let steps = stack.last_mut()?;
             steps.drain(..steps.len().saturating_sub(if is_load { 0 } else { MOST_MATRIX_STEPS }));
             steps.push(NumberedCall { moment, func: call.function.func, numbers: numbers_of(call) });
         }
     }
-    stack.push(steps);
     Some(())
 }
 
