@@ -1,4 +1,5 @@
-//! What decides a pixel: where a NaN or a zero first appears, an input left by another draw, and what was stopped.
+//! What decides a pixel: an incomplete texture, where a NaN or a zero first appears, an input left by another draw, and
+//! what was stopped.
 
 use glwhy_report::capture::{Age, EventKind};
 use glwhy_report::pixel::{Cause, Outcome, Pixel, PixelEvent, Value, ValueKind};
@@ -12,6 +13,7 @@ pub fn find(pixel: &Pixel, texel: usize) -> Vec<Cause> {
     let subject = pixel.subject(texel);
     let mut causes: Vec<_> =
         first_nan(pixel, &trail).into_iter().chain(subject.and_then(|it| first_zero(pixel, it))).collect();
+    causes.splice(..0, subject.and_then(|it| incomplete(pixel, it)));
     causes.extend(subject.into_iter().flat_map(|it| left_over(pixel, it)).take(MOST_CAUSES));
     causes.extend(trail.iter().rev().flat_map(|&texel| stopped(pixel, texel)).take(MOST_CAUSES));
     causes.extend(trail.iter().rev().flat_map(|&texel| unseen(pixel, texel)).take(1));
@@ -80,6 +82,16 @@ fn first_zero(pixel: &Pixel, event: usize) -> Option<Cause> {
     let message =
         format!("{} is black, and the zero first appears in {}", pixel.events[event].name(), name_of(&values[at]));
     Some(Cause { message, event, value: Some(at) })
+}
+
+fn incomplete(pixel: &Pixel, event: usize) -> Option<Cause> {
+    pixel.events[event].values.iter().enumerate().find_map(|(at, value)| {
+        let detail = value
+            .detail
+            .as_ref()
+            .filter(|it| value.kind == ValueKind::Lookup && it.contains(", which is incomplete"))?;
+        Some(Cause { message: format!("`{}` reads {detail}", value.name), event, value: Some(at) })
+    })
 }
 
 fn left_over(pixel: &Pixel, event: usize) -> Vec<Cause> {

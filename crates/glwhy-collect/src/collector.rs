@@ -239,9 +239,9 @@ impl<R: Resolver> Collector<R> {
         Resolving::new(&mut self.places, process).pixel(pixel, sources, &mut self.shader_files)
     }
 
-    /// The findings of these rules that a later call or frame may yet overturn.
-    pub fn provisional(&mut self, rules: &[String]) -> Vec<Finding> {
-        let wanted = self.held.iter().filter(|it| it.1.root.is_none() && rules.contains(&it.1.finding.rule));
+    /// The findings that meet a test, and that a later call or frame may yet overturn.
+    pub fn provisional(&mut self, is_wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
+        let wanted = self.held.iter().filter(|it| it.1.root.is_none() && is_wanted(&it.1.finding));
         let wanted: Vec<_> = wanted.map(|(&(process, _), observation)| (process, (**observation).clone())).collect();
         wanted.into_iter().map(|(process, observation)| self.unfolded(process, observation)).collect()
     }

@@ -51,6 +51,9 @@ impl Card {
         let own = (!finding.stack.is_empty()).then(|| ("Call stack".to_owned(), place::stack(&finding.stack)));
         let in_helpers = finding.related.iter().filter(|it| it.caller.is_some());
         let earlier = in_helpers.map(|it| (format!("Call stack of “{}”", it.message), place::stack(&it.stack)));
+        // A line of GLSL is at fault itself, so it goes before those that only bear on it.
+        let mut quoted = quotes::of(finding);
+        quoted.sort_by_key(|it| !it.is_guilty);
         let mut calls = Calls::default();
         let input = |DrawInput { kind, name, value, set_at, age }: &DrawInput| InputRow {
             kind: *kind,
@@ -66,7 +69,7 @@ impl Card {
             tags: tags.into_iter().flatten().collect(),
             message: finding.message.clone(),
             is_shown_by_default: is_shown_by_default(finding),
-            quotes: quotes::of(finding).into_iter().map(Quote::from).collect(),
+            quotes: quoted.into_iter().map(Quote::from).collect(),
             facts: facts(finding),
             stages: finding.stages.clone(),
             inputs: finding.inputs.iter().map(input).collect(),

@@ -1,7 +1,7 @@
 //! One row in a table of inputs.
 
-use glwhy_report::Number;
 use glwhy_report::capture::InputKind;
+use glwhy_report::{Number, value_text};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -9,6 +9,9 @@ pub struct InputRow {
     pub kind: InputKind,
     pub name: String,
     pub value: String,
+    /// If it is a matrix, its rows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     /// The call that set it, among those of its answer.
@@ -32,4 +35,11 @@ pub struct InputRow {
 
 pub fn is_odd(numbers: &[Number]) -> bool {
     numbers.iter().any(|it| !it.0.is_finite())
+}
+
+/// `numbers` go column by column.
+pub fn rows(numbers: &[Number], columns: u8) -> Vec<Vec<String>> {
+    let height = if columns > 1 { numbers.len() / usize::from(columns) } else { 0 };
+    let row = |at| numbers.iter().skip(at).step_by(height).map(|&it| value_text(&[it], 1)).collect();
+    (0..height).map(row).collect()
 }

@@ -1,6 +1,6 @@
 //! A frame's events, inputs, targets and textures.
 
-use crate::input::{InputRow, is_odd};
+use crate::input::{InputRow, is_odd, rows};
 use crate::place::Call;
 use glwhy_report::capture::{
     Age, BINDING, Capture, CapturedEvent, CapturedShader, EventKind, Input, InputKind, Target, label_in,
@@ -85,11 +85,12 @@ fn input(input: &Input) -> InputRow {
         InputKind::Shader => input.index.is_none(),
         _ => input.is_means,
     };
-    let is_shader = input.kind == InputKind::Shader;
+    let (is_shader, rows) = (input.kind == InputKind::Shader, rows(&input.numbers, input.columns));
     InputRow {
         kind: input.kind,
         name: input.short_title(),
-        value: input.first_elements().unwrap_or_else(|| input.shown()),
+        value: if rows.is_empty() { input.first_elements().unwrap_or_else(|| input.shown()) } else { String::new() },
+        rows,
         set_at: input.set_at,
         when: input.age.words(),
         is_minor,

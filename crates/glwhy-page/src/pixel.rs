@@ -1,7 +1,7 @@
 //! The answer about a pixel: its causes, the texels behind it, and values on the lines of GLSL.
 
 use crate::card::Card;
-use crate::input::{InputRow, is_odd};
+use crate::input::{self, InputRow, is_odd};
 use crate::place::Calls;
 use crate::query::image_text;
 use glwhy_collect::causes;
@@ -32,7 +32,8 @@ struct TexelRow {
     value: Colour,
     /// Each with whether it is only the far side of something that shows.
     events: Vec<(usize, bool)>,
-    causes: Vec<Card>,
+    /// Each with the number of its event in the frame.
+    causes: Vec<(Card, usize)>,
     trail: Vec<usize>,
     /// Where its colour comes from, in a sentence.
     origin: Option<String>,
@@ -122,7 +123,6 @@ fn origin(pixel: &Pixel, first: usize) -> Option<String> {
 fn cause(pixel: &Pixel, cause: &Cause) -> Card {
     let finding = text::cause_as_finding(pixel, cause);
     let mut card = Card::of(&finding, None);
-    card.quotes.sort_by_key(|it| !it.is_guilty);
     let own = usize::from(text::quotes::is_location_quoted(&finding));
     card.quotes.rotate_left(own);
     card
@@ -174,6 +174,7 @@ fn inputs(event: &PixelEvent, calls: &mut Calls) -> Vec<InputRow> {
             rows.push(InputRow {
                 name: value.name.clone(),
                 value: if value.value.is_empty() && value.line == 0 { String::new() } else { value.shown() },
+                rows: input::rows(&value.value, value.columns),
                 detail: value.detail.clone(),
                 set_at: value.set_at.as_ref().map(|it| calls.number_of(it)),
                 when: value.age.words(),
@@ -222,7 +223,7 @@ impl PixelAnswer {
             events: texel.events.iter().map(|&it| (it, pixel.is_far_side(index, it))).collect(),
             causes: if index == 0 { pixel.causes.clone() } else { causes::find(pixel, index) }
                 .iter()
-                .map(|it| cause(pixel, it))
+                .map(|it| (cause(pixel, it), pixel.events[it.event].number))
                 .collect(),
             trail: pixel.trail(index),
             origin: origin(pixel, index),

@@ -11,7 +11,7 @@ pub struct Quote {
     place: String,
     label: String,
     parts: [String; 3],
-    pub is_guilty: bool,
+    is_guilty: bool,
 }
 
 impl From<quotes::Quote> for Quote {
@@ -28,7 +28,21 @@ pub struct StackLine {
 }
 
 pub fn stack(frames: &[Frame]) -> Vec<StackLine> {
-    frames.iter().map(|frame| StackLine { text: frame.to_string(), is_own: frame.user }).collect()
+    let line = |frame: &Frame| {
+        let function = frame.function.as_deref().map(|it| without_parameters(it).to_owned());
+        StackLine { text: Frame { function, ..frame.clone() }.to_string(), is_own: frame.user }
+    };
+    frames.iter().map(line).collect()
+}
+
+/// In C++ their types can fill several lines.
+fn without_parameters(function: &str) -> &str {
+    let (head, mut depth) = (function.trim_end_matches(" const"), 0);
+    let opening = head.rfind(|it| {
+        depth += i32::from(it == ')') - i32::from(it == '(');
+        depth == 0
+    });
+    opening.filter(|_| head.ends_with(')')).map_or(function, |at| &function[..at])
 }
 
 #[derive(Serialize)]
@@ -60,5 +74,17 @@ impl Calls {
             self.all.push(Call::at(place));
             self.all.len() - 1
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_loses_only_its_parameters() {
+        let names =
+            ["main", "Queue::flush(std::function<void (int)>) const", "(anonymous namespace)::f::operator()(int)"];
+        assert_eq!(names.map(without_parameters), ["main", "Queue::flush", "(anonymous namespace)::f::operator()"]);
     }
 }

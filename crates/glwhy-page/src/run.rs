@@ -15,13 +15,14 @@ pub struct Run {
 }
 
 impl Run {
-    /// `provisional` are findings that the run may yet take back.
+    /// `provisional` are those of its findings that the run may yet take back.
     pub fn of(report: &Report, provisional: &[Finding], rules: &[&RuleInfo]) -> Self {
-        let card = |found: &Finding| Card::of(found, rules.iter().copied().find(|rule| rule.name == found.rule));
-        let unsure = provisional.iter().map(card).map(|mut card| {
-            card.tags.push("a later frame may overturn it".to_owned());
+        let card = |found: &Finding| {
+            let mut card = Card::of(found, rules.iter().copied().find(|rule| rule.name == found.rule));
+            let is_unsure = provisional.iter().any(|it| (&it.rule, &it.message) == (&found.rule, &found.message));
+            card.tags.extend(is_unsure.then(|| "a later frame may overturn it".to_owned()));
             card
-        });
+        };
         let mut findings: Vec<_> = report.findings.iter().collect();
         findings.sort_by_key(|finding| (finding.rule != "why-draw", finding.known, Reverse(finding.severity)));
         let context = |it: &ContextInfo| format!("{} on {}, errors heard by {}", it.version, it.renderer, it.strategy);
@@ -30,7 +31,7 @@ impl Run {
             summary: text::summary(report),
             contexts: report.contexts.iter().map(context).collect(),
             remarks: cuts.chain(report.remarks.iter().cloned()).collect(),
-            cards: unsure.chain(findings.into_iter().map(card)).collect(),
+            cards: findings.into_iter().map(card).collect(),
         }
     }
 }

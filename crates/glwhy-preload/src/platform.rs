@@ -13,6 +13,7 @@ use glwhy_report::inspection::Order;
 use glwhy_report::settings::Settings;
 use std::collections::HashSet;
 use std::ffi::c_void;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
@@ -23,6 +24,8 @@ struct Run {
     outbox: Mutex<Outbox>,
     /// The observations that `--break` has stopped at.
     stopped: Mutex<HashSet<ObservationId>>,
+    /// Whether the command went away while a frame was held.
+    is_orphaned: AtomicBool,
 }
 
 impl Run {
@@ -58,7 +61,14 @@ fn open_run() -> Option<Run> {
     std::panic::set_hook(Box::new(|_| ()));
     let settings = serde_json::from_slice(&region.settings()).ok()?;
     let outbox = Outbox::open(region)?;
-    Some(Run { settings, region, counters: outbox.counters(), outbox: outbox.into(), stopped: Mutex::default() })
+    Some(Run {
+        settings,
+        region,
+        counters: outbox.counters(),
+        outbox: outbox.into(),
+        stopped: Mutex::default(),
+        is_orphaned: false.into(),
+    })
 }
 
 fn install(run: &Run) {
@@ -148,7 +158,7 @@ impl Platform for Preloaded {
         if is_being_debugged() {
             // SAFETY: the debugger takes the signal.
             unsafe { libc::raise(libc::SIGTRAP) };
-        } else if run.settings.inspect {
+        } else if run.settings.inspect && !run.is_orphaned.load(Relaxed) {
             glwhy_layer::hold_next_frame();
         } else {
             run.send(Event::Cut(
@@ -166,6 +176,7 @@ impl Platform for Preloaded {
         serde_json::from_slice(&orders.next()).unwrap_or_else(|_| {
             // The command is gone, and cannot take its request back.
             run()?.counters.hold_wanted.store(0, Relaxed);
+            run()?.is_orphaned.store(true, Relaxed);
             None
         })
     }

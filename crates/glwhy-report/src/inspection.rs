@@ -63,6 +63,8 @@ pub struct Texture {
     pub is_cube: bool,
     /// Whether a target, or a later state of the texture, stands for it in a list.
     pub is_repeat: bool,
+    /// Whether some draw could not read it.
+    pub is_incomplete: bool,
     /// The events that had it bound, each with its sampler or image.
     pub readers: Vec<(usize, String)>,
 }
@@ -114,6 +116,8 @@ pub enum TexelForm {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Course {
     pub stages: Vec<Stage>,
+    /// The capture's inputs that bear on the stage which blocked it.
+    pub suspects: Vec<usize>,
     /// What it covers of its first target, with every test lifted.
     pub outline: Option<Texels>,
     /// What is not known of it, and why.

@@ -148,7 +148,9 @@ impl Format {
         };
         let bases = [("RGBA", GL_RGBA), ("ALPHA", GL_RGBA), ("RGB", GL_RGB), ("_RG_", GL_RG), ("RG11", GL_RG)];
         let base = bases.iter().find(|(part, _)| text.contains(part)).map_or(GL_RED, |found| found.1);
-        Some(Self { value, base, encoding: Unorm, bits: 0, block: Some(Block { width, height, bytes }), types: &[] })
+        let encodings = [("FLOAT", Float), ("SIGNED", Snorm)];
+        let encoding = encodings.iter().find(|(part, _)| text.contains(part)).map_or(Unorm, |found| found.1);
+        Some(Self { value, base, encoding, bits: 0, block: Some(Block { width, height, bytes }), types: &[] })
     }
 
     pub fn is_sized(&self) -> bool {
@@ -275,6 +277,8 @@ mod tests {
         assert_eq!(block(GL_COMPRESSED_RGBA_S3TC_DXT1_EXT), Some((4, 4, 8)));
         assert_eq!(block(GL_COMPRESSED_RGBA8_ETC2_EAC), Some((4, 4, 16)));
         assert_eq!(block(GL_COMPRESSED_SIGNED_R11_EAC), Some((4, 4, 8)));
+        let formats = [GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_SIGNED_RG_RGTC2, GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT];
+        assert_eq!(formats.map(|it| Format::of(it).unwrap().encoding), [Unorm, Snorm, Float]);
         assert_eq!(block(GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x6), Some((10, 6, 16)));
         assert_eq!(block(GL_COMPRESSED_RGBA), None);
     }

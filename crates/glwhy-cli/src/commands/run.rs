@@ -85,10 +85,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         anyhow::bail!(reason);
     }
     let title = job.command.join(" ".as_ref()).to_string_lossy().into_owned();
-    let open = || Inspector::open(title, !arguments.questions.no_browser);
+    let open = || Inspector::open(title, !arguments.questions.no_browser, job.settings.holds.clone());
     let mut inspector = job.settings.inspect.then(open).transpose()?;
     let mut report = watch::run(&job, &mut console, policy.clone(), inspector.as_mut())?;
     policy.apply(&mut report);
+    inspector.iter_mut().for_each(|it| it.end(&mut report));
 
     // The files first. Readers may be slow to take the rest, and Ctrl-C ends the wait for them.
     let has_files = !files.is_empty();
@@ -107,7 +108,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     console.close(&report);
-    inspector.into_iter().for_each(|it| it.finish(&report));
+    inspector.into_iter().for_each(Inspector::linger);
     Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
         _ if written.is_err() => crate::failure::OWN_FAILURE,
         0 => policy.fails(&report).into(),

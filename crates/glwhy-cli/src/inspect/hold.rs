@@ -5,13 +5,11 @@ use super::windows::WindowId;
 use glwhy_page::{Json, Query, Subject};
 use glwhy_report::inspection::Order;
 use std::collections::VecDeque;
-use std::time::Instant;
 
 pub struct Hold {
     pub window: WindowId,
     /// The frame's id on the page.
     pub frame: usize,
-    pub since: Instant,
     /// In the order in which they were asked. One that glwhy asks itself has no asker.
     waiting: VecDeque<(Order, Option<Asker>)>,
     in_hand: Option<Order>,
@@ -19,7 +17,7 @@ pub struct Hold {
 
 impl Hold {
     pub fn new(window: WindowId, frame: usize) -> Self {
-        Self { window, frame, since: Instant::now(), waiting: VecDeque::new(), in_hand: None }
+        Self { window, frame, waiting: VecDeque::new(), in_hand: None }
     }
 
     pub fn ask(&mut self, order: Order, asker: Option<Asker>) {
@@ -33,8 +31,9 @@ impl Hold {
         Some(*self.in_hand.insert(next))
     }
 
+    /// Whether the process has an order, or is still to get one of glwhy's own.
     pub fn is_busy(&self) -> bool {
-        self.in_hand.is_some()
+        self.in_hand.is_some() || self.waiting.iter().any(|it| it.1.is_none())
     }
 
     /// For the process's reply. `store` turns it into the answer to its query.

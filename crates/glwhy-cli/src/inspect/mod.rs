@@ -3,6 +3,7 @@
 //! The [`Inspector`] hears from the page and from the processes, and says what the processes should do. It is the
 //! caller that talks to them.
 
+mod audience;
 mod guard;
 mod hold;
 mod server;
@@ -11,6 +12,7 @@ mod windows;
 use crate::comparison::Comparison;
 use crate::launch::signals;
 use crate::rules;
+use audience::Audience;
 use glwhy_collect::{Answered, ProcessKey};
 use glwhy_page::{Frames, Live, Phase, Query, Run, State, Subject};
 use glwhy_report::inspection::{Held, News, Order, Reply, Trigger};
@@ -21,12 +23,6 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 use windows::Windows;
 
-/// How long the program waits once the last page has closed. A reload takes less.
-const GRACE: Duration = Duration::from_secs(3);
-/// How long a frame stays held for a page that has never been open.
-const FIRST_PAGE_FOR_HOLD: Duration = Duration::from_secs(60);
-/// How long glwhy waits for the browser that it has started, if the program ends first.
-const FIRST_PAGE_AT_END: Duration = Duration::from_secs(10);
 const TICK: Duration = Duration::from_millis(50);
 /// For the answers about all frames together.
 const MOST_BYTES: usize = 512 << 20;
@@ -44,9 +40,9 @@ pub struct Inspector {
     /// The processes that hold a frame which is not wanted.
     surplus: Vec<ProcessKey>,
     work: Option<String>,
-    /// When the browser was started, and when a page was last seen to be open.
-    browser_started: Option<Instant>,
-    page_seen: Option<Instant>,
+    audience: Audience,
+    /// The frames of `--hold` that have yet to come.
+    unheld: Vec<u64>,
     /// How the program ended, and whether that was a crash.
     end: Option<(String, bool)>,
     /// Whether someone has told glwhy to stop, so that it does not stay for the page.
@@ -60,16 +56,16 @@ fn say(remark: &str) {
 
 impl Inspector {
     /// Prints the page's address. Call it before the program starts, so that the browser is none of its family.
-    pub fn open(title: String, starts_browser: bool) -> anyhow::Result<Self> {
+    pub fn open(title: String, starts_browser: bool, unheld: Vec<u64>) -> anyhow::Result<Self> {
         let server = Server::bind()?;
         say(&format!("the page is at {}", server.address()));
         let has_browser = starts_browser
             && open::that_detached(server.single_use_address())
                 .inspect_err(|_| say("no browser could be started; open that address yourself"))
                 .is_ok();
-        let (windows, frames, wanted, hold, is_leaving, surplus, work, page_seen, end, is_interrupted) =
-            Default::default();
-        let browser_started = has_browser.then(Instant::now);
+        let (windows, frames, wanted, hold, is_leaving, surplus, work, end, is_interrupted) = Default::default();
+        let mut audience = Audience::default();
+        audience.browser_started = has_browser.then(Instant::now);
         Ok(Self {
             server,
             title,
@@ -80,8 +76,8 @@ impl Inspector {
             is_leaving,
             surplus,
             work,
-            browser_started,
-            page_seen,
+            audience,
+            unheld,
             end,
             is_interrupted,
         })
@@ -94,6 +90,10 @@ impl Inspector {
 
     pub fn has_pages(&self) -> bool {
         self.server.has_pages()
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.hold.is_some()
     }
 
     /// Takes news that has its source lines. `owner` names the process. Gives what the terminal should say.
@@ -126,6 +126,7 @@ impl Inspector {
         Held { window, trigger, capture, textures, .. }: Held,
     ) -> Option<String> {
         let (window, number, shown) = ((process, window), capture.frame, capture.shown);
+        self.unheld.retain(|&it| it != number);
         let is_wanted = trigger != Trigger::Page || (self.hold.is_none() && self.is_hold_due());
         let frame = is_wanted.then(|| self.frames.add_held(capture, &textures, self.windows.name_of(window), trigger));
         self.frames.shrink_to(MOST_BYTES);
@@ -133,12 +134,14 @@ impl Inspector {
             self.surplus.push(process);
             return None;
         };
-        self.windows.choose(window);
+        self.windows.show(window);
         (self.wanted, self.is_leaving) = (None, false);
         let hold = self.hold.insert(Hold::new(window, frame));
         // The picture stays with the frame, however soon that is let go.
         shown.into_iter().for_each(|it| hold.ask(Order::Texels { image: ImageId::Target(it), before: None }, None));
-        (trigger != Trigger::Page).then(|| format!("frame {number} is held; the page is at {}", self.server.address()))
+        let fate = if self.audience.is_gone() { "kept, and not held since no page is open" } else { "held" };
+        (trigger != Trigger::Page)
+            .then(|| format!("frame {number} is {fate}; the page is at {}", self.server.address()))
     }
 
     /// Takes an answer to a question of the command line.
@@ -166,22 +169,19 @@ impl Inspector {
     /// Lets the program run.
     pub fn resume(&mut self) {
         (self.wanted, self.is_leaving) = (None, true);
+        self.windows.is_pinned = false;
     }
 
     /// Serves the pages, and gives the orders for the processes that hold frames. `None` lets one go on.
     pub fn serve(&mut self) -> Vec<(ProcessKey, Option<Order>)> {
-        self.page_seen = self.has_pages().then(Instant::now).or(self.page_seen);
+        self.audience.note(self.has_pages(), self.is_holding());
         while let Some(request) = self.server.next_request() {
             match request {
                 Request::Control(control) => self.control(control),
                 Request::Query(query, asker) => self.answer(query, asker),
             }
         }
-        let is_deserted = match self.page_seen {
-            Some(seen) => seen.elapsed() > GRACE,
-            None => self.hold.as_ref().is_some_and(|it| it.since.elapsed() > FIRST_PAGE_FOR_HOLD),
-        };
-        if is_deserted {
+        if self.audience.is_gone() {
             self.resume();
         }
         if self.hold.is_some() || !self.has_pages() {
@@ -258,8 +258,10 @@ impl Inspector {
         self.server.publish(Topic::State, &state);
     }
 
-    /// Tells the page how the run has ended, and goes on serving it until it closes or a signal comes.
-    pub fn finish(mut self, report: &Report) {
+    /// Tells the page how the run has ended, and the report which frames were not held.
+    pub fn end(&mut self, report: &mut Report) {
+        let unheld = self.unheld.iter().map(|it| format!("--hold {it}: no window has shown that many frames"));
+        report.remarks.extend(unheld);
         self.end = Some(match report.exit.as_ref().map(|it| (it.status, &it.signal)) {
             Some((status, Some(signal))) => (format!("died of {signal}"), signals::is_crash(i32::from(status) - 128)),
             Some((status @ 1.., None)) => (format!("ended with status {status}"), false),
@@ -268,6 +270,11 @@ impl Inspector {
         self.work = None;
         self.forget_processes(|_| true);
         self.show_run(report, &[]);
+        self.serve();
+    }
+
+    /// Goes on serving the page until it closes, or a signal comes.
+    pub fn linger(mut self) {
         self.serve();
         if self.is_awaited() {
             say("the page keeps what it has; close it, or press Ctrl-C, to end");
@@ -284,7 +291,6 @@ impl Inspector {
     }
 
     fn is_awaited(&self) -> bool {
-        let is_starting = || self.browser_started.is_some_and(|it| it.elapsed() < FIRST_PAGE_AT_END);
-        !self.is_interrupted && self.page_seen.map_or_else(is_starting, |it| it.elapsed() <= GRACE)
+        !self.is_interrupted && self.audience.is_awaited()
     }
 }

@@ -26,6 +26,8 @@ pub struct Windows {
     all: Vec<Window>,
     chosen: Option<WindowId>,
     is_users_choice: bool,
+    /// Whether a frame of the chosen one is awaited, which may take long.
+    pub is_pinned: bool,
 }
 
 impl Windows {
@@ -49,9 +51,15 @@ impl Windows {
         (self.chosen, self.is_users_choice) = (Some(id), true);
     }
 
-    /// Makes the window that the page shows the user's choice, unless it has stopped drawing.
+    /// For a window whose frame is held.
+    pub fn show(&mut self, id: WindowId) {
+        self.is_users_choice &= self.chosen == Some(id);
+        (self.chosen, self.is_pinned) = (Some(id), false);
+    }
+
+    /// Keeps to the window that the page shows, unless that has stopped drawing.
     pub fn pin(&mut self) {
-        self.is_users_choice = !self.is_open_to_any();
+        self.is_pinned = !self.is_open_to_any();
     }
 
     /// While no picture is asked for, the chosen window is not late with one.
@@ -65,7 +73,7 @@ impl Windows {
 
     fn is_open_to_any(&self) -> bool {
         let chosen = self.chosen.and_then(|it| self.find(it));
-        chosen.is_none_or(|it| !self.is_users_choice && it.next_picture.elapsed() > PATIENCE)
+        chosen.is_none_or(|it| !self.is_users_choice && !self.is_pinned && it.next_picture.elapsed() > PATIENCE)
     }
 
     /// What to put in a process's request for the chosen window.

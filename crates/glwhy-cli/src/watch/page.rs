@@ -6,7 +6,7 @@ use crate::policy::Policy;
 use glwhy_collect::{Collector, FileResolver, ProcessKey};
 use glwhy_report::inspection::{News, Reply};
 use glwhy_report::settings::Settings;
-use glwhy_report::{Finding, Report};
+use glwhy_report::{Finding, Report, Severity};
 use std::time::{Duration, Instant};
 
 /// How often the page's findings are made anew, and the share of the time that this may take.
@@ -81,8 +81,20 @@ impl<'a> Page<'a> {
             ..collector.report(|process, id| totals[process.0].count(id))
         };
         report.findings.splice(..0, answers.cloned());
+        // No later frame comes to settle these while one is held, so they are shown as a run that ended now would.
+        let is_held = self.inspector.is_holding();
+        let is_wanted =
+            |it: &Finding| (is_held && it.severity > Severity::Note) || self.settings.break_on.contains(&it.rule);
+        let mut provisional = Vec::new();
+        for finding in collector.provisional(is_wanted) {
+            let is_same = |it: &Finding| (&it.rule, it.place()) == (&finding.rule, finding.place());
+            if !report.findings.iter().any(is_same) {
+                provisional.push(finding.clone());
+                report.findings.push(finding);
+            }
+        }
         policy.apply(&mut report);
-        self.inspector.show_run(&report, &collector.provisional(&self.settings.break_on));
+        self.inspector.show_run(&report, &provisional);
         self.findings_due = started + FINDINGS_PAUSE.max(FINDINGS_SHARE * started.elapsed());
     }
 }

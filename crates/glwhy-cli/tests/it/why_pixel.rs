@@ -420,3 +420,28 @@ fn a_matrix_keeps_its_early_steps_through_frames_that_make_many() {
     let steps = run.report.captures[0].inputs.iter().filter(|it| it.part.starts_with("step"));
     assert_eq!(steps.map(|it| &it.value).collect::<Vec<_>>(), ["glTranslatef(0.125, 0, 0)", "glScalef(0.5, 0.5, 1)"]);
 }
+
+#[test]
+fn a_texel_outside_the_smallest_attachment_is_not_said_to_be_written() {
+    let statements = "use_plain(); render_target(SIZE, SIZE); GLuint small; glGenRenderbuffers(1, &small);
+        glBindRenderbuffer(GL_RENDERBUFFER, small); glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, 8, 8);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, small);
+        glDrawArrays(GL_TRIANGLES, 0, 3); print_centre();";
+    let run = Program::drawing("CORE_33", statements).watch(&["--why-pixel", "32,32"]);
+    let pixel = &run.report.pixels[0];
+    assert_eq!(pixel.events[0].outcome, Outcome::Scissor);
+    assert!(pixel.causes[0].message.ends_with("smallest attachment, which is only 8 x 8"), "{:?}", pixel.causes);
+}
+
+#[test]
+fn an_incomplete_texture_is_the_first_cause_and_a_batch_leaves_no_texture_over() {
+    let statements = "use_textured(); GLuint both[2] = {texture_2d(2, 2), texture_2d(2, 2)};
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        EACH_FRAME for (int at = 0; at < 4; at++) {
+            if (at % 2 == 0) glBindTexture(GL_TEXTURE_2D, both[at / 2]);
+            glDrawArrays(GL_TRIANGLES, 0, 3); }";
+    let run = Program::drawing("CORE_33", statements).watch(&["--why-pixel", "32,32"]);
+    let causes: Vec<_> = run.report.pixels[0].causes.iter().map(|it| &it.message).collect();
+    assert!(causes[0].starts_with("`picture` reads texture") && causes[0].contains("incomplete"), "{causes:?}");
+    assert!(causes.iter().all(|it| !it.contains("not again")), "{causes:?}");
+}

@@ -25,12 +25,13 @@ pub fn end_frame(window: Window) -> bool {
         let context = thread.context.as_deref_mut()?;
         let Context { tracker, reporter, opening_swap, .. } = context;
         *opening_swap = only_opens_window(&tracker.history).then_some(tracker.history.order);
-        QUESTIONS.run(|| context.questions.end_frame(tracker, context.probes.window, opening_swap.is_none()));
+        QUESTIONS.run(|| context.questions.answer_frame(tracker, context.probes.window));
         SHADERS.run(|| context.shaders.poll(tracker, reporter));
         DRAWS.run(|| context.draws.end_frame(tracker, reporter));
         FRAMES.run(|| frames::end_frame(tracker, reporter));
         context.probes.before_swap(tracker, reporter, window);
         SANITIZER.run(|| context.sanitizer.end_frame(tracker, window));
+        QUESTIONS.run(|| context.questions.end_frame(tracker, context.probes.window, opening_swap.is_none()));
         tracker.next_frame();
         context.note_surveys();
         FRAMES.run(|| context.tell_unexamined());

@@ -67,10 +67,7 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
         return intercepted.run(thread.counters);
     };
 
-    if context.questions.is_between_frames(&context.tracker) {
-        QUESTIONS.run(|| context.questions.begin_frame());
-    }
-    context.tracker.history.order += 1;
+    context.count_call();
     let is_wanted = CALLS.run(|| context.calls.wants(&context.tracker, &intercepted, plan.frequency)) == Some(true);
     let has_prelude = matches!(plan.role, Role::Draw | Role::OpenDraw | Role::Transfer)
         || plan.function.family == Family::GetDebugMessageLog
@@ -82,10 +79,7 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
     }
     intercepted.call.result = intercepted.run(thread.counters);
     let listener = context.finish(plan, &mut intercepted, is_wanted);
-    let is_steady = !thread.switches_untold
-        && context.tracker.is_steady()
-        && !context.questions.is_between_frames(&context.tracker)
-        && (!context.questions.is_keeping() || QUESTIONS.is_disabled());
+    let is_steady = !thread.switches_untold && context.is_steady();
     entered.declare_steady(is_steady);
     leave(entered, listener);
     intercepted.call.result
@@ -115,6 +109,21 @@ pub fn oddity_of(plan: &Plan, words: &[u64]) -> Option<Oddity> {
 }
 
 impl Context {
+    #[inline]
+    fn count_call(&mut self) {
+        if self.questions.is_between_frames(&self.tracker) {
+            QUESTIONS.run(|| with_room(|| self.questions.begin_frame()));
+        }
+        self.tracker.history.order += 1;
+    }
+
+    /// Whether the next call may take the short path.
+    #[inline]
+    fn is_steady(&self) -> bool {
+        let is_examined = self.questions.is_keeping() || self.questions.is_between_frames(&self.tracker);
+        self.tracker.is_steady() && (!is_examined || QUESTIONS.is_disabled())
+    }
+
     /// Returns the result of a call that the layer answers in the driver's place.
     fn before(&mut self, plan: &Plan, intercepted: &InterceptedCall, is_wanted: bool) -> Option<u64> {
         let Self { tracker, reporter, probes, .. } = self;

@@ -37,6 +37,7 @@ export interface Input {
   kind: InputKind;
   name: string;
   value: string;
+  rows?: string[][];
   detail?: string;
   set_at: number | null;
   when?: string;
@@ -106,6 +107,7 @@ export interface Texture {
   levels: [width: number, height: number, layers: number][];
   is_cube: boolean;
   is_repeat: boolean;
+  is_incomplete: boolean;
   readers: [event: number, sampler: string][];
 }
 
@@ -130,6 +132,7 @@ export interface Texels {
 
 export interface Course {
   stages: Stage[];
+  suspects: number[];
   outline: Texels | null;
   notes: string[];
 }
@@ -180,7 +183,7 @@ export interface Texel {
   link: Link;
   value: Colour;
   events: [event: number, isFarSide: boolean][];
-  causes: Card[];
+  causes: [Card, event: number][];
   trail: number[];
   origin: string | null;
   subject: number | null;

@@ -39,14 +39,23 @@ bug("", [50], async (page) => {
   assert.equal(await page.locator("article").count(), 0);
 });
 
-bug("missing_winding", [5], (page) => clickFor(page, 128, 50, /"banner".* is culled here: it is wound clockwise/));
+bug("missing_winding", [5], async (page) => {
+  await clickFor(page, 128, 50, /"banner".* is culled here: it is wound clockwise/);
+  await press(page, "Show its outline");
+  await page.locator(".suspects summary").first().click();
+  await see(page, /the indices.*Scene.cpp:32/, ".suspects");
+});
 
 bug("missing_offscreen", [5], async (page) => {
   await choose(page, "Draws", "behind", "behind the camera");
-  await see(page, /^uModel.*\(-300, 60, 550, 1\)/, ".inputs > div");
+  await see(page, /^uModel.*-300.*60.*550/, ".suspects .inputs > div");
 });
 
-bug("black_mipmaps", [5], (page) => clickFor(page, 203, 72, /uAlbedo.*"marble.png".*incomplete/));
+bug("black_mipmaps", [5], async (page) => {
+  await clickFor(page, 203, 72, /^uAlbedo reads texture \d+ "marble.png".*incomplete/);
+  await choose(page, "Textures", "marble", "incomplete");
+  await seeIn(page, "Findings", /mipmaps-missing.*Scene.cpp:36/);
+});
 
 bug("black_material", [5], (page) => clickFor(page, 128, 98, /material.tint.*never written/));
 
@@ -54,7 +63,8 @@ bug("no_shadows", [5], async (page) => {
   await clickAt(page, 150, 110);
   await see(page, /shadow.glsl:\d+.*returns 1/, ".code li");
   await choose(page, "Draws", "shadow pass", "far plane");
-  await see(page, /lightViewProj.*Renderer.cpp:77/, ".inputs > div");
+  await see(page, /lightViewProj.*Renderer.cpp:77/, ".suspects");
+  assert.doesNotMatch(await page.innerText(".suspects"), /\.viewProj/);
 });
 
 bug("frozen_shadows", [19], async (page) => {
@@ -69,7 +79,10 @@ bug("wrong_texture", [5], (page) => clickFor(page, 128, 98, /uAlbedo was set for
 
 bug("late_nan", [505], (page) => seeIn(page, "Findings", /uModel.*NaN/));
 
-bug("resize_depth", [25], (page) => seeIn(page, "Findings", /hdr depth.*Renderer.cpp:5[45]/));
+bug("resize_depth", [25], async (page) => {
+  await clickFor(page, 300, 100, /smallest attachment, which is only 256 x 160/);
+  await seeIn(page, "Findings", /hdr depth.*Renderer.cpp:5[45]/);
+});
 
 bug("key_cull_leak", [35], (page) => clickFor(page, 160, 170, /"ground".*GL_FRONT is culled.*Renderer.cpp:136/));
 

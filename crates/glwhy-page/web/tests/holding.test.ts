@@ -1,15 +1,15 @@
 // Holding a frame, and never leaving the program stuck.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { choose, clickAt, press, see, showTab } from "./support/browser";
-import { compile, compileStage, inspect, Process, scratch, stageLine, until } from "./support/programs";
+import { compileStage, drawing, inspect, Process, stageLine, until } from "./support/programs";
 import { pageOf } from "./support/suite";
 
 const stage = compileStage();
+const WIDE_SURFACE = "eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, 96, EGL_HEIGHT, 64, EGL_NONE})";
+const MAKE_CURRENT = "eglMakeCurrent(display, surface, surface, context);";
 
 async function held(words: string[], frame = 5) {
   const run = inspect(["--hold", String(frame), ...words]);
@@ -80,19 +80,58 @@ test("a program that draws on demand is held in the next frame that it draws", a
   await see(page, "Frame 2 is held");
 });
 
-test("a program that never swaps is held where it reads its picture back", async () => {
-  const source = join(scratch, "once.c");
-  const drawing =
-    "render_target(SIZE, SIZE), use_plain(); glClear(GL_COLOR_BUFFER_BIT); glDrawArrays(GL_TRIANGLES, 0, 3);";
-  writeFileSync(
-    source,
-    `#include "example.h"\nint main(void) { start(CORE_33); triangle(); ${drawing} print_centre(); }`,
-  );
-  const { run, page } = await held([compile(source)], 1);
+test("a program that never swaps is held at each read-back that is named", async () => {
+  const round = "glClear(GL_COLOR_BUFFER_BIT); glDrawArrays(GL_TRIANGLES, 0, 3); print_centre();";
+  const program = drawing("CORE_33", `render_target(SIZE, SIZE), use_plain(); ${round.repeat(3)}`);
+  const { run, page } = await held(["--hold", "3", "--hold", "9", program], 1);
   await clickAt(page, 32, 32);
   await see(page, "colour (1, 0.5, 0, 1)");
   await press(page, "Resume");
-  await until("it prints", () => run.stdout === "centre 255 128 0\n");
+  await see(page, "Frame 3 is held");
+  await showTab(page, "Draws");
+  await see(page, /^1 draw$/, "h3");
+  await press(page, "Resume");
+  await until("it says so", () => run.stderr.includes("--hold 9: no window has shown that many frames"));
+  assert.equal(run.stdout, "centre 255 128 0\n".repeat(3));
+});
+
+test("--break holds a program's only frame, and of two windows the one with the finding", async () => {
+  const frame = "glClear(GL_COLOR_BUFFER_BIT); glDrawArrays(GL_TRIANGLES, 0, 3);";
+  const once = drawing("CORE_33", `use_plain(); ${frame} glLineWidth(-1); present();`);
+  await see(await pageOf(inspect(["--break", "error", once])), "Frame 1 is held by --break");
+  const two = drawing(
+    "CORE_33",
+    `use_plain(); const EGLSurface first = surface, second = ${WIDE_SURFACE};
+    for (int at = 0; ; at++) { surface = at % 2 ? second : first; ${MAKE_CURRENT} ${frame} if (at == 9) glLineWidth(-1); present(); }`,
+  );
+  const page = await pageOf(inspect(["--break", "error", two]));
+  await see(page, "held by --break");
+  await see(page, "96 × 64", ".viewer h2");
+});
+
+test("the page moves on to the window that replaces one which was held", async () => {
+  const program = drawing(
+    "CORE_33",
+    `use_plain(); for (int at = 0; ; at++, usleep(10000)) {
+    if (at == 9) { surface = ${WIDE_SURFACE}; ${MAKE_CURRENT} } glDrawArrays(GL_TRIANGLES, 0, 3); present(); }`,
+  );
+  const { page } = await held([program]);
+  await press(page, "Resume");
+  await see(page, "96 × 64", ".viewer h2");
+  await press(page, "Hold frame");
+  await see(page, /Frame \d\d+ is held/);
+});
+
+test("the page hears of the end while nobody reads standard error", async () => {
+  const run = inspect([
+    "sh",
+    "-c",
+    `${stage} fault demand; head -c 1000000 /dev/zero >&2 & ${stage} fault frames=20; kill $!`,
+  ]);
+  const page = await pageOf(run);
+  run.child.stderr.pause();
+  run.child.stdin.end();
+  await see(page, "The program has ended");
 });
 
 test("the program goes on once the last page has closed, and not before", async () => {
@@ -141,7 +180,7 @@ test("after a crash the page says so, and a reload loses nothing", async () => {
   await press(page, "24,40 of the window");
   await see(page, "albedo");
   await clickAt(page, 1, 1);
-  await see(page, "No answer: the frame is no longer held");
+  await see(page, "This frame is not held");
   await showTab(page, "Draws");
   await see(page, "3 draws, of which 1 left nothing");
   run.pressCtrlC();

@@ -32,6 +32,7 @@ test("a click gives the shader's values, and the lines that set its inputs", asy
   await clickAt(page, 24, 40);
   await see(page, /vec4 albedo = textureLod.*albedo \(1, 0, 0, 1\)/, ".code li");
   await see(page, /float light = .*light 4/, ".code li");
+  await page.getByText("Inputs, and the lines").click();
   await see(page, new RegExp(`^tint.*set at ${stageLine("the tint")}`), ".inputs > div");
   await see(page, /culled.*wound counter-clockwise/, ".event");
 });
@@ -72,6 +73,7 @@ test("a draw is outlined in its target as it was then, with its stages", async (
   assert.equal(await page.getByRole("treeitem").count(), 3);
   await page.getByRole("treeitem").filter({ hasText: "culled" }).click();
   await see(page, "culling", ".blocked");
+  await see(page, /^the front faceGL_CW/, ".suspects .inputs > div");
   await seePainted(page, 32, 57.5, "255 216 61");
 });
 
@@ -139,7 +141,7 @@ test("a saved file has the comparison and the answers so far, and needs no glwhy
   await see(saved, "albedo (0.5, 0, 0, 1)");
   await seeValue(saved, 40, 40, "(0, 1, 0, 1)");
   await clickAt(saved, 40, 40);
-  await see(saved, "this file does not hold it");
+  await see(saved, "This frame is not held");
   await choose(saved, "Draws", "", "culled");
   await see(saved, "<img src=x", "h3");
   assert.deepEqual([await saved.title(), await saved.locator("img").count()], [`glwhy: ${stage}`, 0]);
@@ -155,7 +157,7 @@ test("it works by keyboard alone, in a narrow dark window", async () => {
   const type = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  await tabTo("canvas");
+  await page.locator("canvas:focus").waitFor();
   await type("Shift+ArrowLeft", "Shift+ArrowDown", "ArrowRight", "Enter");
   await see(page, "23,41 of the window", ".heading");
   await tabTo("button.lookup");

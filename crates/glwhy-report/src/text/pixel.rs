@@ -95,7 +95,12 @@ pub fn cause_as_finding(pixel: &Pixel, cause: &Cause) -> Finding {
         label: event.caller.as_ref().map(|it| format!("from {it}")),
         related: set.into_iter().chain(stopper).chain(event.set_at.iter().map(|it| it.related("set here"))).collect(),
         shader: value.filter(|it| it.line > 0).map(quote).into_iter().collect(),
-        notes: value.and_then(|it| Some(format!("`{}`: {}", it.name, it.detail.as_ref()?))).into_iter().collect(),
+        notes: value
+            .and_then(|it| {
+                Some(format!("`{}`: {}", it.name, it.detail.as_ref().filter(|it| !cause.message.contains(*it))?))
+            })
+            .into_iter()
+            .collect(),
         ..Finding::default()
     }
 }

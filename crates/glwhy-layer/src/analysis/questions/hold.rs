@@ -34,7 +34,11 @@ pub fn hold(
 ) -> Option<()> {
     let host = host().filter(|_| !IS_HOLDING.swap(true, Relaxed))?;
     let (_holding, mut builds) = (Holding, Builds::default());
+    let is_shared = !tracker.changes.is_alone();
     let (capture, sources) = ProbeContext::enter(tracker, window, |context| {
+        if is_shared {
+            frame.copy_textures(&context);
+        }
         let shown = shown(&context.view).map(|it| frame.shown(&context, &it));
         capture::take(&context, frame, shown, (number, 0), frame.notes())
     })?;

@@ -182,11 +182,14 @@ impl Questions {
         };
         let Some(shown) = ProbeContext::enter(tracker, window, end).flatten() else { return };
         self.inspect(tracker, window, round, &|_| Some(shown.clone()));
-        let stays = round < MOST_ROUNDS_OF_A_FRAME && schedule::frame_for(1).is_some();
+        // A swap may yet make these rounds the first frame. The page has had its look, so for that it starts anew.
+        let may_be_first = round < MOST_ROUNDS_OF_A_FRAME;
+        let stays = may_be_first && !schedule::due(1).is_empty();
         if let Some(frame) = self.frame.take_if(|_| !stays) {
             ProbeContext::enter(tracker, window, |context| frame.release(&context));
         }
         self.frame = self.frame.take().or_else(|| schedule::frame_for(round + 1));
+        self.frame = self.frame.take().or_else(|| schedule::frame_for(1).filter(|_| may_be_first));
         self.round_end = (order, self.frame.as_ref().map_or(0, |it| it.events.len()));
         tracker.history.rounds += 1;
     }
@@ -204,15 +207,16 @@ impl Questions {
         }
         self.last_end = Some(tracker.history.order);
         let Some(own) = self.windows.note_frame(tracker, window, number, shown) else { return };
-        if let Some(frame) = &mut self.frame
-            && let Some(trigger) = windows::trigger(own, number)
+        // A swap straight after a read-back shows the frame that was held there.
+        if let Some(frame) = self.frame.as_mut().filter(|it| !it.events.is_empty() || number > 1)
+            && let Some(trigger) = self.windows.trigger(own, number)
         {
             hold::hold(tracker, window, frame, (own, trigger, number), shown);
         }
     }
 
-    /// Just before the swap. `is_programs` is false where it may be a window library's own.
-    pub fn end_frame(&mut self, tracker: &mut Tracker, window: Window, is_programs: bool) {
+    /// Just before the swap, and before the frame's other checks.
+    pub fn answer_frame(&mut self, tracker: &mut Tracker, window: Window) {
         let number = tracker.history.frame;
         if self.is_keeping() {
             let is_done = ProbeContext::enter(tracker, window, |context| {
@@ -229,6 +233,11 @@ impl Questions {
                 );
             }
         }
+    }
+
+    /// After those, so that a held frame has its findings. `is_programs` is false for what may be a window library's swap.
+    pub fn end_frame(&mut self, tracker: &mut Tracker, window: Window, is_programs: bool) {
+        let number = tracker.history.frame;
         if is_programs {
             self.inspect(tracker, window, number, &kept::window_colours);
         }

@@ -29,7 +29,9 @@ pub fn due(frame: u64) -> Vec<(Question, Standing)> {
 pub fn frame_for(frame: u64) -> Option<Box<KeptFrame>> {
     let due = due(frame);
     if is_inspected() {
-        return (!due.is_empty() || is_named_to_hold(frame)).then(frame_to_hold);
+        // A program may draw only once, so `--break` cannot count on a frame after the first.
+        let may_break = frame == 1 && host().is_some_and(|host| !host.settings.break_on.is_empty());
+        return (!due.is_empty() || is_named_to_hold(frame) || may_break).then(frame_to_hold);
     }
     let has = |is_pixel: bool| due.iter().any(|it| matches!(it.0, Question::Pixel(_)) == is_pixel);
     (!due.is_empty())

@@ -30,14 +30,28 @@ pub struct Event {
     pub inputs: Vec<usize>,
     pub output: Output,
     pub action: Action,
-    pub(super) scissor: Option<Rect>,
+    pub scissor: Option<Rect>,
+    /// What all attachments of its framebuffer cover, where that is less than one of its targets.
+    pub drawable: Option<Rect>,
 }
 
 impl Event {
     pub(super) fn new(view: &View, past: &Past, kind: EventKind, action: Action) -> Self {
         let groups = view.history.groups.iter().map(|it| it.0.clone()).collect();
         let (objects, writes, inputs, output) = Default::default();
-        Self { kind, func: past.func, site: past.site, groups, objects, writes, inputs, output, action, scissor: None }
+        Self {
+            kind,
+            func: past.func,
+            site: past.site,
+            groups,
+            objects,
+            writes,
+            inputs,
+            output,
+            action,
+            scissor: None,
+            drawable: None,
+        }
     }
 
     pub fn as_other(&self) -> OtherEvent {

@@ -33,6 +33,7 @@ pub use draw::KeptDraw;
 pub use event::{Action, Event};
 pub use frame::{KeptFrame, is_event};
 pub use images::{Aspect, Image, Storage};
+pub use pieces::THINNING;
 pub use probe::{Filter, Replay, Run, TexelProbe, Trace};
 pub use programs::KeptShader;
 pub use state::State;

@@ -22,6 +22,10 @@ pub const LIFTED_SWITCHES: [u32; 21] = [
     GL_TEXTURE_GEN_T,
 ];
 
+/// These remove samples in ways that are not repeated.
+pub const THINNING: [u32; 5] =
+    [GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_POLYGON_STIPPLE, GL_LINE_STIPPLE];
+
 #[derive(Clone, Copy)]
 pub enum Form {
     Enums(Group),

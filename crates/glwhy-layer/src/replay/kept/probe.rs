@@ -32,6 +32,8 @@ pub struct Filter {
     pub culled: Option<u32>,
     pub sample: Option<u32>,
     pub tests_alpha: bool,
+    /// A scissor box in place of the probe's own.
+    pub within: Option<Rect>,
 }
 
 #[derive(Clone)]
@@ -210,6 +212,9 @@ impl<'a> Run<'_, 'a> {
                 gl.SampleMaski(0, 1 << sample);
                 undo.later(move || gl.SampleMaski(0, old as u32));
             }
+        }
+        if let Some(Rect { x, y, width, height }) = filter.within {
+            force(&mut undo, view, &SCISSOR_BOX, &[x, y, width, height].map(f64::from));
         }
         undo.switch(GL_ALPHA_TEST, filter.tests_alpha);
         undo

@@ -5,7 +5,7 @@ use super::store::Store;
 use crate::base::sealing::Open;
 use crate::replay::undo::Undo;
 use crate::replay::uniform_value::UniformValue;
-use glwhy_checks::history::{Moment, Part, Setting};
+use glwhy_checks::history::{Linked, Moment, Part, Setting};
 use glwhy_checks::state::{GlslType, Member, Program};
 use glwhy_checks::{Draw, Interface, Variable};
 use glwhy_gl::consts::*;
@@ -21,6 +21,8 @@ pub struct KeptShader {
     /// Such as "fragment shader 2 of program 3".
     pub origin: String,
     pub source: Arc<Source>,
+    /// It gives the facts.
+    pub linked: Linked,
     /// `None` if it is not understood.
     pub version: Option<Version>,
     /// Of its tokens after preprocessing.
@@ -91,6 +93,7 @@ impl KeptProgram {
                     format!("{} of program {}", linked.label, program.name)
                 },
                 source,
+                linked: linked.clone(),
                 version,
                 digest,
             })

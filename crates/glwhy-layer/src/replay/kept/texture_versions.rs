@@ -14,8 +14,8 @@ use std::sync::Arc;
 pub const LOST: &str = "a texture that it read changed later in the frame, and could not be copied";
 
 enum Place {
-    /// In the program's texture, as long as its last change is this one.
-    Live(Option<Moment>),
+    /// In the program's texture, as long as its last changes are these.
+    Live(Changes),
     Copied(u32),
     Lost(&'static str),
 }
@@ -38,19 +38,22 @@ pub struct Textures {
     pub written: FxHashMap<u32, (usize, usize)>,
 }
 
+/// The last calls that filled, allocated and deleted a texture. Those of two contexts have no order.
+type Changes = [Option<Moment>; 3];
+
+fn changes(view: &View, name: u32) -> Changes {
+    let object = view.object(ObjectKind::Texture, name);
+    object.map_or([None; 3], |it| [&it.filled, &it.allocated, &it.deleted].map(|it| it.as_ref().map(Moment::from)))
+}
+
 /// The last call that gave a texture contents.
 pub fn last_change(view: &View, name: u32) -> Option<Moment> {
-    let object = view.object(ObjectKind::Texture, name)?;
-    [&object.filled, &object.allocated, &object.deleted]
-        .into_iter()
-        .flatten()
-        .map(Moment::from)
-        .max_by_key(|it| it.order)
+    changes(view, name).into_iter().flatten().max_by_key(|it| it.order)
 }
 
 impl Textures {
     pub fn version_of(&mut self, context: &ProbeContext, texture: &Texture, has_digests: bool) -> Option<usize> {
-        let (key, changed) = ((texture.name, texture.target), last_change(&context.view, texture.name));
+        let (key, changed) = ((texture.name, texture.target), changes(&context.view, texture.name));
         let known = self.present.get(&key).map(|&at| (at, &self.versions[at]));
         // Another context may have changed it, and a new range of levels is a new version too.
         let is_current = |it: &Version| {
@@ -86,6 +89,18 @@ impl Textures {
         }
     }
 
+    /// Copies all that is still in the program's textures, as far as there is room.
+    pub fn copy_all(&mut self, context: &ProbeContext, room: &mut Room) {
+        for version in &mut self.versions {
+            if matches!(version.place, Place::Live(then) if then == changes(&context.view, version.name))
+                && room.take(version.layout.bytes()).is_ok()
+                && let Some(own) = version.layout.copy(&context.undo, version.name)
+            {
+                version.place = Place::Copied(own);
+            }
+        }
+    }
+
     pub fn has_copy_named(&self, name: u32) -> bool {
         self.versions.iter().any(|it| matches!(it.place, Place::Copied(own) if own == name))
     }
@@ -107,7 +122,7 @@ impl Textures {
     pub fn holder(&self, view: &View, version: usize) -> Result<u32, &'static str> {
         let Version { name, place, .. } = &self.versions[version];
         match *place {
-            Place::Live(then) if then == last_change(view, *name) => Ok(*name),
+            Place::Live(then) if then == changes(view, *name) => Ok(*name),
             Place::Live(_) => Err(LOST),
             Place::Copied(own) => Ok(own),
             Place::Lost(reason) => Err(reason),

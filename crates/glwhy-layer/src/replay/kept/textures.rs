@@ -256,8 +256,12 @@ impl TextureRead {
 
     /// 0 where it has none.
     pub fn parameter(&self, name: u32) -> f32 {
-        let Binding::Sampler { parameters } = &self.binding else { return 0.0 };
-        parameters.iter().find(|it| it.0 == name).map_or(0.0, |it| it.1[0])
+        self.known_parameter(name).unwrap_or(0.0)
+    }
+
+    pub fn known_parameter(&self, name: u32) -> Option<f32> {
+        let Binding::Sampler { parameters } = &self.binding else { return None };
+        parameters.iter().find(|it| it.0 == name).map(|it| it.1[0])
     }
 
     /// For an image uniform: its level, and its layer unless it has all.

@@ -5,6 +5,8 @@ use super::frame::KeptFrame;
 use super::images::{Form, Image};
 use super::read_back;
 use super::targets::Sighted;
+use super::texture_copy::Layout;
+use super::texture_versions::Version;
 use crate::replay::{ProbeContext, is_workable};
 use base64::Engine;
 use flate2::Compression;
@@ -32,6 +34,28 @@ pub fn mask_texels(area: Rect, mask: &[bool]) -> Option<Texels> {
     encode(area, TexelForm::Mask, &bytes)
 }
 
+/// GL gives a luminance back as red alone, and a shader reads it as grey.
+fn as_sampled(mut words: Vec<u32>, layout: &Layout) -> Vec<u32> {
+    let base = layout.levels[0].format().map(|it| it.base);
+    let parts = match base {
+        Some(GL_LUMINANCE | GL_LUMINANCE_ALPHA) => 3,
+        Some(GL_INTENSITY) => 4,
+        _ => return words,
+    };
+    for texel in words.chunks_mut(layout.form().words()) {
+        match texel {
+            [bytes] => {
+                let mut all = bytes.to_le_bytes();
+                all[..parts].fill(*bytes as u8);
+                *bytes = u32::from_le_bytes(all);
+            }
+            [red, rest @ ..] => rest[..parts - 1].fill(*red),
+            [] => {}
+        }
+    }
+    words
+}
+
 /// An image as it is now, outside any kept frame.
 pub fn read_whole(context: &ProbeContext, sighted: &Sighted) -> Image {
     let mut image = Image::new(sighted.key, sighted.title.clone(), sighted.size, 0);
@@ -44,7 +68,7 @@ impl KeptFrame {
     pub fn textures(&self) -> Vec<Texture> {
         let textures = &self.store.textures;
         let lasts: FxHashMap<_, _> = textures.versions.iter().enumerate().map(|(at, it)| (it.name, at)).collect();
-        let describe = |(at, version): (usize, &super::texture_versions::Version)| {
+        let describe = |(at, version): (usize, &Version)| {
             let layout = &version.layout;
             let levels: Vec<_> = layout.levels.iter().map(|it| [it.width, it.height, layout.layers(it)]).collect();
             let is_target = textures.written.contains_key(&version.name) && matches!(levels[..], [[_, _, 1]]);
@@ -55,6 +79,7 @@ impl KeptFrame {
                 levels,
                 is_cube: matches!(layout.target, GL_TEXTURE_CUBE_MAP | GL_TEXTURE_CUBE_MAP_ARRAY),
                 is_repeat: is_target || lasts[&version.name] != at,
+                is_incomplete: false,
                 readers: Vec::new(),
             }
         };
@@ -62,6 +87,7 @@ impl KeptFrame {
         for (number, event) in self.events.iter().enumerate() {
             let Action::Draw(draw) = &event.action else { continue };
             for (index, read) in draw.textures.iter().filter_map(|it| Some((it.viewed?, it))) {
+                all[index].is_incomplete |= read.layout.is_none();
                 all[index].readers.push((number, read.reader.clone()));
             }
         }
@@ -89,7 +115,11 @@ impl KeptFrame {
                 (
                     area,
                     layout.form(),
-                    is_workable(&area).then(|| layout.read_layer(context, holder, step as usize, layer)).flatten(),
+                    is_workable(&area)
+                        .then(|| {
+                            layout.read_layer(context, holder, step as usize, layer).map(|it| as_sampled(it, layout))
+                        })
+                        .flatten(),
                 )
             }
         };

@@ -5,15 +5,13 @@ import type { Comparison, Frame } from "../model";
 import { Unanswered } from "../parts/Prose";
 import { change } from "../route";
 import { useAnswer } from "../source";
-
-export const hasCapture = (frame: Frame) => frame.answers.includes(`${frame.id}/overview`);
-export const frameTitle = (frame: Frame) => `Frame ${frame.number}${frame.window ? ` of ${frame.window}` : ""}`;
+import { frameTitle, hasCapture } from "./frames";
 
 export function ComparePanel({ frame, frames, good }: { frame: Frame; frames: Frame[]; good: number | undefined }) {
   const others = frames.filter((it) => it !== frame && hasCapture(it));
-  const chosen = others.find((it) => it.id === good) ?? others.findLast((it) => it.id < frame.id) ?? others[0];
+  const chosen = others.find((it) => it.id === good) ?? others.findLast((it) => it.id < frame.id);
   const answer = useAnswer<Comparison>(chosen && `${frame.id}/compare/${chosen.id}`);
-  if (!chosen) {
+  if (others.length === 0) {
     return (
       <div class="empty">
         <h3>There is no other frame yet</h3>
@@ -28,7 +26,11 @@ export function ComparePanel({ frame, frames, good }: { frame: Frame; frames: Fr
     <div class="scroll flow">
       <label>
         The frame that is right:{" "}
-        <select value={chosen.id} onChange={(event) => change({ good: Number(event.currentTarget.value) }, true)}>
+        <select
+          value={chosen?.id ?? ""}
+          onChange={(event) => change({ good: Number(event.currentTarget.value) }, true)}
+        >
+          {!chosen && <option value="">Choose one</option>}
           {others.map((it) => (
             <option key={it.id} value={it.id}>
               {frameTitle(it)}

@@ -1,25 +1,36 @@
 // One frame: its picture, and the panels that explain it.
 
+import { useEffect, useRef } from "preact/hooks";
 import { DrawsPanel } from "../draws/DrawsPanel";
 import { Findings } from "../findings/Findings";
-import { imageOf } from "../images/image";
+import { imageOf, toEvent } from "../images/image";
 import { useKey } from "../keys";
 import type { Frame, Overview, Run, State } from "../model";
 import { Unanswered } from "../parts/Prose";
 import { PixelPanel } from "../pixel/PixelPanel";
 import { change, go, type Route, routeOf, TABS, type Tab } from "../route";
-import { useAnswer } from "../source";
+import { ask, useAnswer } from "../source";
 import { sentence } from "../text";
 import { Viewer } from "../viewer/Viewer";
-import { ComparePanel, hasCapture } from "./ComparePanel";
+import { ComparePanel } from "./ComparePanel";
+import { hasCapture } from "./frames";
 import { TexturesPanel } from "./TexturesPanel";
 
-function Tabs({ tabs, chosen, faults }: { tabs: readonly Tab[]; chosen: Tab; faults: number }) {
+interface TabsProps {
+  tabs: readonly Tab[];
+  chosen: Tab;
+  run: Run | null;
+  routeTo: (tab: Tab) => Route;
+}
+
+function Tabs({ tabs, chosen, run, routeTo }: TabsProps) {
+  const faults = run?.cards.filter((it) => it.severity !== "note") ?? [];
+  const gravest = faults.some((it) => it.severity === "error") ? "error" : "warning";
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (step === undefined || event.altKey) return;
-    const tab = tabs.at((tabs.indexOf(chosen) + step) % tabs.length);
-    change({ tab }, true);
+    const tab = tabs.at((tabs.indexOf(chosen) + step) % tabs.length) ?? chosen;
+    change(routeTo(tab), true);
     document.getElementById(`tab-${tab}`)?.focus();
   }
   return (
@@ -32,10 +43,10 @@ function Tabs({ tabs, chosen, faults }: { tabs: readonly Tab[]; chosen: Tab; fau
           role="tab"
           aria-selected={tab === chosen}
           tabIndex={tab === chosen ? 0 : -1}
-          onClick={() => change({ tab })}
+          onClick={() => change(routeTo(tab))}
         >
           {sentence(tab)}
-          {tab === "findings" && faults > 0 && <span class="count">{faults}</span>}
+          {tab === "findings" && faults.length > 0 && <span class={`count ${gravest}`}>{faults.length}</span>}
         </button>
       ))}
     </div>
@@ -61,6 +72,26 @@ export function FrameView({ state, run, frame, route, isHeld }: Props) {
   const tab = tabs.find((it) => it === route.tab) ?? "pixel";
   const goBack = route.back === undefined ? undefined : () => go(routeOf(route.back ?? ""));
   useKey("backspace", goBack);
+  // The page keeps the answers about pixels, also those from another tab or from before a reload, in case glwhy goes away.
+  useEffect(() => {
+    for (const { query } of frame.pixels) ask(query).catch(() => {});
+  }, [frame.pixels.length]);
+  const lastPixel = useRef<Route>({});
+  if (route.pixel)
+    lastPixel.current = {
+      image: route.image,
+      before: route.before,
+      at: route.at,
+      pixel: route.pixel,
+      texel: route.texel,
+    };
+
+  /** A tab comes back with the picture that it had. */
+  function routeTo(tab: Tab): Route {
+    if (tab === "draws" && overview && route.event !== undefined) return toEvent(overview, route.event);
+    return tab === "pixel" && !image?.of ? { ...lastPixel.current, tab } : { tab };
+  }
+
   if (answer.isWaiting || answer.refusal)
     return (
       <main class="empty">
@@ -74,7 +105,7 @@ export function FrameView({ state, run, frame, route, isHeld }: Props) {
       )}
       <section class="panel">
         <div class="bar tabs">
-          <Tabs tabs={tabs} chosen={tab} faults={run?.cards.filter((it) => it.severity !== "note").length ?? 0} />
+          <Tabs tabs={tabs} chosen={tab} run={run} routeTo={routeTo} />
           {goBack && (
             <button type="button" title="Back to where the link was (Backspace)" onClick={goBack}>
               ← Back
@@ -86,7 +117,7 @@ export function FrameView({ state, run, frame, route, isHeld }: Props) {
             <PixelPanel frame={frame} overview={overview} image={image} route={route} isHeld={isHeld} />
           )}
           {tab === "draws" && overview && <DrawsPanel frame={frame.id} overview={overview} route={route} />}
-          {tab === "textures" && overview && <TexturesPanel overview={overview} image={image} />}
+          {tab === "textures" && overview && <TexturesPanel frame={frame.id} overview={overview} image={image} />}
           {tab === "compare" && <ComparePanel frame={frame} frames={state.frames} good={route.good} />}
           {tab === "findings" && (
             <div class="scroll">

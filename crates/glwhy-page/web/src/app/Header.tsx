@@ -6,8 +6,8 @@ import { currentRoute, go } from "../route";
 import { save } from "../save";
 import type { News } from "../source";
 import { counted } from "../text";
-import { frameTitle } from "./ComparePanel";
 import { Controls } from "./Controls";
+import { frameTitle } from "./frames";
 
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
@@ -44,12 +44,14 @@ export function Header({ state, run, isConnected, shown }: News & { state: State
   const [isSaving, setSaving] = useState(false);
   const onSave = () => {
     setSaving(true);
-    save(state, run, shown).finally(() => setSaving(false));
+    save(state, run, shown)
+      .catch((error) => alert(`The page could not be saved: ${error}`))
+      .finally(() => setSaving(false));
   };
   return (
     <header>
       <h1>
-        glwhy <code title={state.title}>{state.title}</code>
+        glwhy <code title={state.title}>{state.title.replace(/^\S*\//, "")}</code>
       </h1>
       {state.frames.length > 0 && <Frames state={state} shown={shown} />}
       {state.live ? (

@@ -2,11 +2,14 @@
 
 import { useMemo, useState } from "preact/hooks";
 import { type Image, imageOf, sizeText, targetId, textureId, toImage } from "../images/image";
-import type { Overview } from "../model";
+import { paint, usualRange } from "../images/painting";
+import { useDecoded } from "../images/texels";
+import type { Overview, Texels } from "../model";
 import { List } from "../parts/List";
 import { pictureAddress } from "../parts/Pictures";
 import { matcher, Search } from "../parts/Search";
 import { change } from "../route";
+import { useAnswer } from "../source";
 import { counted, sentence } from "../text";
 
 function about(image: Image): string {
@@ -20,7 +23,29 @@ function about(image: Image): string {
   return [sizeText(image), ...parts, `bound for ${counted(readers.length, "event")}`].filter(Boolean).join(", ");
 }
 
-export function TexturesPanel({ overview, image }: { overview: Overview; image: Image | undefined }) {
+/** Of its first small level, where it has one. */
+function Thumbnail({ frame, of: { texture, index } }: { frame: number; of: NonNullable<Image["of"]> }) {
+  const small = texture.levels.findIndex(([width, height]) => width * height <= 64 * 64);
+  const step = small >= 0 ? small : texture.levels.findIndex(([width, height]) => width * height <= 1024 * 1024);
+  const texels = useDecoded(
+    useAnswer<Texels>(step < 0 ? undefined : `${frame}/texels/${textureId(index, step)}/end`).value,
+  );
+  const address = useMemo(
+    () => texels && paint(texels, { channel: null, range: usualRange(texels, null) }).canvas.toDataURL(),
+    [texels],
+  );
+  return address ? <img class="upturned" src={address} alt="" /> : <i class="blank" />;
+}
+
+export function TexturesPanel({
+  frame,
+  overview,
+  image,
+}: {
+  frame: number;
+  overview: Overview;
+  image: Image | undefined;
+}) {
   const [typed, setTyped] = useState("");
   const all = useMemo(() => {
     const textures = overview.textures.flatMap((it, at) => (it.is_repeat ? [] : textureId(at)));
@@ -34,11 +59,18 @@ export function TexturesPanel({ overview, image }: { overview: Overview; image: 
     const it = shown[index];
     const children = it && (
       <>
-        {it.picture ? <img src={pictureAddress(it.picture)} alt="" /> : <i class="blank" />}
+        {it.of ? (
+          <Thumbnail key={it.id} frame={frame} of={it.of} />
+        ) : it.picture ? (
+          <img src={pictureAddress(it.picture)} alt="" />
+        ) : (
+          <i class="blank" />
+        )}
         <span>
           {sentence(it.name)}
           <small>{about(it)}</small>
         </span>
+        {it.of?.texture.is_incomplete && <small class="idle">incomplete</small>}
       </>
     );
     return { children };

@@ -27,7 +27,12 @@ export function DrawTree({ overview, event }: { overview: Overview; event: numbe
     const wanted = events.map((it, at) => (!wantsIdle || it.why_nothing !== null) && matches(texts[at] ?? ""));
     return rows(tree, (it) => wanted[it] ?? false, closed);
   }, [tree, events, texts, typed, wantsIdle, closed]);
-  const idle = useMemo(() => events.filter((it) => it.why_nothing !== null).length, [events]);
+  const idles = useMemo(
+    () => new Map(tree.map((it) => [it, it.events.filter((at) => events[at]?.why_nothing).length])),
+    [tree, events],
+  );
+  const idleIn = (pass: Branch) => idles.get(pass) ?? 0;
+  const idle = [...idles.values()].reduce((sum, it) => sum + it, 0);
   const branch = focus?.event === event ? focus?.branch : undefined;
   const chosen = useMemo(
     () => shown.findIndex((it) => (branch ? it === branch : !isBranch(it) && it.event === event)),
@@ -53,11 +58,18 @@ export function DrawTree({ overview, event }: { overview: Overview; event: numbe
     const node = shown[index];
     if (!node) return { children: null };
     if (isBranch(node)) {
+      const count = node.events.length.toLocaleString("en");
       const title = node.level === 1 ? sentence(node.title) : node.title;
       const children = (
         <>
           <b title={title}>{title}</b>
-          <small>{node.events.length.toLocaleString("en")}</small>
+          {idleIn(node) > 0 ? (
+            <small class="idle" title="Those that left nothing">
+              {idleIn(node).toLocaleString("en")} of {count} empty
+            </small>
+          ) : (
+            <small>{count}</small>
+          )}
         </>
       );
       return { children, level: node.level, isExpanded: !closed.has(node.key) };

@@ -2,6 +2,7 @@
 
 import { targetId, toImage } from "../images/image";
 import type { Course, Overview } from "../model";
+import { Inputs } from "../parts/Inputs";
 import { Notes, Unanswered } from "../parts/Prose";
 import { CallPlace } from "../parts/Source";
 import { Stages } from "../parts/Stages";
@@ -22,6 +23,7 @@ function Chosen({ frame, overview, route, number }: Props & { number: number }) 
   const course = useAnswer<Course>(`${frame}/event/${number}`);
   const event = overview.events[number];
   if (!event) return null;
+  const suspects = (course.value?.suspects ?? []).flatMap((it) => overview.inputs[it] ?? []);
   const target = event.targets[0] === undefined ? undefined : targetId(event.targets[0]);
   const moments: [string, number | undefined][] = [
     ["Before", number],
@@ -36,6 +38,12 @@ function Chosen({ frame, overview, route, number }: Props & { number: number }) 
         <CallPlace lead="Called at" call={overview.calls[event.call]} />
       </div>
       {event.why_nothing && <p class="cause warning">It left nothing. {sentence(event.why_nothing)}.</p>}
+      {suspects.length > 0 && (
+        <section class="suspects">
+          <h4>What bears on its {course.value?.stages.find((it) => it.verdict === "blocked")?.name}</h4>
+          <Inputs inputs={suspects} calls={overview.calls} />
+        </section>
+      )}
       {target && (
         <fieldset class="joined" aria-label="Its target">
           {moments.map(([name, before]) => (

@@ -43,20 +43,29 @@ export interface Painting {
   infinities: number;
 }
 
-export function paint(image: Decoded, channel: Channel, [low, high]: Range): Painting {
+export interface Style {
+  channel: Channel;
+  range: Range;
+  /** Whether the values are linear light, which a screen would show too dark. */
+  addsGamma?: boolean;
+}
+
+export function paint(image: Decoded, { channel, range: [low, high], addsGamma }: Style): Painting {
   const { width, height, numbers, parts } = image;
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pixels = new ImageData(width, height);
-  const [[first, second, third], scale, { data }] = [partsShown(image, channel), 255 / (high - low), pixels];
+  const [[first, second, third], { data }] = [partsShown(image, channel), pixels];
+  const share = (value: number) => (value - low) / (high - low);
+  const shade = (value: number) => 255 * (addsGamma ? Math.max(share(value), 0) ** (1 / 2.2) : share(value));
   let [nans, infinities] = [0, 0];
   for (let from = 0, to = 0; from < numbers.length; from += parts, to += 4) {
     const red = numbers[from + first] ?? 0;
     const green = numbers[from + second] ?? 0;
     const blue = numbers[from + third] ?? 0;
     if (Number.isFinite(red + green + blue)) {
-      data[to] = (red - low) * scale;
-      data[to + 1] = (green - low) * scale;
-      data[to + 2] = (blue - low) * scale;
+      data[to] = shade(red);
+      data[to + 1] = shade(green);
+      data[to + 2] = shade(blue);
       data[to + 3] = 255;
     } else if ([red, green, blue].some(Number.isNaN)) {
       data.set(NAN, to);

@@ -12,6 +12,22 @@ interface Props {
   shownValue?: (input: Input) => ComponentChildren;
 }
 
+function Matrix({ rows }: { rows: string[][] }) {
+  return (
+    <table class="matrix">
+      <tbody>
+        {rows.map((row, at) => (
+          <tr key={at}>
+            {row.map((cell, at) => (
+              <td key={at}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function Inputs({ inputs, calls, shownValue }: Props) {
   return (
     <dl class="inputs">
@@ -21,7 +37,11 @@ export function Inputs({ inputs, calls, shownValue }: Props) {
             <Prose text={input.name} />
           </dt>
           <dd>
-            {shownValue?.(input) ?? (input.value && <samp>{input.value}</samp>)}
+            {input.rows ? (
+              <Matrix rows={input.rows} />
+            ) : (
+              (shownValue?.(input) ?? (input.value && <samp>{input.value}</samp>))
+            )}
             {input.detail && (
               <p>
                 <Prose text={input.detail} />

@@ -17,7 +17,7 @@ export function Search({ label, value, onInput }: { label: string; value: string
       ref={field}
       type="search"
       aria-label={label}
-      placeholder={`${label} ( / )`}
+      placeholder="Search ( / )"
       value={value}
       onInput={(event) => onInput(event.currentTarget.value)}
     />

@@ -26,10 +26,10 @@ export function Quotes({ quotes }: { quotes: Quote[] }) {
   );
 }
 
-export function Stack({ title, lines }: { title: string; lines: StackLine[] }) {
+export function Stack({ title, lines, startsOpen }: { title: string; lines: StackLine[]; startsOpen?: boolean }) {
   if (lines.length === 0) return null;
   return (
-    <Fold summary={<Prose text={title} />}>
+    <Fold summary={<Prose text={title} />} startsOpen={startsOpen}>
       <ol class="stack">
         {lines.map((line, at) => (
           <li key={at} class={line.is_own ? "own" : undefined}>
@@ -41,12 +41,12 @@ export function Stack({ title, lines }: { title: string; lines: StackLine[] }) {
   );
 }
 
-export function CallSource({ call }: { call: Call | undefined }) {
-  if (!call) return null;
+function CallSource({ call }: { call: Call }) {
+  const own = call.stack.filter((it) => it.is_own);
   return (
     <div class="call">
       {call.quotes.length > 0 ? <Quotes quotes={call.quotes} /> : <samp>{call.short}</samp>}
-      <Stack title="Call stack" lines={call.stack} />
+      <Stack title="Call stack" lines={own.length > 0 ? own : call.stack} startsOpen={own.length > 1} />
     </div>
   );
 }

@@ -25,12 +25,7 @@ function Value({
       <span>{kind === "return" ? "returns" : name}</span> {value}
     </>
   );
-  if (!link)
-    return (
-      <span class={classes} title={value}>
-        {words}
-      </span>
-    );
+  if (!link) return <span class={classes}>{words}</span>;
   return (
     <button type="button" class={classes} title="Go to the texel that this read" onClick={() => onFollow(link)}>
       {words}&nbsp;→

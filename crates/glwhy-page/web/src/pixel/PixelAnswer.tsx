@@ -9,10 +9,11 @@ import { Swatch } from "../parts/Pictures";
 import { Notes, Prose } from "../parts/Prose";
 import { follow } from "../route";
 import { counted, sentence } from "../text";
-import { PixelEventView } from "./PixelEvent";
+import { DrawLink, PixelEventView } from "./PixelEvent";
 
 interface Props {
   frame: number;
+  query: string;
   answer: PixelAnswer;
   overview: Overview | undefined;
 }
@@ -25,6 +26,7 @@ function followLink(frame: number, { image, at, before, texel }: Link): void {
 
 function History({
   frame,
+  query,
   answer,
   overview,
   texel,
@@ -42,11 +44,16 @@ function History({
           "What covered it, in order"
         ) : (
           <>
-            Which read{" "}
-            <button type="button" class="link" onClick={() => onFollow(texel.link)}>
+            That read{" "}
+            <button
+              type="button"
+              class="link"
+              title="A texture's rows count from the bottom"
+              onClick={() => onFollow(texel.link)}
+            >
               {texel.target} at {texel.link.at?.join(",")}
             </button>
-            , covered by
+            , which was covered by
           </>
         )}
       </h4>
@@ -58,6 +65,7 @@ function History({
             <PixelEventView
               key={index}
               answer={answer}
+              name={`${query} ${index}`}
               event={event}
               overview={overview}
               startsOpen={index === subject}
@@ -89,10 +97,12 @@ export function PixelAnswerView({ index, ...props }: Props & { index: number }) 
         </span>
       </h3>
       {texel.origin && <p>{texel.origin}</p>}
-      {texel.causes.map((card, at) => (
+      {texel.causes.length > 0 && <h4 class="causes">What may explain it</h4>}
+      {texel.causes.map(([card, number], at) => (
         <Fold key={at} class="cause note" summary={<Prose text={sentence(card.message)} />} startsOpen={at === 0}>
           <div class="flow">
             <CardBody card={card} />
+            <DrawLink overview={props.overview} number={number} />
           </div>
         </Fold>
       ))}

@@ -15,22 +15,28 @@ interface Props {
   answer: PixelAnswer;
   event: PixelEvent;
   overview: Overview | undefined;
+  /** Tells it from the events of other answers. */
+  name: string;
   startsOpen: boolean;
   onFollow: (link: Link) => void;
 }
 
-export function PixelEventView({ answer, event, overview, startsOpen, onFollow }: Props) {
+export function DrawLink({ overview, number }: { overview: Overview | undefined; number: number }) {
+  if (!overview) return null;
+  return (
+    <button type="button" class="link small" onClick={() => follow(toEvent(overview, number))}>
+      Show its outline, stages and inputs →
+    </button>
+  );
+}
+
+export function PixelEventView({ answer, event, overview, name, startsOpen, onFollow }: Props) {
   const summary = (
     <>
       <span class={event.has_written ? "badge" : "badge stopped"}>{event.word}</span>
       <span>
         {sentence(event.title)}
         {event.primitive && <span class="quiet">, {event.primitive}</span>}
-        {event.remark && (
-          <small>
-            <Prose text={sentence(event.remark)} />
-          </small>
-        )}
       </span>
       {event.result && (
         <samp>
@@ -38,16 +44,22 @@ export function PixelEventView({ answer, event, overview, startsOpen, onFollow }
           {event.result.text}
         </samp>
       )}
+      {event.remark && (
+        <small>
+          <Prose text={sentence(event.remark)} />
+        </small>
+      )}
     </>
   );
   return (
-    <Fold class="event" summary={summary} startsOpen={startsOpen}>
+    <Fold class="event" name={name} summary={summary} startsOpen={startsOpen}>
       <div class="flow">
         <div>
           <CallPlace lead="Called at" call={answer.calls[event.call]} />
           {event.stopped_at !== null && (
             <CallPlace lead="Stopped by what was set at" call={answer.calls[event.stopped_at]} />
           )}
+          <DrawLink overview={overview} number={event.number} />
         </div>
         {event.copied
           .map((it) => answer.texels[it])
@@ -60,9 +72,20 @@ export function PixelEventView({ answer, event, overview, startsOpen, onFollow }
               ),
           )}
         <div>
+          {event.inputs.length > 0 && (
+            <Fold
+              class="part"
+              summary="Inputs, and the lines that set them"
+              name={`${name} inputs`}
+              startsOpen={event.invocations.length === 0}
+            >
+              <Inputs inputs={event.inputs} calls={answer.calls} />
+            </Fold>
+          )}
           {event.invocations.map((invocation, at) => (
             <Fold
               key={at}
+              name={`${name} ${at}`}
               class="part"
               summary={sentence(invocation.title)}
               startsOpen={at === event.invocations.length - 1}
@@ -70,18 +93,8 @@ export function PixelEventView({ answer, event, overview, startsOpen, onFollow }
               <Code invocation={invocation} onFollow={onFollow} />
             </Fold>
           ))}
-          {event.inputs.length > 0 && (
-            <Fold class="part" summary="Inputs, and the lines that set them" startsOpen>
-              <Inputs inputs={event.inputs} calls={answer.calls} />
-            </Fold>
-          )}
         </div>
         <Notes notes={event.notes} />
-        {overview && (
-          <button type="button" class="link" onClick={() => follow(toEvent(overview, event.number))}>
-            Show it among the draws →
-          </button>
-        )}
       </div>
     </Fold>
   );

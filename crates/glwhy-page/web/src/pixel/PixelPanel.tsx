@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { type Image, toTexel } from "../images/image";
 import type { Frame, Overview, PixelAnswer } from "../model";
 import { Unanswered } from "../parts/Prose";
+import { Scroller } from "../parts/Scroller";
 import { change, type Route } from "../route";
 import { useAnswer } from "../source";
 import { PixelAnswerView } from "./PixelAnswer";
@@ -48,25 +49,36 @@ export function PixelPanel({ frame, overview, image, route, isHeld }: Props) {
     if (link?.image && link.at) change({ image: link.image, at: link.at }, true);
   }, [link]);
   return (
-    <div key={`${route.pixel} ${route.texel} ${route.image}`} class="scroll flow">
+    <Scroller name={`${route.pixel} ${route.texel} ${route.image}`}>
       {answer.value && (
-        <PixelAnswerView frame={frame.id} answer={answer.value} overview={overview} index={route.texel ?? 0} />
+        <PixelAnswerView
+          frame={frame.id}
+          query={route.pixel ?? ""}
+          answer={answer.value}
+          overview={overview}
+          index={route.texel ?? 0}
+        />
       )}
-      <Unanswered answer={answer} work="Following the pixel back through the frame" />
+      {(isHeld || !answer.refusal) && <Unanswered answer={answer} work="Following the pixel back through the frame" />}
       {!route.pixel && overview && image?.of && (
         <TextureTexel frame={frame.id} overview={overview} image={image} at={route.at} before={route.before} />
       )}
-      {!route.pixel && !image?.of && (
+      {(route.pixel ? !isHeld && answer.refusal : !image?.of) && (
         <div class="empty">
           <h3>{isHeld ? "Click on what looks wrong" : "This frame is not held"}</h3>
           <p>
             {isHeld
               ? "glwhy shows what drew that pixel, the values in its shaders, and the lines of your code that set them. If something is missing, click where it should be, or look in Draws for what left nothing."
-              : "Its draws, and the answers so far, are here. A pixel that was not asked about needs a frame that the program holds."}
+              : "Its draws, and the answers so far, are here. Only a frame that the program is waiting in can answer about another pixel."}
           </p>
+          {isHeld && (
+            <p class="small keys">
+              Or use the arrow keys and <kbd>Enter</kbd>. The wheel zooms, and dragging moves.
+            </p>
+          )}
         </div>
       )}
       <Asked frame={frame} current={route.pixel} />
-    </div>
+    </Scroller>
   );
 }

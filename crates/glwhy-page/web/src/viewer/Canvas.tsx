@@ -63,6 +63,8 @@ export function Canvas({ label, width, height, source, isFlipped, outline, mark,
       ([entry]) => entry && setBox([entry.contentRect.width, entry.contentRect.height]),
     );
     if (element.current) observer.observe(element.current);
+    // Whatever had the focus has gone, as the button that holds a frame has.
+    if (document.activeElement === document.body) element.current?.focus({ focusVisible: false } as FocusOptions);
     return () => observer.disconnect();
   }, []);
 

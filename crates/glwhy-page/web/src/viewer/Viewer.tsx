@@ -54,12 +54,16 @@ export function Viewer({
 }) {
   const [channel, setChannel] = useState<Channel>(null);
   const [chosenRange, setRange] = useState<Range>();
+  const [addsGamma, setGamma] = useState(false);
   const [isFlipped, setFlipped] = useState(false);
   const [cursor, setCursor] = useState<Point>();
   const answer = useAnswer<Texels>(texelsQuery(frame, image, route.before));
   const texels = useDecoded(answer.value);
   const range = useMemo(() => texels && (chosenRange ?? usualRange(texels, channel)), [texels, chosenRange, channel]);
-  const painting = useMemo(() => texels && range && paint(texels, channel, range), [texels, range, channel]);
+  const painting = useMemo(
+    () => texels && range && paint(texels, { channel, range, addsGamma }),
+    [texels, range, channel, addsGamma],
+  );
   const small = useSmall(image.picture);
   const outline = useOutline(frame, image, route);
   // While the next moment is on its way, the last one stays, so that stepping through draws does not flicker.
@@ -84,7 +88,7 @@ export function Viewer({
           </small>{" "}
           {!isShown && overview.shown !== null && (
             <button type="button" class="link small" onClick={() => change(toImage(undefined))}>
-              Show the final picture
+              Final picture
             </button>
           )}
         </h2>
@@ -96,6 +100,16 @@ export function Viewer({
               onChange={setRange}
               onFit={() => texels && setRange(fittedRange(texels, channel))}
             />
+          )}
+          {form === "floats" && (
+            <button
+              type="button"
+              aria-pressed={addsGamma}
+              title="Linear light looks too dark without it"
+              onClick={() => setGamma(!addsGamma)}
+            >
+              Gamma
+            </button>
           )}
           {last.current?.texels.parts === 4 && <Channels chosen={channel} onChoose={setChannel} />}
           {image.of && (

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -61,6 +61,16 @@ export function compile(source: string, flags: string[] = []): string {
     "-lm",
   ]);
   return program;
+}
+
+/** A program that starts a context, gives it the triangle of `example.h`, and then runs these statements. */
+export function drawing(api: string, statements: string): string {
+  const source = join(mkdtempSync(join(scratch, "source-")), "main.c");
+  writeFileSync(
+    source,
+    `#include "example.h"\n#include <unistd.h>\nint main(void) { start(${api}); triangle(); ${statements} }`,
+  );
+  return compile(source);
 }
 
 export const compileStage = () => compile(STAGE);

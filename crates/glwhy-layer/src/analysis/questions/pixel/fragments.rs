@@ -161,7 +161,7 @@ fn name_of(replay: &Replay, part: &Part) -> Option<String> {
 impl Fragment {
     fn filter(&self) -> Filter {
         let culled = self.is_polygon.then_some(if self.is_back { GL_FRONT } else { GL_BACK });
-        Filter { culled, sample: Some(self.samples.trailing_zeros()), tests_alpha: false }
+        Filter { culled, sample: Some(self.samples.trailing_zeros()), ..Filter::default() }
     }
 
     /// Whether it is among the fragments that a run gives.
@@ -218,7 +218,7 @@ impl<'f> Fragments<'f> {
         let mut found = BTreeMap::new();
         for (&culled, sample) in faces.iter().flat_map(|face| (0..samples.max(1)).map(move |sample| (face, sample))) {
             let (filter, is_back) =
-                (Filter { culled, sample: Some(sample), tests_alpha: false }, culled == Some(GL_FRONT));
+                (Filter { culled, sample: Some(sample), ..Filter::default() }, culled == Some(GL_FRONT));
             for (part, layers) in parts(replay, &run, filter, count(filter)?)? {
                 let fragment =
                     found.entry((part.batch, part.instances, part.elements.end, !is_back)).or_insert_with(|| {

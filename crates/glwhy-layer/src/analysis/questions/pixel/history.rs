@@ -105,6 +105,7 @@ impl<'f, 'a> History<'f, 'a> {
     fn of_transfer(&self, number: usize, write: &Write, read: &Read) -> Found {
         let event = &self.frame.events[number];
         let stop = Stop::by_scissor(event, read.texel)
+            .or(Stop::by_size(event, read.texel).filter(|_| !self.has_changed(number, read)))
             .or_else(|| Stop::by_mask(event, write, self.frame.images[read.image].aspect));
         let reads = write
             .source

@@ -51,6 +51,9 @@ pub fn answer(
         Ok((mut pixel, sources)) => {
             (pixel.x, pixel.y, pixel.texels[0].x, pixel.texels[0].y) = (x, y, x, y);
             pixel.notes.splice(..0, notes);
+            // These name images that a report does not have.
+            pixel.texels.iter_mut().for_each(|it| it.image = None);
+            pixel.events.iter_mut().flat_map(|it| &mut it.values).for_each(|it| it.read = None);
             (AnswerContent::Pixel(pixel), sources)
         }
         Err(reason) => refuse(reason),
@@ -132,7 +135,7 @@ fn follow(history: &mut History, first: Read) {
                 weight: read.weight,
                 read_by: reader,
                 events,
-                image: frame.purpose().is_viewed.then_some(read.image),
+                image: Some(read.image),
             });
         }
         if let Some(event) = reader.map(|it| &mut history.pixel.events[it]) {
@@ -144,7 +147,9 @@ fn follow(history: &mut History, first: Read) {
         }
     }
     if passed_over > 0 {
-        history.pixel.notes.push(format!("only the {MOST_TEXELS} texels that hold NaN or weigh most were followed, and {passed_over} more reads were not"));
+        history.pixel.notes.push(format!(
+            "{passed_over} lesser texture reads were not followed, past the limit of {MOST_TEXELS} texels"
+        ));
     }
 }
 

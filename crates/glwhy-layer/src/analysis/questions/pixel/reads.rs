@@ -38,6 +38,7 @@ fn wrapped(at: i32, size: i32, mode: u32) -> Option<i32> {
     match mode {
         GL_REPEAT => Some(at.rem_euclid(size)),
         GL_MIRRORED_REPEAT => Some(at.rem_euclid(2 * size)).map(|it| it.min(2 * size - 1 - it)),
+        GL_MIRROR_CLAMP_TO_EDGE => Some(at.max(!at).min(size - 1)),
         GL_CLAMP_TO_BORDER | 0 => (0..size).contains(&at).then_some(at),
         _ => Some(at.clamp(0, size - 1)),
     }
@@ -89,6 +90,8 @@ fn levels(read: &TextureRead, lookup: &Lookup, texels: [f32; 2], count: usize) -
     let length = |slope: &Vec<f32>| slope.iter().zip(texels).map(|(it, size)| (it * size).powi(2)).sum::<f32>().sqrt();
     let implied = lookup.slopes.as_ref().map(|[x, y]| length(x).max(length(y)).log2());
     let level = lookup.level.or(implied).unwrap_or(0.0) + lookup.bias + read.parameter(GL_TEXTURE_LOD_BIAS);
+    let [least, most] = [GL_TEXTURE_MIN_LOD, GL_TEXTURE_MAX_LOD].map(|it| read.known_parameter(it));
+    let level = level.max(least.unwrap_or(f32::MIN)).min(most.unwrap_or(f32::MAX));
     let filter = read.parameter(if level > 0.0 { GL_TEXTURE_MIN_FILTER } else { GL_TEXTURE_MAG_FILTER }) as u32;
     let level = if needs_mipmaps(filter) && !lookup.is_gather { level.clamp(0.0, count as f32 - 1.0) } else { 0.0 };
     let blends = matches!(filter, GL_NEAREST_MIPMAP_LINEAR | GL_LINEAR_MIPMAP_LINEAR);
@@ -128,7 +131,10 @@ fn landings(read: &TextureRead, lookup: &Lookup) -> Option<Vec<Landing>> {
             (if size.depth > 1 { last_layer(part(3).round() * 6.0) / 6 * 6 } else { 0 } + face, place)
         })?,
         GL_TEXTURE_1D => (0, [part(0), 0.0]),
-        GL_TEXTURE_3D if !lookup.is_fetch => (last_layer(part(2) * size.depth as f32), [part(0), part(1)]),
+        // Its layers are the rows of one image.
+        GL_TEXTURE_1D_ARRAY if !lookup.is_fetch => {
+            (0, [part(0), (part(1).round().clamp(0.0, size.height as f32 - 1.0) + 0.5) / size.height as f32])
+        }
         _ => (last_layer(part(2).round()), [part(0), part(1)]),
     };
     let scale = if is_cube { 0.5 / [0, 1, 2].map(|it| part(it).abs()).into_iter().fold(0.0, f32::max) } else { 1.0 };
@@ -141,7 +147,7 @@ fn landings(read: &TextureRead, lookup: &Lookup) -> Option<Vec<Landing>> {
         None => levels(read, lookup, texels, layout.levels.len()),
     };
     let layer = read.image_level().and_then(|it| it.1).unwrap_or(layer);
-    let modes = [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T].map(|it| {
+    let [modes @ .., depth_mode] = [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R].map(|it| {
         if lookup.is_fetch {
             0
         } else if is_cube {
@@ -151,11 +157,14 @@ fn landings(read: &TextureRead, lookup: &Lookup) -> Option<Vec<Landing>> {
         }
     });
     let in_level = |(step, weight): (u32, f32)| {
-        let size = layout.levels.get(step as usize).map(|it| [it.width as i32, it.height as i32])?;
+        let sides = layout.levels.get(step as usize).map(|it| [it.width, it.height, it.depth].map(|it| it as i32))?;
+        let (place, size) = ([place[0], place[1], part(2)], [sides[0], sides[1]]);
         let along = |axis: usize| {
-            place[axis] * if is_counted { 1.0 } else { size[axis] as f32 }
+            place[axis] * if is_counted { 1.0 } else { sides[axis] as f32 }
                 + lookup.offset.get(axis).map_or(0.0, |&it| it as f32)
         };
+        let is_deep = read.target == GL_TEXTURE_3D && read.image_level().is_none_or(|it| it.1.is_none());
+        let layer = if is_deep { wrapped(along(2).floor() as i32, sides[2], depth_mode)? as u32 } else { layer };
         let storage = Storage::Texture { name: read.name, target: read.target, level: layout.base + step, layer };
         Some(Landing { step, layer, storage, size, position: [0, 1].map(along), modes, is_filtered, weight })
     };
@@ -169,6 +178,8 @@ fn nearest(
     read: &TextureRead,
     all: &[Landing],
 ) -> Option<(ImageId, Option<(u32, u32)>)> {
+    // Of a texture that has both, only the depths can be seen.
+    (read.parameter(GL_DEPTH_STENCIL_TEXTURE_MODE) as u32 != GL_STENCIL_INDEX).then_some(())?;
     let landing = all.iter().max_by_key(|it| it.weight.to_bits());
     let (step, layer) = landing.map_or((0, 0), |it| (it.step, it.layer));
     let target = landing.and_then(|it| frame.image_at(it.storage, number)).map(ImageId::Target);
@@ -179,8 +190,7 @@ fn nearest(
     Some((image, landing.and_then(|it| along(it, 0).zip(along(it, 1)))))
 }
 
-/// Each lookup comes with its place among the event's values, and its sampler or image. In a held frame, its value is
-/// told where it read.
+/// Each lookup comes with its place among the event's values, and its sampler or image. Its value is told where it read.
 pub fn of_lookups(
     frame: &KeptFrame,
     (number, draw): (usize, &KeptDraw),
@@ -191,7 +201,7 @@ pub fn of_lookups(
     for (value, reader, lookup) in lookups {
         let Some(read) = draw.textures.iter().find(|it| it.reader == *reader) else { continue };
         let all = landings(read, lookup).unwrap_or_default();
-        values[*value].read = nearest(frame, number, read, &all).filter(|_| frame.purpose().is_viewed);
+        values[*value].read = nearest(frame, number, read, &all);
         for (image, landing) in all.iter().filter_map(|it| Some((frame.image_at(it.storage, number)?, it))) {
             let first = Read { image, texel: (0, 0), before: number, weight: landing.weight, value: Some(*value) };
             reads.extend(around(frame, first, landing.position, landing.is_filtered, landing.modes));
@@ -209,6 +219,7 @@ mod tests {
         assert_eq!((taps(2.75, true), taps(2.75, false)), (vec![(2, 0.75), (3, 0.25)], vec![(2, 1.0)]));
         let modes = [GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER];
         assert_eq!(modes.map(|mode| wrapped(5, 4, mode)), [Some(1), Some(2), Some(3), None]);
+        assert_eq!([-9, -3, 2].map(|at| wrapped(at, 4, GL_MIRROR_CLAMP_TO_EDGE)), [Some(3), Some(2), Some(2)]);
         assert_eq!(
             [[2.0, 1.0, 0.0], [0.0, -2.0, 1.0], [1.0, 0.0, -2.0]].map(on_cube),
             [(0, [0.5, 0.25]), (3, [0.5, 0.25]), (5, [0.25, 0.5])]

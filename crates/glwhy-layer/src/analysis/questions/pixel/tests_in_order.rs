@@ -1,16 +1,12 @@
 //! What stopped a fragment. The stencil and depth tests are worked out from what the buffers held at the texel.
 
 use super::fragments::Fragment;
-use crate::replay::kept::{Action, Aspect, Event, KeptDraw, KeptFrame, State, Write};
+use crate::replay::kept::{Action, Aspect, Event, KeptDraw, KeptFrame, State, THINNING, Write};
 use glwhy_checks::history::Moment;
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::name;
 use glwhy_report::pixel::{OtherEvent, Outcome};
 use rustc_hash::FxHashMap;
-
-/// These remove samples in ways that are not repeated.
-const THINNING: [u32; 5] =
-    [GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_POLYGON_STIPPLE, GL_LINE_STIPPLE];
 
 pub struct Stop {
     pub outcome: Outcome,
@@ -34,6 +30,13 @@ impl Stop {
     pub fn by_scissor(event: &Event, texel: (i32, i32)) -> Option<Self> {
         let reason = format!("the scissor box is {}, from the bottom left", event.scissor_against(texel)?);
         Some(Self::new(Outcome::Scissor, reason, event.state()?, &[GL_SCISSOR_BOX, GL_SCISSOR_TEST]))
+    }
+
+    /// For an event that has not changed the texel.
+    pub fn by_size(event: &Event, (x, y): (i32, i32)) -> Option<Self> {
+        let area = event.drawable.filter(|it| x >= it.width || y >= it.height)?;
+        let reason = format!("it lies outside the framebuffer's smallest attachment, which is only {area}");
+        Some(Self { outcome: Outcome::Scissor, reason, set_by: None, stopper: None })
     }
 
     pub fn by_mask(event: &Event, write: &Write, aspect: Aspect) -> Option<Self> {
@@ -258,7 +261,7 @@ fn before_tests(
             .into_iter()
             .find(|&(name, default)| state.uint(name) != default);
         Some(Stop::new(Outcome::Culled, reason, state, &[changed.map_or(GL_CULL_FACE, |it| it.0)]))
-    } else if let Some(stop) = Stop::by_scissor(event, texel) {
+    } else if let Some(stop) = Stop::by_scissor(event, texel).or(Stop::by_size(event, texel).filter(|_| !has_changed)) {
         Some(stop)
     } else if fragment.is_discarded {
         discarded("its shader discards it".to_owned(), &[])

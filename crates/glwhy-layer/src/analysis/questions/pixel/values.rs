@@ -1,6 +1,6 @@
 //! From the steps of a trace to values on lines of GLSL, each input with the call that set it.
 
-use crate::replay::kept::{CARRIED_OVER, Given, KeptDraw, KeptFrame, KeptShader, Trace};
+use crate::replay::kept::{CARRIED_OVER, Event, Given, KeptDraw, KeptFrame, KeptShader, Trace};
 use glwhy_glsl::ShaderStage;
 use glwhy_glsl::trace::{Lookup, Origin, Step, StepKind};
 use glwhy_report::capture::{Age, BINDING, InputKind};
@@ -68,7 +68,13 @@ impl<'f> Inputs<'f> {
             .rfind(|it| it.0 < number)
             .or(others.last())
             .filter(|_| has_own_values || input.age == Age::EarlierFrame)?;
-        (given.input.shown() == input.shown()).then(|| events[*owner].as_other())
+        // A queue that draws one mesh many times binds a texture only when it changes.
+        let is_alike = |own: &Event, other: &Event| {
+            (own.site, &own.groups, &own.objects) == (other.site, &other.groups, &other.objects)
+        };
+        let is_batched =
+            input.kind == InputKind::Texture && *owner < number && is_alike(&events[number], &events[*owner]);
+        (given.input.shown() == input.shown() && !is_batched).then(|| events[*owner].as_other())
     }
 
     fn attribute(&self, number: usize, value: &mut Value, given: &Given) {

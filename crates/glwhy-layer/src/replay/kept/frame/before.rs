@@ -10,6 +10,7 @@ use crate::replay::kept::store::Store;
 use crate::replay::kept::targets::{self, Sighted, Source, Write};
 use crate::replay::kept::transfers::{self, Planned, Transfer};
 use crate::replay::kept::vertices::Vertices;
+use glwhy_checks::evidence::Rect;
 use glwhy_checks::{Call, Draw, Past};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, Func, ObjectKind};
@@ -68,6 +69,11 @@ impl KeptFrame {
         }
         event.scissor =
             context.view.scissor_rect().filter(|_| event.state().is_some_and(|it| it.is_on(GL_SCISSOR_TEST)));
+        let is_larger = |area: &Rect| event.writes.iter().any(|it| !area.covers(&self.images[it.image].area));
+        let is_to_bound = event.kind == EventKind::Draw || event.func.info().family == Family::Clear;
+        let size = is_to_bound.then(|| context.view.draw_framebuffer().size());
+        event.drawable =
+            size.flatten().map(|[width, height]| Rect::sized(width as i32, height as i32)).filter(is_larger);
         event.inputs = description.inputs.into_iter().map(|it| self.intern(it)).collect();
     }
 

@@ -53,10 +53,6 @@ impl KeptFrame {
         frame
     }
 
-    pub fn purpose(&self) -> Purpose {
-        self.store.purpose
-    }
-
     /// What is missing from it, and why.
     pub fn notes(&self) -> Vec<String> {
         let overrun =
@@ -79,6 +75,11 @@ impl KeptFrame {
 
     pub fn give_up_texture(&mut self, context: &ProbeContext, name: u32) {
         self.store.textures.delete_copies(&context.undo, |it| it == name);
+    }
+
+    /// For a frame that is held while other contexts go on changing the textures that they share.
+    pub fn copy_textures(&mut self, context: &ProbeContext) {
+        self.store.textures.copy_all(context, &mut self.store.room);
     }
 
     /// The index of an image, which is read whole when it is first seen.

@@ -1,80 +1,15 @@
-//! What became of one event of a held frame: where it lies, and how much of it passed each stage.
+//! How much of a draw passed each stage of the pipeline.
 
-use crate::replay::kept::{
-    self, Action, Aspect, Builds, Event, Filter, Image, KeptDraw, KeptFrame, TexelProbe, Variant,
-};
-use crate::replay::{ProbeContext, is_workable};
-use glwhy_checks::evidence::Rect;
+use super::repeat::{Repeated, is_in_scissor, texels_of};
+use crate::replay::kept::{self, Aspect, Event, Image, KeptDraw, KeptFrame, THINNING};
 use glwhy_checks::words::counted;
 use glwhy_gl::Group;
 use glwhy_gl::consts::*;
 use glwhy_gl::registry::{name, name_in};
-use glwhy_report::capture::EventKind;
-use glwhy_report::inspection::Course;
 use glwhy_report::{Stage, Verdict, value_text};
-
-/// What repeating a draw shows. Each mask has a flag for each texel of its target.
-struct Repeated {
-    covered: Vec<bool>,
-    unculled: Vec<bool>,
-    /// Whether any fragment gets past `discard` and the alpha test, where the draw has either.
-    is_kept: Option<bool>,
-}
 
 /// Whether anything got past a stage, and in what words. `None` where that is not known.
 type Outcome = Option<(bool, String)>;
-
-pub fn of(context: &ProbeContext, frame: &KeptFrame, builds: &mut Builds, number: usize) -> Course {
-    let event = &frame.events[number];
-    let Some((write, image)) = event.writes.first().map(|it| (it, &frame.images[it.image])) else {
-        return Course::default();
-    };
-    let (mut course, changed) = (Course::default(), || image.changed_by(number));
-    let mask = match &event.action {
-        Action::Draw(draw) if event.kind == EventKind::Draw => {
-            let repeated = repeat(context, (frame, builds), draw, image);
-            course.stages = stages(frame, event, draw, image, repeated.as_ref().ok());
-            course.notes.extend(repeated.as_ref().err().map(|reason| {
-                format!("it was not repeated, because {reason}; the outline is of the pixels that it changed")
-            }));
-            repeated.map_or_else(|_| changed(), |it| it.covered)
-        }
-        Action::Transfer(..) => {
-            texels_of(image).map(|it| write.reach.covers(&it) && is_in_scissor(event, &it)).collect()
-        }
-        _ => changed(),
-    };
-    Course { outline: kept::mask_texels(image.area, &mask), ..course }
-}
-
-fn texels_of(image: &Image) -> impl Iterator<Item = Rect> {
-    let Rect { width, height, .. } = image.area;
-    let rows = if is_workable(&image.area) { height } else { 0 };
-    (0..rows).flat_map(move |y| (0..width).map(move |x| Rect { x, y, width: 1, height: 1 }))
-}
-
-fn is_in_scissor(event: &Event, texel: &Rect) -> bool {
-    event.scissor_against((texel.x, texel.y)).is_none()
-}
-
-fn repeat(
-    context: &ProbeContext,
-    (frame, builds): (&KeptFrame, &mut Builds),
-    draw: &KeptDraw,
-    image: &Image,
-) -> Result<Repeated, &'static str> {
-    let probe = TexelProbe::of_whole(context, image)?;
-    let replay = probe.enter(frame, draw)?;
-    let culled = draw.state.is_on(GL_CULL_FACE).then(|| draw.state.uint(GL_CULL_FACE_MODE));
-    let (covered, unculled) = {
-        let run = replay.run_without_discard(builds)?;
-        (run.coverage(Filter::default())?, run.coverage(Filter { culled, ..Filter::default() })?)
-    };
-    let filter = Filter { culled, sample: None, tests_alpha: draw.state.is_on(GL_ALPHA_TEST) };
-    let kept = || replay.run(builds, Variant::Original)?.count(replay.geometry.all_parts(), filter);
-    let is_kept = (filter.tests_alpha || draw.mentions("discard")).then(kept).transpose()?.map(|count| count > 0);
-    Ok(Repeated { covered, unculled, is_kept })
-}
 
 fn left(count: usize, setting: &str) -> (bool, String) {
     (count > 0, format!("{setting}{} left", counted(count as u64, "pixel")))
@@ -102,19 +37,31 @@ fn positions(event: &Event, draw: &KeptDraw, repeated: Option<&Repeated>) -> Out
     }
 }
 
-/// The driver counts only what passes both.
-fn tests(event: &Event, draw: &KeptDraw) -> (&'static str, Outcome) {
-    let [stencil, depth] = [(GL_STENCIL_TEST, GL_STENCIL_FUNC), (GL_DEPTH_TEST, GL_DEPTH_FUNC)]
-        .map(|(test, function)| draw.state.is_on(test).then(|| name(draw.state.uint(function)).to_string()));
-    let (title, functions) = match (stencil, depth) {
-        (None, None) => return ("depth test", Some((true, "off".to_owned()))),
-        (Some(stencil), None) => ("stencil test", stencil),
-        (None, Some(depth)) => ("depth test", depth),
-        (Some(stencil), Some(depth)) => ("stencil and depth tests", format!("{stencil} and {depth}")),
+/// The driver counts only the samples that pass them all. None may be blamed unless it is known that some came.
+fn tests(frame: &KeptFrame, event: &Event, draw: &KeptDraw, is_reached: bool) -> (&'static str, Outcome) {
+    let state = &draw.state;
+    let test = |aspect, switch, function| {
+        let has_buffer = event.writes.iter().any(|it| frame.images[it.image].aspect == aspect);
+        (state.is_on(switch) && has_buffer).then(|| name(state.uint(function)).to_string())
     };
-    let outcome = match (event.output.written, event.output.changed) {
-        (Some(written), _) => Some((written > 0, format!("{functions}: {} left", counted(written, "sample")))),
-        (None, Some(1..)) => Some((true, functions)),
+    let thinning: Vec<_> = THINNING.into_iter().filter(|&it| state.is_on(it)).map(|it| name(it).to_string()).collect();
+    let (stencil, depth) =
+        (test(Aspect::Stencil, GL_STENCIL_TEST, GL_STENCIL_FUNC), test(Aspect::Depth, GL_DEPTH_TEST, GL_DEPTH_FUNC));
+    let title = match (&thinning[..], &stencil, &depth) {
+        ([], None, None) => {
+            let words = if state.is_on(GL_DEPTH_TEST) { "on, but the target has no depth buffer" } else { "off" };
+            return ("depth test", Some((true, words.to_owned())));
+        }
+        ([], Some(_), None) => "stencil test",
+        ([], None, Some(_)) => "depth test",
+        ([], ..) => "stencil and depth tests",
+        (_, None, None) => "coverage",
+        _ => "coverage and tests",
+    };
+    let settings = thinning.into_iter().chain(stencil).chain(depth).collect::<Vec<_>>().join(" and ");
+    let outcome = match (event.output.written.filter(|&it| it > 0 || is_reached), event.output.changed) {
+        (Some(written), _) => Some((written > 0, format!("{settings}: {} left", counted(written, "sample")))),
+        (None, Some(1..)) => Some((true, settings)),
         (None, _) => None,
     };
     (title, outcome)
@@ -134,7 +81,7 @@ fn landing(event: &Event) -> Outcome {
     })
 }
 
-fn stages(frame: &KeptFrame, event: &Event, draw: &KeptDraw, image: &Image, repeated: Option<&Repeated>) -> Vec<Stage> {
+pub fn of(frame: &KeptFrame, event: &Event, draw: &KeptDraw, image: &Image, repeated: Option<&Repeated>) -> Vec<Stage> {
     let state = &draw.state;
     let unless_off = |switch, outcome: &dyn Fn() -> Outcome| match state.is_on(switch) {
         true => outcome(),
@@ -143,9 +90,12 @@ fn stages(frame: &KeptFrame, event: &Event, draw: &KeptDraw, image: &Image, repe
     let culling = || Some(left(count(&repeated?.unculled), &format!("{}: ", name(state.uint(GL_CULL_FACE_MODE)))));
     let in_scissor =
         |it: &Repeated| texels_of(image).zip(&it.unculled).filter(|it| *it.1 && is_in_scissor(event, &it.0)).count();
+    let is_logical = state.is_on(GL_COLOR_LOGIC_OP);
+    let (switch, blender) =
+        if is_logical { (GL_COLOR_LOGIC_OP, "the logic operation") } else { (GL_BLEND, "the blend function") };
     let blending = || {
         let mut inputs = event.inputs.iter().map(|&it| &frame.inputs[it].input);
-        Some((true, inputs.find(|it| it.name == "the blend function")?.value.clone()))
+        Some((true, inputs.find(|it| it.name == blender)?.value.clone()))
     };
     let mut rows = vec![("vertices", vertices(draw))];
     rows.extend(state.is_on(GL_RASTERIZER_DISCARD).then(|| ("rasteriser discard", Some((false, "on".to_owned())))));
@@ -161,8 +111,8 @@ fn stages(frame: &KeptFrame, event: &Event, draw: &KeptDraw, image: &Image, repe
             Some((is_kept, words.to_owned())),
         )
     }));
-    rows.push(tests(event, draw));
-    rows.extend((image.aspect == Aspect::Colour).then(|| ("blending", unless_off(GL_BLEND, &blending))));
+    rows.push(tests(frame, event, draw, repeated.is_some()));
+    rows.extend((image.aspect == Aspect::Colour).then(|| ("blending", unless_off(switch, &blending))));
     rows.extend([("writes", writes(frame, event)), ("target", landing(event))]);
     // What really changed outranks a repeat, which has one sample to a pixel.
     let has_landed = event.output.changed > Some(0) || event.output.written > Some(0);
