@@ -1,4 +1,4 @@
-//! What decides a pixel: an incomplete texture, where a NaN or a zero first appears, an input left by another draw, and
+//! What decides a pixel: an input with no proper value, where a NaN or a zero first appears, an input left by another draw, and
 //! what was stopped.
 
 use glwhy_report::capture::{Age, EventKind};
@@ -11,9 +11,14 @@ const MOST_CAUSES: usize = 3;
 pub fn find(pixel: &Pixel, texel: usize) -> Vec<Cause> {
     let trail = pixel.trail(texel);
     let subject = pixel.subject(texel);
-    let mut causes: Vec<_> =
-        first_nan(pixel, &trail).into_iter().chain(subject.and_then(|it| first_zero(pixel, it))).collect();
-    causes.splice(..0, subject.and_then(|it| incomplete(pixel, it)));
+    // A pass that only shows a texel which nothing wrote is not where the black comes from.
+    let is_unwritten =
+        trail.last().is_some_and(|&it| pixel.writer_of(it).is_none() && !pixel.texels[it].events.is_empty());
+    let zero = subject.filter(|_| !is_unwritten).and_then(|it| first_zero(pixel, it));
+    let input = subject.and_then(|it| unusable(pixel, it));
+    let is_same_input = |zero: &Cause| input.as_ref().is_some_and(|it| it.value == zero.value);
+    let zero = zero.filter(|it| !is_same_input(it));
+    let mut causes: Vec<_> = input.into_iter().chain(first_nan(pixel, &trail)).chain(zero).collect();
     causes.extend(subject.into_iter().flat_map(|it| left_over(pixel, it)).take(MOST_CAUSES));
     causes.extend(trail.iter().rev().flat_map(|&texel| stopped(pixel, texel)).take(MOST_CAUSES));
     causes.extend(trail.iter().rev().flat_map(|&texel| unseen(pixel, texel)).take(1));
@@ -84,13 +89,16 @@ fn first_zero(pixel: &Pixel, event: usize) -> Option<Cause> {
     Some(Cause { message, event, value: Some(at) })
 }
 
-fn incomplete(pixel: &Pixel, event: usize) -> Option<Cause> {
+/// The first input that has no proper value: an incomplete texture, or bytes that were never written.
+fn unusable(pixel: &Pixel, event: usize) -> Option<Cause> {
     pixel.events[event].values.iter().enumerate().find_map(|(at, value)| {
-        let detail = value
-            .detail
-            .as_ref()
-            .filter(|it| value.kind == ValueKind::Lookup && it.contains(", which is incomplete"))?;
-        Some(Cause { message: format!("`{}` reads {detail}", value.name), event, value: Some(at) })
+        let (name, detail) = (&value.name, value.detail.as_ref()?);
+        let message = match value.kind {
+            ValueKind::Lookup if detail.contains(", which is incomplete") => format!("`{name}` reads {detail}"),
+            ValueKind::Input if detail.ends_with(", which was never written") => format!("`{name}` is {detail}"),
+            _ => return None,
+        };
+        Some(Cause { message, event, value: Some(at) })
     })
 }
 

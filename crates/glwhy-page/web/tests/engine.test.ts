@@ -57,12 +57,16 @@ bug("black_mipmaps", [5], async (page) => {
   await seeIn(page, "Findings", /mipmaps-missing.*Scene.cpp:36/);
 });
 
-bug("black_material", [5], (page) => clickFor(page, 128, 98, /material.tint.*never written/));
+bug("black_material", [5], async (page) => {
+  await clickFor(page, 128, 94, /^material.tint is at byte 1280 .*never written/);
+  assert.doesNotMatch(await page.innerText(".panel"), /not again/);
+});
 
 bug("no_shadows", [5], async (page) => {
   await clickAt(page, 150, 110);
   await see(page, /shadow.glsl:\d+.*returns 1/, ".code li");
-  await choose(page, "Draws", "shadow pass", "far plane");
+  await press(page, /Empty pass.*shadow map/);
+  await see(page, "far plane", ".blocked");
   await see(page, /lightViewProj.*Renderer.cpp:77/, ".suspects");
   assert.doesNotMatch(await page.innerText(".suspects"), /\.viewProj/);
 });
@@ -77,10 +81,14 @@ bug("nan_speckles", [5], (page) => clickFor(page, 111, 92, /NaN first appears.*b
 
 bug("wrong_texture", [5], (page) => clickFor(page, 128, 98, /uAlbedo was set for the draw of "banner".*cloth.png/));
 
-bug("late_nan", [505], (page) => seeIn(page, "Findings", /uModel.*NaN/));
+bug("late_nan", [505], async (page) => {
+  await press(page, /^(Warning|Error):.*uModel/);
+  await see(page, /uModel.*NaN/, "article");
+});
 
 bug("resize_depth", [25], async (page) => {
   await clickFor(page, 300, 100, /smallest attachment, which is only 256 x 160/);
+  assert.doesNotMatch(await page.innerText(".panel"), /zero first appears/);
   await seeIn(page, "Findings", /hdr depth.*Renderer.cpp:5[45]/);
 });
 

@@ -243,7 +243,10 @@ impl Image {
         let (words, form) = (self.words.as_ref()?, self.form());
         let values = || words.iter().map(|word| form.part(&[*word], 0));
         let (low, high) = match form {
-            Form::Depth | Form::Stencil => (values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max)),
+            Form::Depth | Form::Stencil => {
+                let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max));
+                if low < high { (low, high) } else { (0.0, 1.0) }
+            }
             Form::Integers { .. } => (0.0, 255.0),
             _ => (0.0, 1.0),
         };

@@ -114,7 +114,7 @@ export function FrameView({ state, run, frame, route, isHeld }: Props) {
         </div>
         <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
           {tab === "pixel" && (
-            <PixelPanel frame={frame} overview={overview} image={image} route={route} isHeld={isHeld} />
+            <PixelPanel run={run} frame={frame} overview={overview} image={image} route={route} isHeld={isHeld} />
           )}
           {tab === "draws" && overview && <DrawsPanel frame={frame.id} overview={overview} route={route} />}
           {tab === "textures" && overview && <TexturesPanel frame={frame.id} overview={overview} image={image} />}

@@ -2,11 +2,12 @@
 
 import { useEffect } from "preact/hooks";
 import { type Image, toTexel } from "../images/image";
-import type { Frame, Overview, PixelAnswer } from "../model";
+import type { Frame, Overview, PixelAnswer, Run } from "../model";
 import { Unanswered } from "../parts/Prose";
 import { Scroller } from "../parts/Scroller";
 import { change, type Route } from "../route";
 import { useAnswer } from "../source";
+import { Leads } from "./Leads";
 import { PixelAnswerView } from "./PixelAnswer";
 import { TextureTexel } from "./TextureTexel";
 
@@ -15,6 +16,7 @@ interface Props {
   overview: Overview | undefined;
   image: Image | undefined;
   route: Route;
+  run: Run | null;
   isHeld: boolean;
 }
 
@@ -41,7 +43,7 @@ function Asked({ frame, current }: { frame: Frame; current: string | undefined }
   );
 }
 
-export function PixelPanel({ frame, overview, image, route, isHeld }: Props) {
+export function PixelPanel({ frame, overview, image, route, run, isHeld }: Props) {
   const answer = useAnswer<PixelAnswer>(route.pixel);
   // An answer to `--why-pixel` is the first to tell where its pixel is.
   const link = route.at || route.texel ? undefined : answer.value?.texels[0]?.link;
@@ -50,6 +52,7 @@ export function PixelPanel({ frame, overview, image, route, isHeld }: Props) {
   }, [link]);
   return (
     <Scroller name={`${route.pixel} ${route.texel} ${route.image}`}>
+      <Leads run={run} overview={overview} />
       {answer.value && (
         <PixelAnswerView
           frame={frame.id}

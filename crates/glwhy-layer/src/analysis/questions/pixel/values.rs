@@ -78,8 +78,14 @@ impl<'f> Inputs<'f> {
     }
 
     fn attribute(&self, number: usize, value: &mut Value, given: &Given) {
-        (value.set_at, value.age, value.left_by) =
-            (given.site.map(Place::at), given.input.age, self.left_by(number, given));
+        // One white texel stands for "no texture", and stays bound for all the objects that have none.
+        let is_placeholder = value.value.iter().all(|it| it.0 == 1.0)
+            && self
+                .find(number, InputKind::Texture, &given.input.name, "format")
+                .is_some_and(|it| it.input.value.starts_with("1 x 1 "))
+            && !value.value.is_empty();
+        let left_by = self.left_by(number, given).filter(|_| !is_placeholder);
+        (value.set_at, value.age, value.left_by) = (given.site.map(Place::at), given.input.age, left_by);
     }
 
     /// An event's inputs, for where no shader tells which it read.
