@@ -33,6 +33,8 @@ pub struct NumberedCall {
 pub struct Setters {
     /// A frame, and how many steps of the modelview matrix it has had while no question was about it.
     pub unexamined_steps: (u64, u32),
+    /// That frame, while the matrix on top has lost its steps for being past the limit. Otherwise 0.
+    pub steps_forgotten_in: u64,
     /// By buffer, the last call of this context that wrote each byte.
     pub bytes: FxHashMap<u32, RangeMap<u64, Moment>>,
     /// Of lights, materials, fog and the like: by family, light or 0, and name.

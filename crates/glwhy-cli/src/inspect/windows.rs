@@ -6,7 +6,7 @@ use glwhy_report::inspection::{ANY_WINDOW, Preview};
 use std::time::{Duration, Instant};
 
 /// The time between two pictures. A large window gets more, so that reading it costs the same share.
-const LEAST_PAUSE: Duration = Duration::from_millis(250);
+const LEAST_PAUSE: Duration = Duration::from_millis(330);
 const PAUSE_FOR_EACH_PIXEL: Duration = Duration::from_nanos(200);
 /// Until the user chooses, a window that is this late with its picture makes way for one that draws.
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -10,7 +10,7 @@ use glwhy_report::{Finding, Report, Severity};
 use std::time::{Duration, Instant};
 
 /// How often the page's findings are made anew, and the share of the time that this may take.
-const FINDINGS_PAUSE: Duration = Duration::from_millis(500);
+const FINDINGS_PAUSE: Duration = Duration::from_secs(1);
 const FINDINGS_SHARE: u32 = 50;
 
 pub struct Page<'a> {

@@ -97,7 +97,7 @@ if (HAS_ENGINE) {
   await cost("the engine, 2,000 frames", ["--frames", "2000", engine], { DISPLAY });
 }
 await cost("`calls`, 400 frames", [optimised("calls"), "plain", "400"]);
-await cost("`matrices`, 1080p, 400 frames", [optimised("matrices"), "400"]);
+await cost("`matrices`, 1080p, 1,500 frames", [optimised("matrices"), "1500"]);
 
 const page = await open(browser, await inspect(["--hold", "3", optimised("crowd"), "20000"]).address());
 const held = await seconds(() => page.locator(".viewer[aria-busy=false]").waitFor());

@@ -20,7 +20,11 @@ type Note = fn(&mut Tracker, &Call, Moment) -> Option<()>;
 
 /// Records the calls of one function.
 #[derive(Clone, Copy)]
-pub struct Setter(Note);
+pub struct Setter {
+    note: Note,
+    /// Whether it changes the top of the chosen stack of matrices.
+    is_step: bool,
+}
 
 fn note_of(function: &Function) -> Option<Note> {
     use Family::*;
@@ -41,7 +45,17 @@ fn note_of(function: &Function) -> Option<Note> {
 
 impl Setter {
     pub fn of(function: &Function) -> Option<Self> {
-        note_of(function).map(Self)
+        let is_step = matches!(
+            function.family,
+            Family::Translate | Family::Rotate | Family::Scale | Family::MultMatrix | Family::LoadMatrix
+        );
+        note_of(function).map(|note| Self { note, is_step: is_step && function.position(Arg::Mode).is_none() })
+    }
+
+    /// Whether a call in a frame that nobody examines would only forget steps that are forgotten already.
+    #[inline(always)]
+    pub fn is_needless(self, history: &History) -> bool {
+        self.is_step && history.setters.steps_forgotten_in == history.frame && chosen_matrix(history) == GL_MODELVIEW
     }
 
     /// For a call that has succeeded. `is_examined` if a question may be about its frame.
@@ -50,7 +64,7 @@ impl Setter {
         if is_examined || setters.unexamined_steps.0 != frame {
             setters.unexamined_steps = (frame, 0);
         }
-        self.0(tracker, call, Moment { site, frame, context, order })
+        (self.note)(tracker, call, Moment { site, frame, context, order })
     }
 }
 
@@ -80,12 +94,17 @@ fn note_parameter(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<
     Some(())
 }
 
+#[inline(always)]
+fn chosen_matrix(history: &History) -> u32 {
+    history.last(Family::MatrixMode).map_or(GL_MODELVIEW, |past| past.words[0] as u32)
+}
+
 fn note_named_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
     note_matrix(&mut tracker.history.setters, call.uint(Arg::Mode)?, call, moment)
 }
 
 fn note_chosen_matrix(tracker: &mut Tracker, call: &Call, moment: Moment) -> Option<()> {
-    let chosen = tracker.history.last(Family::MatrixMode).map_or(GL_MODELVIEW, |past| past.words[0] as u32);
+    let chosen = chosen_matrix(&tracker.history);
     note_matrix(&mut tracker.history.setters, chosen, call, moment)
 }
 
@@ -93,6 +112,7 @@ fn note_matrix(setters: &mut Setters, mode: u32, call: &Call, moment: Moment) ->
     use Family::*;
     setters.unexamined_steps.1 = setters.unexamined_steps.1.saturating_add((mode == GL_MODELVIEW).into());
     let is_skipped = mode == GL_MODELVIEW && setters.unexamined_steps.1 > MOST_UNEXAMINED_STEPS;
+    setters.steps_forgotten_in = if is_skipped && call.family() != PopMatrix { moment.frame } else { 0 };
     let stack = setters.matrices.entry(mode).or_default();
     if stack.is_empty() {
         stack.push(Vec::new());
