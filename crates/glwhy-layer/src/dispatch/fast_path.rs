@@ -98,7 +98,6 @@ fn record_again<const KIND: u8>(context: &mut Context, plan: &Plan, words: &[u64
         DRAW => tracker.repeat_last(plan.function.family, call),
         OTHER if plan.recorder.is_none() => tracker.repeat_last(plan.function.family, call).inspect(|()| {
             plan.setter
-                .filter(|it| !it.is_needless(&context.tracker.history))
                 .inspect(|&it| context.note_setter(it, &Call { function: plan.function, words, result: 0 }, site));
         }),
         _ => None,

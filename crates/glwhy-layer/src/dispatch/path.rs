@@ -236,8 +236,15 @@ impl Context {
         plan.setter.inspect(|&setter| self.note_setter(setter, &call, site));
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn note_setter(&mut self, setter: Setter, call: &Call, site: SiteId) {
+        if self.questions.is_keeping() || !setter.is_needless(&self.tracker.history) {
+            self.record_setter(setter, call, site);
+        }
+    }
+
+    #[inline(never)]
+    fn record_setter(&mut self, setter: Setter, call: &Call, site: SiteId) {
         let is_examined = self.questions.is_keeping() || host().is_some_and(|it| !it.settings.why_draw.is_empty());
         QUESTIONS.run(|| setter.note(&mut self.tracker, call, site, is_examined));
     }
