@@ -42,9 +42,7 @@ impl<'a, R: Resolver> Resolving<'a, R> {
         let resolve = || {
             let place = self.places.resolve(self.process, site, None);
             let caller = self.places.telling_caller(&place).and_then(|index| self.places.location_of(&place, index));
-            let (file, line, column, text) =
-                place.location.map_or_else(Default::default, |it| (Some(it.file), Some(it.line), it.column, it.text));
-            Place { file, line, column, text, symbol: place.symbol, stack: place.stack, caller, site: None }
+            Place::new(place.location, place.symbol, place.stack, caller)
         };
         self.known.entry(site).or_insert_with(resolve).clone()
     }

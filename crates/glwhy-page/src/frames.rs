@@ -61,7 +61,7 @@ impl Frames {
 
     pub fn add_pixel(&mut self, query: Query, pixel: &Pixel) -> Json {
         let answer = PixelAnswer::of(pixel);
-        if let Some(frame) = self.all.iter_mut().find(|it| it.entry.id == query.frame) {
+        if let Some(frame) = self.find_mut(query.frame) {
             frame.entry.pixels.push(PixelEntry { query: query.to_string(), title: answer.title() });
         }
         self.add_answer(query, &answer)
@@ -69,7 +69,7 @@ impl Frames {
 
     pub fn add_answer(&mut self, query: Query, answer: &impl Serialize) -> Json {
         let json: Json = serde_json::to_string(answer).unwrap_or_default().into();
-        if let Some(frame) = self.all.iter_mut().find(|it| it.entry.id == query.frame) {
+        if let Some(frame) = self.find_mut(query.frame) {
             frame.answers.push((query, json.clone()));
         }
         json
@@ -99,6 +99,10 @@ impl Frames {
         self.all.iter().find(|it| it.entry.id == id)
     }
 
+    fn find_mut(&mut self, id: usize) -> Option<&mut Frame> {
+        self.all.iter_mut().find(|it| it.entry.id == id)
+    }
+
     fn add(&mut self, entry: FrameEntry) -> usize {
         let id = self.all.len() + self.dropped + 1;
         self.all.push(Frame { entry: FrameEntry { id, ..entry }, ..Frame::default() });
@@ -113,7 +117,7 @@ impl Frames {
 
     fn set_capture(&mut self, id: usize, capture: Capture, textures: &[Texture]) {
         self.add_answer(Query { frame: id, subject: Subject::Overview }, &Overview::of(&capture, textures));
-        if let Some(frame) = self.all.iter_mut().find(|it| it.entry.id == id) {
+        if let Some(frame) = self.find_mut(id) {
             frame.capture = Some(capture);
         }
     }

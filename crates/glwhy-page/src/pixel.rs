@@ -186,15 +186,9 @@ fn inputs(event: &PixelEvent, calls: &mut Calls) -> Vec<InputRow> {
     rows
 }
 
-fn place_of(event: &PixelEvent) -> Place {
-    let (file, line, column, text) =
-        event.location.clone().map_or_else(Default::default, |it| (Some(it.file), Some(it.line), it.column, it.text));
-    let (symbol, stack, caller) = (event.symbol.clone(), event.stack.clone(), event.caller.clone());
-    Place { file, line, column, text, symbol, stack, caller, site: None }
-}
-
 fn event_row(pixel: &Pixel, index: usize, calls: &mut Calls) -> EventRow {
     let event = &pixel.events[index];
+    let place = Place::new(event.location.clone(), event.symbol.clone(), event.stack.clone(), event.caller.clone());
     let has_written = event.outcome == Outcome::Wrote;
     EventRow {
         number: event.number,
@@ -204,7 +198,7 @@ fn event_row(pixel: &Pixel, index: usize, calls: &mut Calls) -> EventRow {
         has_written,
         result: (has_written && !event.result.is_empty()).then(|| colour(&event.result)),
         remark: event.why_stopped().or(event.blending.as_ref().map(|it| format!("blended with {it}"))),
-        call: calls.number_of(&place_of(event)),
+        call: calls.number_of(&place),
         stopped_at: event.set_at.as_ref().map(|it| calls.number_of(it)),
         copied: event.texels.clone(),
         invocations: invocations(pixel, index),

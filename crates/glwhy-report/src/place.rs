@@ -26,6 +26,17 @@ impl Place {
         Self { site: Some(site), ..Self::default() }
     }
 
+    pub fn new(
+        location: Option<Location>,
+        symbol: Option<String>,
+        stack: Vec<Frame>,
+        caller: Option<Location>,
+    ) -> Self {
+        let (file, line, column, text) =
+            location.map_or_else(Default::default, |it| (Some(it.file), Some(it.line), it.column, it.text));
+        Self { file, line, column, text, symbol, stack, caller, site: None }
+    }
+
     pub fn location(&self) -> Option<Location> {
         Some(Location {
             file: self.file.clone()?,

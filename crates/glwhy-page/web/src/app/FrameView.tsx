@@ -9,6 +9,7 @@ import type { Frame, Overview, Run, State } from "../model";
 import { Unanswered } from "../parts/Prose";
 import { PixelPanel } from "../pixel/PixelPanel";
 import { change, go, type Route, routeOf, TABS, type Tab } from "../route";
+import { faultsOf } from "../selections";
 import { ask, useAnswer } from "../source";
 import { sentence } from "../text";
 import { Viewer } from "../viewer/Viewer";
@@ -24,7 +25,7 @@ interface TabsProps {
 }
 
 function Tabs({ tabs, chosen, run, routeTo }: TabsProps) {
-  const faults = run?.cards.filter((it) => it.severity !== "note") ?? [];
+  const faults = faultsOf(run);
   const gravest = faults.some((it) => it.severity === "error") ? "error" : "warning";
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

@@ -7,6 +7,7 @@ import { Notes, Unanswered } from "../parts/Prose";
 import { CallPlace } from "../parts/Source";
 import { Stages } from "../parts/Stages";
 import { change, type Route } from "../route";
+import { inputsAt } from "../selections";
 import { useAnswer } from "../source";
 import { sentence } from "../text";
 import { DrawTree } from "./DrawTree";
@@ -23,7 +24,7 @@ function Chosen({ frame, overview, route, number }: Props & { number: number }) 
   const course = useAnswer<Course>(`${frame}/event/${number}`);
   const event = overview.events[number];
   if (!event) return null;
-  const suspects = (course.value?.suspects ?? []).flatMap((it) => overview.inputs[it] ?? []);
+  const suspects = inputsAt(overview, course.value?.suspects);
   const target = event.targets[0] === undefined ? undefined : targetId(event.targets[0]);
   const moments: [string, number | undefined][] = [
     ["Before", number],

@@ -6,6 +6,7 @@ import type { Input, InputKind, Overview } from "../model";
 import { Fold } from "../parts/Fold";
 import { Inputs } from "../parts/Inputs";
 import { follow, type Route } from "../route";
+import { inputsAt } from "../selections";
 
 /** Those that more often explain a wrong picture come first. */
 const PARTS: [string, InputKind[]][] = [
@@ -34,7 +35,7 @@ function Listing({ shader }: { shader: Overview["shaders"][number] }) {
 
 export function EventInputs({ overview, number }: { overview: Overview; number: number }) {
   const [showsAll, setShowsAll] = useState(false);
-  const all = (overview.events[number]?.inputs ?? []).flatMap((it) => overview.inputs[it] ?? []);
+  const all = inputsAt(overview, overview.events[number]?.inputs);
   const isMinor = (input: Input) => input.is_minor && !input.is_odd;
 
   function destination({ reader, target, made_by, kind }: Input): Route | undefined {

@@ -6,6 +6,7 @@ import { toEvent } from "../images/image";
 import type { Overview, Run } from "../model";
 import { Prose } from "../parts/Prose";
 import { follow } from "../route";
+import { faultsOf } from "../selections";
 import { counted, sentence } from "../text";
 
 const MOST_LEADS = 2;
@@ -19,7 +20,7 @@ function emptyPasses(overview: Overview): [title: string, draws: number[]][] {
 
 export function Leads({ run, overview }: { run: Run | null; overview: Overview | undefined }) {
   const empty = useMemo(() => (overview ? emptyPasses(overview) : []), [overview]);
-  const faults = run?.cards.filter((it) => it.severity !== "note") ?? [];
+  const faults = faultsOf(run);
   if (faults.length + empty.length === 0) return null;
   return (
     <div class="leads">

@@ -7,6 +7,7 @@ import type { Overview, Point, Texels } from "../model";
 import { Inputs } from "../parts/Inputs";
 import { Swatch } from "../parts/Pictures";
 import { follow } from "../route";
+import { inputsAt } from "../selections";
 import { useAnswer } from "../source";
 import { counted, sentence, valueText } from "../text";
 
@@ -25,7 +26,7 @@ export function TextureTexel({ frame, overview, image, at, before }: Props) {
   const value = texels && at && valueAt(texels, at);
   const readers = image.of?.texture.readers ?? [];
   const [event, sampler] = readers.find(([event]) => event === before) ?? readers[0] ?? [-1, ""];
-  const inputs = (overview.events[event]?.inputs ?? []).flatMap((it) => overview.inputs[it] ?? []);
+  const inputs = inputsAt(overview, overview.events[event]?.inputs);
   const own = inputs.filter(
     (it) => it.kind === "texture" && it.name.replaceAll("`", "").concat(" ").startsWith(`${sampler} `),
   );
