@@ -1,6 +1,6 @@
 //! Checks that the libraries compile for the platforms that no test runs on.
 
-use crate::shell;
+use crate::{packages, shell};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -24,8 +24,7 @@ fn has_targets(toolchain: &Path) -> bool {
 fn conda_toolchain() -> Result<PathBuf> {
     let folder = std::path::absolute(shell::target().join("cross-toolchain"))?;
     if !has_targets(&folder) {
-        let mut micromamba = shell::command("micromamba");
-        micromamba.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]).arg(&folder);
+        let mut micromamba = packages::conda(&folder);
         micromamba
             .arg(format!("rust={CONDA_RUST}"))
             .args(TARGETS.map(|target| format!("rust-std-{target}={CONDA_RUST}")));

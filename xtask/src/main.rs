@@ -12,6 +12,7 @@ mod packages;
 mod page;
 mod plant;
 mod shell;
+mod wine;
 
 use anyhow::{Result, bail};
 
@@ -26,6 +27,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
   dist [--check]     write the archive under target/dist; also build and run programs against it
   cross              check that the libraries compile for Windows and macOS
+  wine ARGS...       run `cargo ARGS` for Windows, with Wine as its runner; `wine exec COMMAND` lends that Wine
   package            check that the glwhy crate and the crates under it can be published
   install NAME...    install those of these Debian packages that are missing
   codegen [--check]  write the generated code, or check that it is fresh";
@@ -45,6 +47,7 @@ fn main() -> Result<()> {
         ["dist"] => dist::run().map(drop),
         ["dist", "--check"] => dist_check::run(),
         ["install", names @ ..] => packages::install(names),
+        ["wine", rest @ ..] => wine::run(rest),
         ["cross"] => cross::run(),
         ["package"] => dist::package_crates(),
         ["codegen"] => codegen::run(false),

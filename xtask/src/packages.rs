@@ -2,6 +2,7 @@
 
 use crate::shell;
 use anyhow::Result;
+use std::path::Path;
 use std::process::Command;
 
 pub const DEMO: &[&str] =
@@ -49,6 +50,9 @@ pub const ENGINE: &[&str] = &[
 pub const CORPUS: &[&str] =
     &["glmark2-es2-x11", "glmark2-x11", "mpv", "piglit", "scummvm-data", "unzip", "xauth", "xvfb"];
 
+pub const WINE: &[&str] =
+    &["clang", "g++-mingw-w64-x86-64-win32", "libgl1", "libgl1-mesa-dri", "lld", "wine", "wine64", "xauth", "xvfb"];
+
 pub const CODEGEN: &[&str] = &["python3-pip"];
 
 /// Installs those of `packages` that are missing. Where there is no `dpkg`, only names them.
@@ -66,6 +70,13 @@ pub fn install(packages: &[&str]) -> Result<()> {
     println!("Installing missing system packages: {}", missing.join(" "));
     shell::run(apt_get()?.args(["update", "-qq"]))?;
     shell::run(apt_get()?.args(["install", "-qq", "-y", "--no-install-recommends"]).args(missing))
+}
+
+/// The command that installs in `folder` the packages of conda-forge that are added to it.
+pub fn conda(folder: &Path) -> Command {
+    let mut micromamba = shell::command("micromamba");
+    micromamba.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]).arg(folder);
+    micromamba
 }
 
 fn apt_get() -> Result<Command> {

@@ -2,7 +2,7 @@
 
 use glwhy_gl::registry::{EnumName, bit_names};
 use glwhy_gl::{Arg, Family, Func, Function, Kind, ObjectKind, Param};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use std::fmt;
 
 /// Arguments are looked up by the registry's parameter names, so one rule serves every form of a function. A lookup

@@ -6,8 +6,8 @@ use crate::names::names_in;
 use glwhy_gl::{Family, ObjectKind};
 use glwhy_glsl::Sealed;
 use glwhy_glsl::facts::Place;
-use glwhy_report::events::{Cause, Distinction, Observation, SiteId};
-use glwhy_report::{Finding, Severity};
+use glwhy_protocol::events::{Cause, Distinction, Observation};
+use glwhy_report::{Finding, Severity, SiteId};
 
 /// Something that one mistake can spoil for later calls. Findings about one subject fold under the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 //! The options for a wrong picture: how they are written, and what is said where a question has no answer.
 
 use glwhy_collect::Answered;
-use glwhy_report::events::Question;
-use glwhy_report::settings::{DrawQuestion, DrawSubject, PixelQuestion, Settings};
+use glwhy_protocol::events::Question;
+use glwhy_protocol::settings::{DrawQuestion, DrawSubject, PixelQuestion, Settings};
 use glwhy_report::text::counted;
 use glwhy_report::{file_name, short_list};
 use std::num::NonZeroU64;

@@ -5,9 +5,8 @@ use crate::resolve::Resolver;
 use crate::shader_files::ShaderFiles;
 use crate::{ProcessKey, causes};
 use glwhy_report::capture::Capture;
-use glwhy_report::events::SiteId;
 use glwhy_report::pixel::Pixel;
-use glwhy_report::{Finding, Location, Place};
+use glwhy_report::{Finding, Location, Place, SiteId};
 use std::collections::{HashMap, HashSet};
 
 /// The sites that a capture lists the lines of. A program with more gets no list, since half of one would mislead.

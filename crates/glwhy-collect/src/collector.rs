@@ -7,12 +7,10 @@ use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
 use crate::{fold, mistakes, third_party};
+use glwhy_protocol::events::{Answer, AnswerContent, Event, Observation, ObservationId, Question, Standing};
 use glwhy_report::capture::Capture;
-use glwhy_report::events::{
-    Answer, AnswerContent, ContextInfo, Event, Observation, ObservationId, Question, SiteId, Standing,
-};
 use glwhy_report::pixel::Pixel;
-use glwhy_report::{Finding, Loss, Related, Report, Severity};
+use glwhy_report::{ContextInfo, Finding, Loss, Related, Report, Severity, SiteId};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};

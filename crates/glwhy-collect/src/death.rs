@@ -1,7 +1,6 @@
 //! The finding for a process that died inside a GL call.
 
-use glwhy_report::events::SiteId;
-use glwhy_report::{Finding, RuleInfo, rule_info};
+use glwhy_report::{Finding, RuleInfo, SiteId, rule_info};
 
 pub const RULE: RuleInfo = rule_info! {
     /// The program crashed while the driver was running one of its GL calls.

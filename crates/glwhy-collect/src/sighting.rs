@@ -2,7 +2,7 @@
 
 use crate::ProcessKey;
 use crate::places::Place;
-use glwhy_report::events::{Distinction, ObservationId};
+use glwhy_protocol::events::{Distinction, ObservationId};
 use glwhy_report::{Finding, Frame, Severity};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};

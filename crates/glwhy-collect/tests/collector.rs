@@ -1,8 +1,8 @@
 //! The collector, fed with events whose addresses stand for lines of `main.c`.
 
 use glwhy_collect::{Collector, Death, Module, ProcessKey, Resolver};
-use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
-use glwhy_report::{Finding, Frame, Severity};
+use glwhy_protocol::events::{Distinction, Event, Observation, ObservationId};
+use glwhy_report::{Finding, Frame, Severity, SiteId};
 
 const ONE: ProcessKey = ProcessKey(0);
 const OTHER: ProcessKey = ProcessKey(1);

@@ -1,8 +1,8 @@
 //! Which sightings are one mistake, and which caller is shown. An address stands for that line of `main.c`.
 
 use glwhy_collect::{Collector, Module, ProcessKey, Resolver};
-use glwhy_report::events::{Cause, Distinction, Event, Observation, ObservationId, SiteId};
-use glwhy_report::{Finding, Frame, Severity};
+use glwhy_protocol::events::{Cause, Distinction, Event, Observation, ObservationId};
+use glwhy_report::{Finding, Frame, Severity, SiteId};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -37,8 +37,8 @@ pub fn install(host: impl FnOnce() -> Host) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glwhy_report::counters::Counters;
-    use glwhy_report::events::Event;
+    use glwhy_protocol::counters::Counters;
+    use glwhy_protocol::events::Event;
     use std::sync::Mutex;
 
     static REPORTED: Mutex<Vec<glwhy_report::Finding>> = Mutex::new(Vec::new());

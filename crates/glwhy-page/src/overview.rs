@@ -2,10 +2,10 @@
 
 use crate::input::{InputRow, is_odd, rows};
 use crate::place::Call;
+use glwhy_protocol::inspection::Texture;
 use glwhy_report::capture::{
     Age, BINDING, Capture, CapturedEvent, CapturedShader, EventKind, Input, InputKind, Target, label_in,
 };
-use glwhy_report::inspection::Texture;
 use glwhy_report::{Picture, file_name, text};
 use serde::Serialize;
 use std::collections::HashMap;

@@ -1,7 +1,7 @@
 //! What the page asks about a frame. The text of a query is both its address and its key in a saved file.
 
+use glwhy_protocol::inspection::Order;
 use glwhy_report::ImageId;
-use glwhy_report::inspection::Order;
 use std::fmt;
 use std::str::FromStr;
 

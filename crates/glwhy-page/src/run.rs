@@ -1,8 +1,7 @@
 //! The findings of a run, and the differences between two frames.
 
 use crate::card::Card;
-use glwhy_report::events::ContextInfo;
-use glwhy_report::{Finding, Picture, Report, RuleInfo, text};
+use glwhy_report::{ContextInfo, Finding, Picture, Report, RuleInfo, text};
 use serde::Serialize;
 use std::cmp::Reverse;
 

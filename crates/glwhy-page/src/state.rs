@@ -1,6 +1,6 @@
 //! What the page has, and what the program is doing.
 
-use glwhy_report::inspection::Trigger;
+use glwhy_protocol::inspection::Trigger;
 use serde::Serialize;
 
 #[derive(Serialize)]

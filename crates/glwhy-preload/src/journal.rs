@@ -2,8 +2,8 @@
 //!
 //! A forked child tells it again, since it goes on using its parent's ids. The `glwhy` library reads it for captures.
 
-use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, Seen};
+use glwhy_protocol::counters::Counters;
+use glwhy_protocol::events::{Event, Seen};
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 

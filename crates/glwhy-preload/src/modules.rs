@@ -1,7 +1,7 @@
 //! Tells the command which file each address of a call stack belongs to, also after a library has been unloaded.
 
 use crate::libraries;
-use glwhy_report::events::{Build, Event};
+use glwhy_protocol::events::{Build, Event};
 use std::ffi::{CString, c_int, c_void};
 use std::fs;
 use std::ops::Range;

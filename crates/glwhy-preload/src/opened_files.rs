@@ -2,8 +2,8 @@
 //!
 //! A program may open a file in a signal handler or after `vfork`, so recording takes no lock and allocates nothing.
 
-use glwhy_report::events::Event;
-use glwhy_report::inspection::News;
+use glwhy_protocol::events::Event;
+use glwhy_protocol::inspection::News;
 use std::ffi::{CStr, c_int};
 use std::io::Write;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};

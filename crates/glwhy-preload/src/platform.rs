@@ -1,16 +1,16 @@
 //! Makes this library the layer's host.
 
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
-use crate::outbox::{self, Outbox};
+use crate::outbox::Outbox;
 use crate::window_system::{self, egl, glx, osmesa, x_errors};
 use crate::{heap, libraries, opened_files};
-use glwhy_channel::Region;
 use glwhy_layer::{Host, Platform, fork};
-use glwhy_report::Severity;
-use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, ObservationId, SeenReceiver, SiteId};
-use glwhy_report::inspection::Order;
-use glwhy_report::settings::Settings;
+use glwhy_protocol::channel::{self, Region};
+use glwhy_protocol::counters::Counters;
+use glwhy_protocol::events::{Event, ObservationId, SeenReceiver};
+use glwhy_protocol::inspection::Order;
+use glwhy_protocol::settings::Settings;
+use glwhy_report::{Severity, SiteId};
 use std::collections::HashSet;
 use std::ffi::c_void;
 use std::sync::atomic::AtomicBool;
@@ -56,10 +56,10 @@ pub fn start() {
 }
 
 fn open_run() -> Option<Run> {
-    let region = outbox::find_region()?;
+    let region = channel::system::find_region()?;
     // A panic is reported as a finding. This library has its own copy of the hook, so the program's is untouched.
     std::panic::set_hook(Box::new(|_| ()));
-    let settings = serde_json::from_slice(&region.settings()).ok()?;
+    let settings = region.settings()?;
     let outbox = Outbox::open(region)?;
     Some(Run {
         settings,
@@ -97,11 +97,11 @@ extern "C" fn before_fork() {
 /// A thread that waits for the command keeps its locks for longer than one try lasts.
 fn hold_all() -> Vec<fork::Held> {
     loop {
-        let stalls = glwhy_channel::stalls();
+        let stalls = channel::stalls();
         let mut held = fork::hold_all();
         held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
         held.extend([fork::hold(&x_errors::TRAPS), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
-        if held.iter().all(Option::is_some) || glwhy_channel::stalls() == stalls {
+        if held.iter().all(Option::is_some) || channel::stalls() == stalls {
             return held;
         }
     }
@@ -125,7 +125,7 @@ pub fn forget_unloaded_code() {
     });
 }
 
-/// For the `glwhy` library in a watched program: see [`glwhy_report::events::SEEN_FUNCTION`].
+/// For the `glwhy` library in a watched program: see [`glwhy_protocol::events::SEEN_FUNCTION`].
 #[unsafe(no_mangle)]
 unsafe extern "C" fn glwhy_preload_seen(receive: SeenReceiver, receiver: *mut c_void) {
     guards::attempt("answering the library", || {
@@ -173,7 +173,7 @@ impl Platform for Preloaded {
 
     fn next_order(&self) -> Option<Order> {
         let orders = fork::lock(&run()?.outbox).orders()?;
-        serde_json::from_slice(&orders.next()).unwrap_or_else(|_| {
+        orders.next().unwrap_or_else(|_| {
             // The command is gone, and cannot take its request back.
             run()?.counters.hold_wanted.store(0, Relaxed);
             run()?.is_orphaned.store(true, Relaxed);

@@ -4,10 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod capture;
-pub mod counters;
-pub mod events;
 mod finding;
-pub mod inspection;
 mod location;
 mod number;
 mod picture;
@@ -15,16 +12,15 @@ pub mod pixel;
 mod place;
 mod report;
 mod rule;
-pub mod settings;
 mod shorten;
 #[cfg(feature = "text")]
 pub mod text;
 
 pub use finding::{DrawInput, Finding, FollowOn, Occurrence, Severity, ShaderLine, Signature, Stage, Verdict};
-pub use location::{Frame, Location, Related};
+pub use location::{Frame, Location, Related, SiteId};
 pub use number::{Number, number_text, numbers, numbers_text, value_text, vector_text};
 pub use picture::{ImageId, Picture};
 pub use place::Place;
-pub use report::{Exit, Loss, REPORT_VERSION, Report};
+pub use report::{ContextInfo, Exit, Loss, REPORT_VERSION, Report};
 pub use rule::RuleInfo;
 pub use shorten::{file_name, short_list};

@@ -94,6 +94,6 @@ pub struct Related {
     pub caller: Option<Location>,
 }
 
-/// A call stack that an earlier [`Event::Site`](crate::events::Event::Site) of the same process described. 0 is "unknown".
+/// A call stack that an earlier event of the same process described. 0 is "unknown".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SiteId(pub u32);

@@ -1,7 +1,6 @@
 //! A whole run, as the JSON report stores it.
 
 use crate::capture::Capture;
-use crate::events::ContextInfo;
 use crate::pixel::Pixel;
 use crate::{Finding, Severity};
 use serde::{Deserialize, Serialize};
@@ -76,4 +75,16 @@ impl Report {
     pub fn new() -> Self {
         Self { version: REPORT_VERSION, glwhy: env!("CARGO_PKG_VERSION").into(), ..Self::default() }
     }
+}
+
+/// A context as it was granted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ContextInfo {
+    pub version: String,
+    pub vendor: String,
+    pub renderer: String,
+    pub debug: bool,
+    /// How errors are heard: `callback`, `log` or `poll`.
+    pub strategy: String,
 }

@@ -6,8 +6,8 @@ use glwhy_gl::Gl;
 use glwhy_gl::consts::*;
 use glwhy_gl::info_log::{LogKind, read_whole};
 use glwhy_glsl::{Attached, Compilation, Driver, Link, ShaderStage, Source, SourceString};
-use glwhy_report::Finding;
-use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
+use glwhy_protocol::events::{Distinction, Event, Observation, ObservationId};
+use glwhy_report::{Finding, SiteId};
 use std::sync::PoisonError;
 
 /// A shader as the driver holds it.

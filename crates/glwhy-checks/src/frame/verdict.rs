@@ -8,8 +8,7 @@ use crate::rules::invisible::{
 };
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_report::Severity;
-use glwhy_report::events::SiteId;
+use glwhy_report::{Severity, SiteId};
 
 /// A window that has shown something may be empty for this many frames while things are out of sight.
 const LONG_BLANK: u64 = 120;

@@ -173,7 +173,7 @@ impl<'a> Snapshot<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glwhy_report::events::SiteId;
+    use glwhy_report::SiteId;
 
     const KIND: ObjectKind = ObjectKind::Texture;
 

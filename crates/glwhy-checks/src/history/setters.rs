@@ -2,7 +2,7 @@
 
 use crate::Past;
 use glwhy_gl::{Family, Func};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use rangemap::RangeMap;
 use rustc_hash::FxHashMap;
 

@@ -10,7 +10,7 @@ use crate::questions::{self, Questions};
 use crate::rules::Rule;
 use crate::watch::{self, Job};
 use clap::ValueHint;
-use glwhy_report::settings::{self, Settings};
+use glwhy_protocol::settings::{self, Settings};
 use glwhy_report::text;
 use std::collections::BTreeSet;
 use std::ffi::OsString;

@@ -3,7 +3,7 @@
 use super::server::Asker;
 use super::windows::WindowId;
 use glwhy_page::{Json, Query, Subject};
-use glwhy_report::inspection::Order;
+use glwhy_protocol::inspection::Order;
 use std::collections::VecDeque;
 
 pub struct Hold {

@@ -15,7 +15,7 @@ use crate::rules;
 use audience::Audience;
 use glwhy_collect::{Answered, ProcessKey};
 use glwhy_page::{Frames, Live, Phase, Query, Run, State, Subject};
-use glwhy_report::inspection::{Held, News, Order, Reply, Trigger};
+use glwhy_protocol::inspection::{Held, News, Order, Reply, Trigger};
 use glwhy_report::{Finding, ImageId, Report};
 use hold::Hold;
 use server::{Asker, Control, Request, Server, Topic};

@@ -2,7 +2,7 @@
 
 use glwhy_collect::ProcessKey;
 use glwhy_page::WindowEntry;
-use glwhy_report::inspection::{ANY_WINDOW, Preview};
+use glwhy_protocol::inspection::{ANY_WINDOW, Preview};
 use std::time::{Duration, Instant};
 
 /// The time between two pictures. A large window gets more, so that reading it costs the same share.

@@ -2,9 +2,9 @@
 
 use crate::questions;
 use glwhy_collect::{Answered, Collector, FileResolver, ProcessKey};
-use glwhy_report::events::{Question, SiteId};
-use glwhy_report::settings::{DrawSubject, Settings};
-use glwhy_report::{Finding, Report};
+use glwhy_protocol::events::Question;
+use glwhy_protocol::settings::{DrawSubject, Settings};
+use glwhy_report::{Finding, Report, SiteId};
 use std::collections::BTreeMap;
 
 pub struct Answers<'a> {

@@ -5,16 +5,15 @@
 use super::process::Process;
 use crate::launch::signals;
 use anyhow::Context;
-use glwhy_channel::{ADDRESS_VARIABLE, FILE_NAME, Reader, SLOTS};
 use glwhy_collect::ProcessKey;
-use glwhy_report::events::Event;
-use glwhy_report::settings::{RUN_FOLDER_VARIABLE, Settings};
+use glwhy_protocol::channel::{Batch, Reader, SLOTS};
+use glwhy_protocol::events::Event;
+use glwhy_protocol::settings::Settings;
 use glwhy_report::text::counted;
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::fs::Permissions;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -27,8 +26,9 @@ const BUSY_TICK: Duration = Duration::from_millis(2);
 pub struct Channel {
     inbox: Arc<Mutex<Inbox>>,
     /// Holds the file for processes that cannot attach the segment. It may be missing, or be emptied.
-    folder: Option<TempDir>,
-    address: String,
+    _folder: Option<TempDir>,
+    /// What tells a program where the channel is.
+    pub environment: Vec<(String, OsString)>,
     damaged_lines: u64,
 }
 
@@ -39,40 +39,21 @@ pub struct Inbox {
     pub processes: Vec<Process>,
     /// Those that hold a slot, each with the index of its reader.
     running: Vec<(ProcessKey, usize)>,
-    /// Whole lines.
-    unparsed: Vec<(ProcessKey, Vec<u8>)>,
+    unparsed: Vec<(ProcessKey, Batch)>,
     is_time_up: bool,
 }
 
 impl Channel {
     pub fn create(settings: &Settings) -> anyhow::Result<Self> {
-        let settings = serde_json::to_vec(settings)?;
         let folder = std::path::absolute(std::env::temp_dir()).and_then(|parent| {
             tempfile::Builder::new().prefix("glwhy-run-").permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
         });
-        let file = folder.as_ref().ok().and_then(|it| Reader::of_file(&it.path().join(FILE_NAME), &settings).ok());
-        let (segment, address) = match (Reader::of_segment(&settings), file) {
-            (Ok((reader, address)), _) => (Some(reader), address.to_string()),
-            (Err(_), Some(_)) => (None, String::new()),
-            (Err(error), None) => {
-                return Err(error).context("cannot share memory with the program, nor a file in TMPDIR");
-            }
-        };
+        let folder = folder.ok();
+        let (readers, environment) = Reader::open(settings, folder.as_ref().map(TempDir::path))
+            .context("cannot share memory with the program")?;
         let (processes, running, unparsed) = Default::default();
-        let inbox = Inbox {
-            readers: segment.into_iter().chain(file).collect(),
-            processes,
-            running,
-            unparsed,
-            is_time_up: false,
-        };
-        Ok(Self { inbox: Arc::new(inbox.into()), folder: folder.ok(), address, damaged_lines: 0 })
-    }
-
-    /// Tells a program where the channel is.
-    pub fn introduce(&self, command: &mut Command) {
-        let folder = self.folder.as_ref().map_or("/nonexistent".as_ref(), TempDir::path);
-        command.env(RUN_FOLDER_VARIABLE, folder).env(OsStr::from_bytes(ADDRESS_VARIABLE.to_bytes()), &self.address);
+        let inbox = Inbox { readers, processes, running, unparsed, is_time_up: false };
+        Ok(Self { inbox: Arc::new(inbox.into()), _folder: folder, environment, damaged_lines: 0 })
     }
 
     /// Starts the thread, which wakes the main loop when there is news. Call it with signals blocked.
@@ -108,11 +89,11 @@ impl Channel {
         let unparsed = std::mem::take(&mut inbox.unparsed);
         drop(inbox);
         let mut events = Vec::new();
-        for (process, bytes) in unparsed {
-            for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-                match serde_json::from_slice(line) {
-                    Ok(event) => events.push((process, event)),
-                    Err(_) => self.damaged_lines += 1,
+        for (process, batch) in unparsed {
+            for event in batch.events() {
+                match event {
+                    Some(event) => events.push((process, event)),
+                    None => self.damaged_lines += 1,
                 }
             }
         }
@@ -134,7 +115,7 @@ impl Channel {
     /// What did not come through, once the channel is closed.
     pub fn losses(&self) -> Vec<String> {
         let inbox = self.inbox();
-        let messages = self.damaged_lines + inbox.processes.iter().map(Process::lost_messages).sum::<u64>();
+        let messages = self.damaged_lines + inbox.processes.iter().map(|it| it.totals.unsent).sum::<u64>();
         let processes: u32 = inbox.readers.iter().map(|reader| reader.turned_away()).sum();
         let unheard = format!("{} from the program that did not arrive whole", counted(messages, "message"));
         let unwatched = format!(
@@ -181,7 +162,7 @@ impl Inbox {
         let before = self.unparsed.len();
         self.running.retain(|&(key, _)| {
             let process = &mut self.processes[key.0];
-            self.unparsed.extend(process.read().map(|lines| (key, lines)));
+            self.unparsed.extend(process.read().map(|batch| (key, batch)));
             if self.is_time_up {
                 process.raise_notice();
             }

@@ -4,7 +4,7 @@ use super::process::Process;
 use crate::launch::signals;
 use glwhy_collect::{Collector, Death, FileResolver, ProcessKey};
 use glwhy_gl::registry::FUNCTIONS;
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 

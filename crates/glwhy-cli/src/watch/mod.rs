@@ -21,8 +21,8 @@ use channel::Channel;
 use deadline::Deadline;
 use family::Family;
 use glwhy_collect::{Answered, Collector, FileResolver, ProcessKey};
-use glwhy_report::events::Event;
-use glwhy_report::settings::Settings;
+use glwhy_protocol::events::Event;
+use glwhy_protocol::settings::Settings;
 use glwhy_report::{Exit, Finding, Loss, Report};
 use page::Page;
 use std::collections::VecDeque;
@@ -70,7 +70,7 @@ pub fn run(
     signals::block();
     let channel = Channel::create(&job.settings)?;
     let mut command = launch::prepare(job.command)?;
-    channel.introduce(&mut command);
+    command.envs(channel.environment.iter().cloned());
     let family = Family::start(command, inspector.is_some())?;
     channel.start_reading();
     if let Some(Err(error)) = inspector.as_mut().map(|it| it.start()) {
@@ -190,8 +190,7 @@ impl Watch<'_> {
             Event::Inquiry(site) => {
                 // The process waits, so it gets its reply whatever happens.
                 let meant = catch_unwind(AssertUnwindSafe(|| self.answers.about(&mut self.collector, process, site)));
-                self.channel.inbox().processes[process.0]
-                    .reply(&serde_json::to_vec(&meant.unwrap_or_default()).unwrap_or_default());
+                self.channel.inbox().processes[process.0].reply(&meant.unwrap_or_default());
             }
             Event::Answer(_) => {
                 self.collector.accept(process, event);

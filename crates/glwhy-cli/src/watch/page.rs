@@ -4,8 +4,8 @@ use super::channel::Channel;
 use crate::inspect::Inspector;
 use crate::policy::Policy;
 use glwhy_collect::{Collector, FileResolver, ProcessKey};
-use glwhy_report::inspection::{News, Reply};
-use glwhy_report::settings::Settings;
+use glwhy_protocol::inspection::{News, Reply};
+use glwhy_protocol::settings::Settings;
 use glwhy_report::{Finding, Report, Severity};
 use std::time::{Duration, Instant};
 
@@ -58,7 +58,7 @@ impl<'a> Page<'a> {
         // The requests first: a process that goes on must find them as they are now.
         (0..).zip(processes.iter_mut()).for_each(|(at, it)| it.request(self.inspector.requests_for(ProcessKey(at))));
         for (process, order) in orders {
-            processes[process.0].order(&serde_json::to_vec(&order).unwrap_or_default());
+            processes[process.0].order(order.as_ref());
         }
     }
 

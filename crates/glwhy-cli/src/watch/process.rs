@@ -2,9 +2,11 @@
 
 use super::procfs;
 use crate::launch::signals;
-use glwhy_channel::Member;
-use glwhy_report::counters::Counters;
-use glwhy_report::events::{ObservationId, SiteId};
+use glwhy_protocol::channel::{Batch, Member};
+use glwhy_protocol::counters::Counters;
+use glwhy_protocol::events::ObservationId;
+use glwhy_protocol::inspection::Order;
+use glwhy_report::SiteId;
 use std::collections::HashMap;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
@@ -22,7 +24,6 @@ pub struct Process {
     /// Through it, Linux 6.15 and later tell how a process ended, whoever its parent is.
     handle: Option<OwnedFd>,
     has_run_another_program: bool,
-    partial_line: Vec<u8>,
     /// The window whose picture it has been asked for and has not sent, or 0.
     pub preview_asked: u32,
     /// Filled in when the process ends, or is no longer followed.
@@ -39,7 +40,7 @@ pub struct Totals {
     /// The registry index and the site of each call that the driver was running.
     pub in_flight: Vec<(usize, SiteId)>,
     counts: HashMap<u32, u64>,
-    unsent: u32,
+    pub unsent: u64,
 }
 
 impl Totals {
@@ -66,7 +67,7 @@ impl Totals {
 
 impl Process {
     pub fn new(slot: Member) -> Self {
-        let own_id = (slot.counters().process_id.load(Relaxed) as i32, slot.pid_namespace());
+        let own_id = (slot.counters().process_id.load(Relaxed) as i32, slot.identity());
         let ids = procfs::ids_here(own_id.0, own_id.1);
         let id = only(&ids);
         Self {
@@ -76,7 +77,6 @@ impl Process {
             slot: Some(slot),
             handle: id.and_then(handle),
             has_run_another_program: false,
-            partial_line: Vec::new(),
             preview_asked: 0,
             totals: Totals::default(),
             has_ended: false,
@@ -101,11 +101,11 @@ impl Process {
         self.has_run_another_program |= self.own_id == later.own_id && self.own_id.1 != 0;
     }
 
-    pub fn reply(&self, reply: &[u8]) {
-        self.slot.as_ref().inspect(|slot| slot.reply(reply));
+    pub fn reply(&self, questions: &[usize]) {
+        self.slot.as_ref().inspect(|slot| slot.reply(questions));
     }
 
-    /// Sets what it is asked for: see [`glwhy_report::inspection`]. A picture is asked for once, however long it takes.
+    /// Sets what it is asked for: see [`glwhy_protocol::inspection`]. A picture is asked for once, however long it takes.
     pub fn request(&mut self, [preview, hold]: [u32; 2]) {
         let Some(counters) = self.slot.as_ref().map(Member::counters) else { return };
         if std::mem::replace(&mut self.preview_asked, preview) != preview {
@@ -114,7 +114,7 @@ impl Process {
         counters.hold_wanted.store(hold, Relaxed);
     }
 
-    pub fn order(&self, order: &[u8]) {
+    pub fn order(&self, order: Option<&Order>) {
         self.slot.as_ref().inspect(|slot| slot.order(order));
     }
 
@@ -132,30 +132,22 @@ impl Process {
         self.slot.as_ref().inspect(|slot| _ = slot.counters().notices.fetch_add(1, Relaxed));
     }
 
-    /// The lines that have been written whole since the last call. Frees the slot once there can be no more.
-    pub fn read(&mut self) -> Option<Vec<u8>> {
+    /// The events that have been written whole since the last call. Frees the slot once there can be no more.
+    pub fn read(&mut self) -> Option<Batch> {
         // In this order, so that nothing is written between the last read and the end.
         let is_gone = self.ids.as_ref().is_some_and(|ids| !ids.iter().any(|&id| signals::exists(id)));
-        let known = self.partial_line.len();
-        self.slot.as_ref()?.read(&mut self.partial_line);
+        let batch = self.slot.as_mut()?.read();
         if is_gone || self.has_run_another_program {
             self.has_ended = !self.has_run_another_program;
             self.status = self.status.or(self.handle.as_ref().filter(|_| self.has_ended).and_then(exit_status));
             self.stop_following()?.release();
         }
-        let end = known + self.partial_line[known..].iter().rposition(|&byte| byte == b'\n')? + 1;
-        let rest = self.partial_line.split_off(end);
-        Some(std::mem::replace(&mut self.partial_line, rest))
+        batch
     }
 
     pub fn stop_following(&mut self) -> Option<Member> {
         self.handle = None;
         self.slot.take().inspect(|slot| self.totals = Totals::of(slot))
-    }
-
-    /// Once it is no longer followed.
-    pub fn lost_messages(&self) -> u64 {
-        u64::from(self.totals.unsent) + u64::from(!self.partial_line.is_empty())
     }
 }
 

@@ -86,7 +86,7 @@ pub fn shares_output(id: i32) -> bool {
 
 /// The ids here of the processes that may be the one that has `id` in `namespace`, which is 0 if it is not known.
 pub fn ids_here(id: i32, namespace: u64) -> Option<Vec<i32>> {
-    if namespace == glwhy_channel::pid_namespace() {
+    if namespace == glwhy_protocol::channel::system::identity() {
         return Some(vec![id]);
     }
     let fits = |other: &i32| {

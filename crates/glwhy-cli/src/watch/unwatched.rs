@@ -5,7 +5,7 @@
 use super::family::Family;
 use super::procfs;
 use crate::launch;
-use glwhy_report::settings::RUN_FOLDER_VARIABLE;
+use glwhy_protocol::{RUN_FOLDER_VARIABLE, channel};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -39,9 +39,9 @@ fn is_unwatched(id: i32) -> bool {
     let has = |start: &str| files.iter().any(|name| name.starts_with(start));
     // A launcher may pass on LD_PRELOAD alone. The environment is not proof by itself, since a program may overwrite it.
     let is_cut_off = || {
-        !has(glwhy_channel::FILE_NAME)
+        !has(channel::system::FILE_NAME)
             && procfs::environment_lacks(id, RUN_FOLDER_VARIABLE)
-            && procfs::lacks_segment_of_size(id, glwhy_channel::SIZE)
+            && procfs::lacks_segment_of_size(id, channel::SIZE)
     };
     has("libGLdispatch.") && (has("libEGL_") || has("libGLX_")) && (!has(launch::LIBRARY_NAME_START) || is_cut_off())
 }

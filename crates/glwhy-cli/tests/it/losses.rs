@@ -1,7 +1,7 @@
 //! A gate passes only what was checked, and nothing that a program does to itself loses a finding.
 
 use crate::support::{GLWHY, Program, Run};
-use glwhy_report::events::{Event, SEEN_FUNCTION, Seen};
+use glwhy_protocol::events::{Event, SEEN_FUNCTION, Seen};
 use glwhy_report::{Loss, Report, Severity};
 use std::fs;
 
@@ -121,7 +121,7 @@ fn processes_that_find_no_room_are_told_of_and_fail_a_gate() {
         }}
         close(release[1]);
         while (wait(NULL) > 0) {{}}",
-        glwhy_channel::SLOTS + 1
+        glwhy_protocol::channel::SLOTS + 1
     ));
     let run = program.watch(&GATE);
     assert_eq!((run.status, run.report.losses.len()), (1, 1), "{}", run.stderr);
@@ -130,7 +130,7 @@ fn processes_that_find_no_room_are_told_of_and_fail_a_gate() {
 
 #[test]
 fn any_number_of_children_may_come_and_go() {
-    let count = glwhy_channel::SLOTS as u64 + 100;
+    let count = glwhy_protocol::channel::SLOTS as u64 + 100;
     let run =
         with_main(&format!("for (int i = 0; i < {count}; i++) if (fork()) wait(NULL); else glEnable(1), _exit(0);"))
             .watch(&[]);
@@ -145,7 +145,7 @@ fn children_that_make_no_gl_call_take_no_room() {
         if (!fork()) glEnable(1), _exit(0);
         wait(NULL), close(release[1]);
         while (wait(NULL) > 0) {{}}",
-        glwhy_channel::SLOTS + 1
+        glwhy_protocol::channel::SLOTS + 1
     ));
     let run = program.watch(&[]);
     assert_eq!((run.faults().len(), run.report.cuts.len()), (1, 0), "{}", run.stderr);
@@ -153,7 +153,7 @@ fn children_that_make_no_gl_call_take_no_room() {
 
 #[test]
 fn thousands_of_excused_findings_push_out_no_new_one() {
-    let many = "glViewport(0, 0, -1, 1);\n".repeat(glwhy_report::counters::COUNTED_IN_PLACE + 10);
+    let many = "glViewport(0, 0, -1, 1);\n".repeat(glwhy_protocol::counters::COUNTED_IN_PLACE + 10);
     let program = with_main(&format!("{many}for (int i = 0; i < 3 && getenv(\"NEW\"); i++) glEnable(0x1234);"));
     program.watch(&["--format", "short"]);
     fs::rename(program.path("report.json"), program.path("known.json")).unwrap();

@@ -2,8 +2,7 @@
 //! any text. A block after `<!-- file: NAME -->` is saved under that name. `GLWHY_UPDATE=1` renews the outputs.
 
 use crate::support::{GLWHY, Program, assert_file_holds};
-use glwhy_report::events::ContextInfo;
-use glwhy_report::{Exit, Finding, Picture, Report, Stage, Verdict};
+use glwhy_report::{ContextInfo, Exit, Finding, Picture, Report, Stage, Verdict};
 use std::fs;
 use std::path::Path;
 use wildmatch::WildMatchPattern;

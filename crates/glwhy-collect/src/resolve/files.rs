@@ -2,8 +2,8 @@
 
 use super::{Module, Resolver, debug_file};
 use addr2line::Loader;
+use glwhy_protocol::events::Build;
 use glwhy_report::Frame;
-use glwhy_report::events::Build;
 use memmap2::Mmap;
 use object::{Object, ObjectSymbol, SymbolKind};
 use std::collections::{HashMap, VecDeque};

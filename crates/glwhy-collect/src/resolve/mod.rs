@@ -7,8 +7,8 @@ pub mod files;
 #[cfg(feature = "in-process")]
 pub mod in_process;
 
+use glwhy_protocol::events::Build;
 use glwhy_report::Frame;
-use glwhy_report::events::Build;
 use std::ops::Range;
 use std::time::SystemTime;
 

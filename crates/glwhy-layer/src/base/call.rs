@@ -3,8 +3,8 @@
 use super::sites::{self, Caller, Visit};
 use glwhy_checks::Call;
 use glwhy_gl::Func;
-use glwhy_report::counters::ThreadCounters;
-use glwhy_report::events::SiteId;
+use glwhy_protocol::counters::ThreadCounters;
+use glwhy_report::SiteId;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Makes the intercepted call, with the program's own arguments. It can be made more than once.

@@ -1,11 +1,11 @@
 //! What the layer needs from whoever embeds it.
 
 use super::locks::lock;
-use glwhy_report::Frame;
-use glwhy_report::counters::Counters;
-use glwhy_report::events::{Event, ObservationId, SiteId};
-use glwhy_report::inspection::Order;
-use glwhy_report::settings::Settings;
+use glwhy_protocol::counters::Counters;
+use glwhy_protocol::events::{Event, ObservationId};
+use glwhy_protocol::inspection::Order;
+use glwhy_protocol::settings::Settings;
+use glwhy_report::{Frame, SiteId};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, OnceLock};
 

@@ -4,7 +4,7 @@
 //! or a switch of fibers, so a marker counts only while that frame is still among the callers.
 
 use super::{memory, stack};
-use glwhy_report::counters::ThreadCounters;
+use glwhy_protocol::counters::ThreadCounters;
 use std::cell::Cell;
 use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::Ordering::Relaxed;

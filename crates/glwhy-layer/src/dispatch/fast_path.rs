@@ -13,7 +13,7 @@ use crate::base::static_tls;
 use crate::tracker::record::Repeat;
 use glwhy_checks::Call;
 use glwhy_gl::{Arg, Family};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 
 // The kinds of call. Those that a program makes for each object that it draws have code of their own.
 pub const OTHER: u8 = 0;

@@ -20,7 +20,7 @@ use glwhy_checks::Call;
 use glwhy_checks::rules::debug::gl_call_in_debug_callback;
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 
 static SITES: PanicGuard = PanicGuard::new("call sites");
 static STATE: PanicGuard = PanicGuard::new("context tracking");

@@ -8,7 +8,7 @@ use crate::base::locks::lock;
 use crate::base::reentry::{Entered, entered, flags};
 use crate::base::sites::SiteCache;
 use crate::base::stack::with_room;
-use glwhy_report::counters::{MAX_THREADS, ThreadCounters};
+use glwhy_protocol::counters::{MAX_THREADS, ThreadCounters};
 use std::ptr::null_mut;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;

@@ -13,8 +13,8 @@ use crate::base::sealing::Open;
 use glwhy_checks::rules::general::internal_error;
 use glwhy_checks::{Call, Diagnosis, Rule, View};
 use glwhy_gl::ObjectKind;
-use glwhy_report::Severity;
-use glwhy_report::events::{Observation, ObservationId, SiteId};
+use glwhy_protocol::events::{Observation, ObservationId};
+use glwhy_report::{Severity, SiteId};
 use observations::Repeat;
 use pending::PendingFindings;
 

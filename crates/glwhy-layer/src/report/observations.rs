@@ -2,9 +2,9 @@
 
 use crate::base::host::{host, send};
 use crate::base::locks::lock;
-use glwhy_report::events::{Distinction, Event, Observation, ObservationId, SiteId};
-use glwhy_report::settings::Settings;
-use glwhy_report::{Finding, Severity};
+use glwhy_protocol::events::{Distinction, Event, Observation, ObservationId};
+use glwhy_protocol::settings::Settings;
+use glwhy_report::{Finding, Severity, SiteId};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, Mutex};

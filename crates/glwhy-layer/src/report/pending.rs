@@ -4,7 +4,8 @@
 
 use super::observations::{self, Step};
 use glwhy_checks::Awaited;
-use glwhy_report::events::{ObservationId, SiteId};
+use glwhy_protocol::events::ObservationId;
+use glwhy_report::SiteId;
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 

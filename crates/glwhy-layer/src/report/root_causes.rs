@@ -4,7 +4,7 @@ use crate::base::locks::Shared;
 use glwhy_checks::history::History;
 use glwhy_checks::{Past, Subject, View};
 use glwhy_gl::Family;
-use glwhy_report::events::ObservationId;
+use glwhy_protocol::events::ObservationId;
 use rustc_hash::FxHashMap;
 
 const MAX_SUBJECTS: usize = 16_384;

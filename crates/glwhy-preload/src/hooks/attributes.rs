@@ -3,7 +3,7 @@
 use crate::guards::{CONTEXTS, fail_point};
 use crate::platform;
 use glwhy_layer::contexts::Changes;
-use glwhy_report::settings::Strategy;
+use glwhy_protocol::settings::Strategy;
 
 const DEBUG_BIT: i32 = 1;
 /// The same in EGL and GLX.

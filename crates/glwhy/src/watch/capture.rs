@@ -3,7 +3,7 @@
 use super::{command, session};
 use crate::{Findings, lock};
 use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
-use glwhy_report::events::{Event, ObservationId, Seen};
+use glwhy_protocol::events::{Event, ObservationId, Seen};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::{Rc, Weak};

@@ -3,8 +3,8 @@
 //! Two layers, one on the other, would report each mistake twice and take each other's queries for the program's. So
 //! under the command the library has none, and asks the command's.
 
-use glwhy_report::events::Seen;
-use glwhy_report::settings::RUN_FOLDER_VARIABLE;
+use glwhy_protocol::RUN_FOLDER_VARIABLE;
+use glwhy_protocol::events::Seen;
 use std::io;
 use std::sync::LazyLock;
 
@@ -27,7 +27,7 @@ pub(super) fn read() -> io::Result<Seen> {
 
 #[cfg(target_os = "linux")]
 fn ask_preload_library() -> Option<Vec<u8>> {
-    use glwhy_report::events::{SEEN_FUNCTION, SeenReceiver};
+    use glwhy_protocol::events::{SEEN_FUNCTION, SeenReceiver};
     use std::ffi::c_void;
     unsafe extern "C" fn receive(json: *mut c_void, bytes: *const u8, length: usize) {
         // SAFETY: `json` is the vector below, and the bytes last for the call.

@@ -79,7 +79,7 @@ fn partly_zero_text(uniform: &Uniform) -> Option<String> {
     let size = Some(uniform.variable.size).filter(|size| (2..=MOST_ELEMENTS).contains(size))?;
     let is_used = |&element: &u32| uniform.element(element).is_none_or(|values| values.iter().any(|&it| it != 0.0));
     let used = (0..size).rfind(is_used).map(|last| last + 1).filter(|&used| used < size)?;
-    let count = uniform.set_by().and_then(|past| past.call().int(Arg::Count)).filter(|&count| count == used.into());
+    let count = uniform.set_by().and_then(|past| past.call().int(Arg::Count)).filter(|&count| count == i64::from(used));
     let cause = count.map(|count| format!("; it was set with a `count` of {count}")).unwrap_or_default();
     Some(format!("{uniform} has {size} elements, and is zero from `[{used}]` on{cause}"))
 }

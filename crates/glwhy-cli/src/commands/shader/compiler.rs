@@ -7,8 +7,7 @@ use glwhy_gl::info_log::LogKind;
 use glwhy_glsl::{
     Attached, Compilation, Driver, DriverMacros, Link, ShaderStage, Source, diagnose_compile, diagnose_link,
 };
-use glwhy_report::Finding;
-use glwhy_report::events::ContextInfo;
+use glwhy_report::{ContextInfo, Finding};
 
 pub struct Outcome {
     pub findings: Vec<Finding>,

@@ -8,10 +8,10 @@ use glwhy_checks::evidence::Probed;
 use glwhy_checks::history::History;
 use glwhy_checks::rules::invisible::why_draw;
 use glwhy_checks::{Diagnosis, Past};
+use glwhy_protocol::events::{Answer, AnswerContent, Event, Observation, Question, Standing};
+use glwhy_protocol::settings::{DrawQuestion, SETTLED_FRAME};
 use glwhy_report::capture::{Age, InputKind};
-use glwhy_report::events::{Answer, AnswerContent, Event, Observation, Question, SiteId, Standing};
-use glwhy_report::settings::{DrawQuestion, SETTLED_FRAME};
-use glwhy_report::{DrawInput, Picture, Place};
+use glwhy_report::{DrawInput, Picture, Place, SiteId};
 use std::collections::BTreeSet;
 
 /// The matching draws of a frame that are examined.

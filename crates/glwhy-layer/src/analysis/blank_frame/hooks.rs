@@ -10,7 +10,8 @@ use crate::replay::{ProbeContext, Window, obstacle_to_repeating, with_repeat};
 use crate::report::{Basis, Reporter};
 use crate::tracker::{Tracker, begin_end};
 use glwhy_checks::Draw;
-use glwhy_report::events::{Event, SiteId};
+use glwhy_protocol::events::Event;
+use glwhy_report::SiteId;
 use std::cell::RefCell;
 
 static GUARD: PanicGuard = PanicGuard::new("probes");

@@ -10,9 +10,8 @@ use glwhy_checks::frame::Found;
 use glwhy_checks::history::History;
 use glwhy_checks::{Draw, Past};
 use glwhy_gl::ObjectKind;
-use glwhy_report::events::SiteId;
-use glwhy_report::settings::{DrawSubject, Probing, Settings};
-use glwhy_report::{Picture, Severity};
+use glwhy_protocol::settings::{DrawSubject, Probing, Settings};
+use glwhy_report::{Picture, Severity, SiteId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most different draws that `--probe all` examines.

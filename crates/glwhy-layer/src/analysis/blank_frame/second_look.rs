@@ -1,6 +1,7 @@
 //! Which findings of earlier surveys a survey that ran out of budget can still overturn.
 
-use glwhy_report::events::{ObservationId, SiteId};
+use glwhy_protocol::events::ObservationId;
+use glwhy_report::SiteId;
 
 struct Held {
     id: ObservationId,

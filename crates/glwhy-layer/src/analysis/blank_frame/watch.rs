@@ -14,8 +14,7 @@ use glwhy_checks::rules::invisible::{blank_window, output_black};
 use glwhy_checks::{Check, Draw, Past};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_report::events::SiteId;
-use glwhy_report::{Picture, Severity};
+use glwhy_report::{Picture, Severity, SiteId};
 use std::hash::BuildHasher;
 
 /// The first draws of a frame that are looked at for signs. So are as many more whose kind no survey has examined.

@@ -4,7 +4,7 @@ use crate::replay::ProbeContext;
 use crate::report::{Basis, Patience, Reporter};
 use glwhy_checks::frame::{Found, FrameLog};
 use glwhy_checks::history::Setting;
-use glwhy_report::events::ObservationId;
+use glwhy_protocol::events::ObservationId;
 use std::cell::RefCell;
 use std::ops::Deref;
 

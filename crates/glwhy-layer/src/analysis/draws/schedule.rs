@@ -4,7 +4,7 @@
 //! counts calls and frames, so that the same run gives the same findings.
 
 use crate::report::PATIENCE;
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use rustc_hash::FxHashMap;
 
 /// Signatures that a context remembers. Past this it starts afresh, which costs only time.

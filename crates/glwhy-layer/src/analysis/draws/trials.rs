@@ -6,8 +6,8 @@ use glwhy_checks::evidence::{Outcome, Proof, Trial, Untried};
 use glwhy_checks::history::{Part, Setting};
 use glwhy_checks::{Diagnosis, Draw, Rule};
 use glwhy_gl::consts::*;
+use glwhy_protocol::settings::Probing;
 use glwhy_report::Severity;
-use glwhy_report::settings::Probing;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

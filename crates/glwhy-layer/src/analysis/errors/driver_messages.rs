@@ -8,8 +8,7 @@ use glwhy_checks::{Call, Diagnosis};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
 use glwhy_gl::debug::{Chatter, classify};
-use glwhy_report::Severity;
-use glwhy_report::events::SiteId;
+use glwhy_report::{Severity, SiteId};
 
 pub fn report(
     tracker: &mut Tracker,

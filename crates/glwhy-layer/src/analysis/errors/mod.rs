@@ -15,7 +15,8 @@ use glwhy_checks::{Call, Check, Diagnosis, Failure, Subject};
 use glwhy_gl::consts::*;
 use glwhy_gl::error::ErrorCode;
 use glwhy_gl::{Arg, Family, Kind, ObjectKind, Param};
-use glwhy_report::events::{ObservationId, SiteId};
+use glwhy_protocol::events::ObservationId;
+use glwhy_report::SiteId;
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 

@@ -3,9 +3,9 @@
 use crate::base::host::send;
 use crate::replay::kept::{Given, Image, KeptFrame, digest_text};
 use crate::replay::{ProbeContext, picture};
-use glwhy_report::Place;
+use glwhy_protocol::events::Event;
 use glwhy_report::capture::{Capture, CapturedEvent, CapturedShader, Input, InputKind, Target};
-use glwhy_report::events::{Event, SiteId};
+use glwhy_report::{Place, SiteId};
 use rustc_hash::FxHashMap;
 
 /// The targets that get a picture, beside the one that is shown.

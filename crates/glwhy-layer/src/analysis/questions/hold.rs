@@ -6,8 +6,8 @@ use crate::replay::kept::{Builds, KeptFrame, Sighted};
 use crate::replay::{ProbeContext, Window};
 use crate::tracker::Tracker;
 use glwhy_checks::View;
-use glwhy_report::events::Event;
-use glwhy_report::inspection::{Held, News, Order, Reply, Trigger};
+use glwhy_protocol::events::Event;
+use glwhy_protocol::inspection::{Held, News, Order, Reply, Trigger};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -22,8 +22,8 @@ use glwhy_checks::words::counted;
 use glwhy_checks::{Call, Past, View};
 use glwhy_gl::consts::*;
 use glwhy_gl::{Family, ObjectKind};
+use glwhy_protocol::events::{Answer, AnswerContent, Event, Question, Standing};
 use glwhy_report::capture::EventKind;
-use glwhy_report::events::{Answer, AnswerContent, Event, Question, Standing};
 use windows::Windows;
 
 /// The first frame is kept through so many rounds, in case a swap ends it.

@@ -2,8 +2,8 @@
 
 use crate::base::host::host;
 use crate::replay::kept::{KeptFrame, Purpose};
-use glwhy_report::events::{Question, Standing};
-use glwhy_report::settings::{PixelQuestion, SETTLED_FRAME};
+use glwhy_protocol::events::{Question, Standing};
+use glwhy_protocol::settings::{PixelQuestion, SETTLED_FRAME};
 
 /// With the standing that an answer from this frame has.
 pub fn due(frame: u64) -> Vec<(Question, Standing)> {

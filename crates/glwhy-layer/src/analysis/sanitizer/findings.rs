@@ -6,7 +6,7 @@ use crate::report::{Origin, Reporter, name_of};
 use glwhy_checks::evidence::{Sighting, Undefined};
 use glwhy_checks::{Check, Draw};
 use glwhy_glsl::sanitize::{Fault, Site};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ use glwhy_gl::consts::*;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Function, ObjectKind};
 use glwhy_glsl::{Compilation, DriverMacros, Sealed, ShaderStage};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 
 /// Past this many unfinished jobs, the oldest is waited for.
 const MOST_WAITING: usize = 4096;

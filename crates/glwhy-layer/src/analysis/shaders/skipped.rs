@@ -4,7 +4,7 @@ use crate::base::host::send;
 use crate::base::sealing::Open;
 use glwhy_checks::history::Linked;
 use glwhy_checks::words::counted;
-use glwhy_report::events::Event;
+use glwhy_protocol::events::Event;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 

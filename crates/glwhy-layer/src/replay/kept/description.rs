@@ -6,8 +6,7 @@ use crate::replay::ProbeContext;
 use glwhy_checks::history::{Moment, NumberedCall};
 use glwhy_checks::{Draw, View};
 use glwhy_report::capture::{Age, BINDING, Input, InputKind};
-use glwhy_report::events::SiteId;
-use glwhy_report::{Number, numbers, value_text};
+use glwhy_report::{Number, SiteId, numbers, value_text};
 
 /// An input whose place is still a call site.
 #[derive(Clone)]

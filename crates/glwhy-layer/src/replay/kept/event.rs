@@ -6,10 +6,9 @@ use super::targets::Write;
 use glwhy_checks::evidence::Rect;
 use glwhy_checks::{Past, View};
 use glwhy_gl::Func;
-use glwhy_report::Place;
 use glwhy_report::capture::{EventKind, Output, event_title};
-use glwhy_report::events::SiteId;
 use glwhy_report::pixel::OtherEvent;
+use glwhy_report::{Place, SiteId};
 
 pub enum Action {
     Draw(Box<KeptDraw>),

@@ -13,8 +13,8 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use glwhy_checks::evidence::Rect;
 use glwhy_gl::consts::*;
+use glwhy_protocol::inspection::{TexelForm, Texels, Texture};
 use glwhy_report::ImageId;
-use glwhy_report::inspection::{TexelForm, Texels, Texture};
 use rustc_hash::FxHashMap;
 use std::io::Write;
 

@@ -6,7 +6,7 @@ use crate::base::reentry::{flags, run_callback};
 use crate::base::sites::{self, Caller};
 use glwhy_gl::consts::*;
 use glwhy_gl::debug::{Message, Severity, Source, Type, callback_text};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use std::collections::VecDeque;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -11,7 +11,7 @@ use crate::base::host::host;
 use glwhy_gl::Func;
 use glwhy_gl::consts::*;
 use glwhy_gl::debug::DebugApi;
-use glwhy_report::settings::Strategy;
+use glwhy_protocol::settings::Strategy;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 

@@ -6,7 +6,7 @@ use glwhy_checks::evidence::{Clear, Hindrance, Rect, cleared_bits};
 use glwhy_checks::history::{History, MaskedClear};
 use glwhy_gl::Family;
 use glwhy_gl::consts::*;
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_CLEARS: usize = 16_384;

@@ -31,7 +31,7 @@ use actions::Action;
 use glwhy_checks::history::History;
 use glwhy_checks::{Call, Past};
 use glwhy_gl::{Function, ObjectKind};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;

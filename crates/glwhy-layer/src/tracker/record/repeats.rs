@@ -8,7 +8,7 @@ use crate::tracker::Tracker;
 use glwhy_checks::Past;
 use glwhy_checks::history::{History, Setting};
 use glwhy_gl::{Family, Func, ObjectKind};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 
 #[derive(Clone, Copy)]
 pub struct Repeat<'a> {

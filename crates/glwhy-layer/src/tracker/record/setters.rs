@@ -8,7 +8,7 @@ use glwhy_checks::history::{History, Moment, NumberedCall, Setters};
 use glwhy_checks::state::Attribute;
 use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family, Function, Kind};
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 
 /// A matrix that is never loaded afresh keeps only its last steps.
 const MOST_MATRIX_STEPS: usize = 32;

@@ -16,7 +16,7 @@ pub use vertex_ranges::DrawForm;
 
 use crate::tracker::{Change, Tracker, record};
 use glwhy_gl::ObjectKind;
-use glwhy_report::events::SiteId;
+use glwhy_report::SiteId;
 use programs::Programs;
 use std::hash::{BuildHasher, Hash};
 use targets::Targets;

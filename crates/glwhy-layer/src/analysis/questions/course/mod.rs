@@ -6,9 +6,9 @@ mod suspects;
 
 use crate::replay::ProbeContext;
 use crate::replay::kept::{self, Action, Builds, Event, Image, KeptFrame};
+use glwhy_protocol::inspection::Course;
 use glwhy_report::Verdict;
 use glwhy_report::capture::EventKind;
-use glwhy_report::inspection::Course;
 use repeat::{is_in_scissor, texels_of};
 
 /// What an event has changed in any of its targets that has this one's size, as the layers of one have.

@@ -10,7 +10,7 @@ use crate::base::host::send;
 use crate::replay::ProbeContext;
 use crate::replay::kept::{Aspect, Builds, KeptFrame};
 use fragments::Fragments;
-use glwhy_report::events::{AnswerContent, Event};
+use glwhy_protocol::events::{AnswerContent, Event};
 use glwhy_report::numbers;
 use glwhy_report::pixel::{Outcome, Pixel, Texel};
 use history::History;

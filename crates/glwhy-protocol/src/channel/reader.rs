@@ -1,9 +1,13 @@
 //! The command's end.
 
-use crate::layout::{self, FREE, READY, Region, SETTINGS_BYTES, SLOTS, Slot};
-use crate::memory::{self, Address};
-use glwhy_report::counters::Counters;
-use std::hash::{BuildHasher, RandomState};
+use super::layout::{FREE, READY, Region, SETTINGS_BYTES, SLOTS, Slot};
+use super::system;
+use super::waiting::{sleep_on, wake};
+use crate::counters::Counters;
+use crate::events::Event;
+use crate::inspection::Order;
+use crate::settings::Settings;
+use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -11,24 +15,31 @@ use std::time::Duration;
 
 /// One thread at a time may read through it, and any may wait.
 #[derive(Clone, Copy)]
-pub struct Reader(&'static Region);
+pub struct Reader(pub(super) &'static Region);
 
 /// A process that holds a slot.
 pub struct Member {
     region: &'static Region,
     index: usize,
+    partial_line: Vec<u8>,
+}
+
+/// Events that have been taken out of the shared memory. Parsing them takes longer, and can wait.
+pub struct Batch(Vec<u8>);
+
+impl Batch {
+    /// `None` stands for one that is damaged.
+    pub fn events(&self) -> impl Iterator<Item = Option<Event>> {
+        self.0.split_inclusive(|&byte| byte == b'\n').map(|line| serde_json::from_slice(line).ok())
+    }
 }
 
 impl Reader {
-    pub fn of_segment(settings: &[u8]) -> io::Result<(Self, Address)> {
-        let (id, region) = memory::create_segment()?;
-        let token = RandomState::new().hash_one(id);
-        region.header.token.store(token, Relaxed);
-        Ok((Self::holding(region, settings)?, Address { id, token }))
-    }
-
-    pub fn of_file(path: &Path, settings: &[u8]) -> io::Result<Self> {
-        Self::holding(memory::create_file(path)?, settings)
+    /// A reader for each of a new run's regions, the usual one first, and the variables to start the program with.
+    pub fn open(settings: &Settings, folder: Option<&Path>) -> io::Result<(Vec<Self>, Vec<(String, OsString)>)> {
+        let (settings, (regions, environment)) = (serde_json::to_vec(settings)?, system::create(folder)?);
+        let readers = regions.into_iter().map(|region| Self::holding(region, &settings));
+        Ok((readers.collect::<io::Result<_>>()?, environment))
     }
 
     fn holding(region: &'static Region, settings: &[u8]) -> io::Result<Self> {
@@ -47,7 +58,8 @@ impl Reader {
             let state = &self.0.header.states[index];
             state.load(Relaxed) == READY && state.swap(TAKEN_IN, Acquire) == READY
         };
-        let mut members: Vec<_> = (0..SLOTS).filter(is_new).map(|index| Member { region: self.0, index }).collect();
+        let mut members: Vec<_> =
+            (0..SLOTS).filter(is_new).map(|index| Member { region: self.0, index, partial_line: Vec::new() }).collect();
         members.sort_by_key(|member| member.slot().claim.load(Relaxed));
         members
     }
@@ -58,7 +70,7 @@ impl Reader {
     }
 
     pub fn wait(self, bell: u32, limit: Duration) {
-        layout::sleep_on(&self.0.header.bell, bell, limit);
+        sleep_on(&self.0.header.bell, bell, limit);
     }
 
     /// Tells the writers that every member has been read, and so that the reader is alive.
@@ -82,7 +94,7 @@ impl Reader {
     }
 
     pub fn is_closed(self) -> bool {
-        self.0.header.is_closed.load(Acquire) != 0
+        self.0.is_closed()
     }
 }
 
@@ -95,31 +107,35 @@ impl Member {
         &self.slot().counters.0
     }
 
-    /// As [`pid_namespace`](crate::pid_namespace) gave it in the process.
-    pub fn pid_namespace(&self) -> u64 {
-        self.slot().pid_namespace.load(Relaxed)
+    /// As [`system::identity`] gave it in the process.
+    pub fn identity(&self) -> u64 {
+        self.slot().identity.load(Relaxed)
     }
 
-    /// How many messages the process could not send.
-    pub fn unsent(&self) -> u32 {
-        self.slot().unsent.load(Relaxed)
+    /// How many events the process could not send, or has sent only a part of.
+    pub fn unsent(&self) -> u64 {
+        u64::from(self.slot().unsent.load(Relaxed)) + u64::from(!self.partial_line.is_empty())
     }
 
-    /// Appends what has been written since the last call.
-    pub fn read(&self, into: &mut Vec<u8>) {
-        self.slot().ring.take(into);
+    /// The events that have been written whole since the last call.
+    pub fn read(&mut self) -> Option<Batch> {
+        let known = self.partial_line.len();
+        self.region.slots[self.index].ring.take(&mut self.partial_line);
+        let end = known + self.partial_line[known..].iter().rposition(|&byte| byte == b'\n')? + 1;
+        let rest = self.partial_line.split_off(end);
+        Some(Batch(std::mem::replace(&mut self.partial_line, rest)))
     }
 
-    /// For a process that waits in [`Writer::ask`](crate::Writer::ask). The reply is not empty, and fits in the ring.
-    pub fn reply(&self, reply: &[u8]) {
-        self.slot().replies.push(reply);
-        layout::wake(&self.slot().replies.written);
+    /// For a process that has sent [`Event::Inquiry`].
+    pub fn reply(&self, questions: &[usize]) {
+        self.slot().replies.push(&serde_json::to_vec(questions).unwrap_or_default());
+        wake(&self.slot().replies.written);
     }
 
-    /// For a process that waits in [`Orders::next`](crate::Orders::next). As with a reply, it must fit in the ring.
-    pub fn order(&self, order: &[u8]) {
-        self.slot().orders.push(order);
-        layout::wake(&self.slot().orders.written);
+    /// For a process that holds a frame. `None` lets it go on.
+    pub fn order(&self, order: Option<&Order>) {
+        self.slot().orders.push(&serde_json::to_vec(&order).unwrap_or_default());
+        wake(&self.slot().orders.written);
     }
 
     /// Frees the slot. The process must have ended, or run another program.

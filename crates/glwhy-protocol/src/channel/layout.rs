@@ -1,9 +1,10 @@
 //! What lies in the shared memory. It is all atomics, and all zeros at first.
 
-use glwhy_report::counters::Counters;
+use super::waiting::wake;
+use crate::counters::Counters;
+use crate::settings::Settings;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
-use std::time::Duration;
 
 /// How many processes can use GL at one time. A slot takes memory only once it is used.
 pub const SLOTS: usize = 512;
@@ -11,6 +12,9 @@ pub const SLOTS: usize = 512;
 pub const RING_BYTES: usize = 64 << 10;
 const REPLY_BYTES: usize = 2 << 10;
 pub const SETTINGS_BYTES: usize = 60 << 10;
+
+/// The bytes that are shared.
+pub const SIZE: usize = size_of::<Region>();
 
 // The states of a slot.
 pub const FREE: u32 = 0;
@@ -46,7 +50,8 @@ pub struct Slot {
     pub counters: Pages<Counters>,
     /// The order in which slots were claimed.
     pub claim: AtomicU32,
-    pub pid_namespace: AtomicU64,
+    /// What tells the process from others that have its id.
+    pub identity: AtomicU64,
     /// How many messages the writer gave up on.
     pub unsent: AtomicU32,
     pub ring: Ring<RING_BYTES>,
@@ -70,10 +75,15 @@ pub struct Ring<const BYTES: usize> {
 }
 
 impl Region {
-    /// What the command gave to [`Reader`](crate::Reader) when it made the region.
-    pub fn settings(&self) -> Vec<u8> {
+    pub fn settings(&self) -> Option<Settings> {
         let length = self.header.settings_length.load(Relaxed) as usize;
-        self.header.settings.iter().take(length).map(|byte| byte.load(Relaxed)).collect()
+        let json: Vec<_> = self.header.settings.iter().take(length).map(|byte| byte.load(Relaxed)).collect();
+        serde_json::from_slice(&json).ok()
+    }
+
+    /// Whether the command has stopped listening.
+    pub fn is_closed(&self) -> bool {
+        self.header.is_closed.load(Acquire) != 0
     }
 
     /// Whether the run has had the time that the user gave it.
@@ -112,16 +122,4 @@ impl<const BYTES: usize> Ring<BYTES> {
             wake(&self.read);
         }
     }
-}
-
-/// Sleeps while the word holds `value`, until a [`wake`] from any process or the end of the time.
-pub fn sleep_on(word: &AtomicU32, value: u32, limit: Duration) {
-    let limit = libc::timespec { tv_sec: limit.as_secs() as _, tv_nsec: limit.subsec_nanos() as _ };
-    // SAFETY: both pointers are valid for the call, which only reads them.
-    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAIT, value, &raw const limit) };
-}
-
-pub fn wake(word: &AtomicU32) {
-    // SAFETY: the call only uses the word's address as a key.
-    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAKE, i32::MAX) };
 }

@@ -1,14 +1,11 @@
 //! What the layer tells its collector.
 //!
-//! The layer knows call stacks only as addresses; the collector turns them into source lines. Under the command, each
-//! process sends its events as lines of JSON, and keeps its [`Counters`](crate::counters::Counters) in shared memory.
-//! Both ends come from one build, so this is not a stored format.
+//! The layer knows call stacks only as addresses; the collector turns them into source lines.
 
-use crate::capture::Capture;
 use crate::inspection::News;
-pub use crate::location::SiteId;
-use crate::pixel::Pixel;
-use crate::{Finding, Frame};
+use glwhy_report::capture::Capture;
+use glwhy_report::pixel::Pixel;
+use glwhy_report::{ContextInfo, Finding, Frame, SiteId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_void};
@@ -175,16 +172,4 @@ pub struct Seen {
     pub events: Vec<Event>,
     /// By observation.
     pub counts: BTreeMap<u32, u64>,
-}
-
-/// A context as it was granted.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ContextInfo {
-    pub version: String,
-    pub vendor: String,
-    pub renderer: String,
-    pub debug: bool,
-    /// How errors are heard: `callback`, `log` or `poll`.
-    pub strategy: String,
 }

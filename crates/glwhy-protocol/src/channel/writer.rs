@@ -1,8 +1,12 @@
 //! A watched process's end.
 
-use crate::layout::{self, CLAIMED, FREE, Header, Pages, READY, RING_BYTES, Region, SLOTS, Slot};
-use crate::memory;
-use glwhy_report::counters::Counters;
+use super::layout::{CLAIMED, FREE, Header, Pages, READY, RING_BYTES, Region, SLOTS, Slot};
+use super::system;
+use super::waiting::sleep_on;
+use crate::counters::Counters;
+use crate::events::Event;
+use crate::inspection::Order;
+use glwhy_report::SiteId;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::{Duration, Instant};
@@ -49,31 +53,14 @@ impl Writer {
         &self.counters.0
     }
 
-    /// Call it in a forked child. Most of those only run another program, so it takes no slot: it counts in private.
-    pub fn leave_parent(&mut self) {
-        let notices = self.counters().notices.load(Relaxed);
-        // SAFETY: `Pages` are whole pages, and counters are atomics.
-        unsafe { memory::make_private(self.counters) };
-        self.counters().notices.store(notices + 1, Relaxed);
-        self.slot = None;
-    }
-
-    /// Gives a forked child a slot of its own, with what it has counted so far. If there is none, the reader knows.
-    pub fn rejoin(&mut self) {
-        let Some(index) = self.claim() else { return };
-        let shared = &self.region.slots[index].counters;
-        shared.0.copy_from(self.counters());
-        // SAFETY: as in `leave_parent`. The slot is marked as displaced from here on, so it is not claimed again.
-        if unsafe { memory::move_pages(shared, self.counters) } {
-            self.announce(index);
-        } else {
-            self.displaced[index] = true;
-            self.region.header.turned_away.fetch_add(1, Relaxed);
-        }
-    }
-
-    /// Waits while the ring is full. The reader is woken for an urgent message, and comes by for the others.
-    pub fn write(&mut self, message: &[u8], is_urgent: bool) {
+    /// Waits while the ring is full. The reader is woken for an urgent event, and comes by for the others.
+    pub fn send(&mut self, event: &Event) {
+        use Event::*;
+        // The command opens a module's file at once, before it can be replaced.
+        let is_urgent = matches!(event, Report(..) | Module { .. } | Inquiry(_) | Answer(_) | Inspection(_));
+        // An event that cannot be put into JSON leaves an empty line, which the command counts as lost.
+        let mut message = serde_json::to_vec(event).unwrap_or_default();
+        message.push(b'\n');
         let Some(Slot { ring, unsent, .. }) = self.slot else { return };
         // In whole pieces, so that the end of the process cuts short only a message that is longer than the ring.
         for piece in message.chunks(RING_BYTES) {
@@ -88,16 +75,16 @@ impl Writer {
         }
     }
 
-    /// Writes a message, and waits for the reply. That is empty if the reader is gone.
-    pub fn ask(&mut self, message: &[u8]) -> Vec<u8> {
+    /// Sends [`Event::Inquiry`], and waits for the reply. That is empty if the reader is gone.
+    pub fn inquire(&mut self, site: SiteId) -> Vec<usize> {
         let Some(Slot { replies, .. }) = self.slot else { return Vec::new() };
         // A reply that came too late is not this one.
         replies.take(&mut Vec::new());
-        self.write(message, true);
+        self.send(&Event::Inquiry(site));
         self.wait(&replies.written, || replies.unread() > 0);
         let mut reply = Vec::new();
         replies.take(&mut reply);
-        reply
+        serde_json::from_slice(&reply).unwrap_or_default()
     }
 
     fn claim(&mut self) -> Option<usize> {
@@ -112,7 +99,7 @@ impl Writer {
             claimed = (0..SLOTS).find(take);
             claimed.is_some() || is_last_try
         });
-        let provided = claimed.filter(|&index| memory::provide(&region.slots[index]));
+        let provided = claimed.filter(|&index| system::provide(&region.slots[index]));
         if provided.is_none() {
             claimed.inspect(|&index| header.states[index].store(FREE, Release));
             header.turned_away.fetch_add(1, Relaxed);
@@ -123,7 +110,7 @@ impl Writer {
     fn announce(&mut self, index: usize) {
         let (header, slot) = (&self.region.header, &self.region.slots[index]);
         self.counters().process_id.store(std::process::id().into(), Relaxed);
-        slot.pid_namespace.store(memory::pid_namespace(), Relaxed);
+        slot.identity.store(system::identity(), Relaxed);
         slot.claim.store(header.claims.fetch_add(1, Relaxed), Relaxed);
         (self.slot, self.displaced[index]) = (Some(slot), true);
         header.states[index].store(READY, Release);
@@ -146,6 +133,32 @@ impl Writer {
     }
 }
 
+#[cfg(target_os = "linux")]
+impl Writer {
+    /// Call it in a forked child. Most of those only run another program, so it takes no slot: it counts in private.
+    pub fn leave_parent(&mut self) {
+        let notices = self.counters().notices.load(Relaxed);
+        // SAFETY: `Pages` are whole pages, and counters are atomics.
+        unsafe { system::make_private(self.counters) };
+        self.counters().notices.store(notices + 1, Relaxed);
+        self.slot = None;
+    }
+
+    /// Gives a forked child a slot of its own, with what it has counted so far. If there is none, the reader knows.
+    pub fn rejoin(&mut self) {
+        let Some(index) = self.claim() else { return };
+        let shared = &self.region.slots[index].counters;
+        shared.0.copy_from(self.counters());
+        // SAFETY: as in `leave_parent`. The slot is marked as displaced from here on, so it is not claimed again.
+        if unsafe { system::move_pages(shared, self.counters) } {
+            self.announce(index);
+        } else {
+            self.displaced[index] = true;
+            self.region.header.turned_away.fetch_add(1, Relaxed);
+        }
+    }
+}
+
 /// What the reader tells a thread that holds a frame.
 pub struct Orders {
     header: &'static Header,
@@ -153,12 +166,12 @@ pub struct Orders {
 }
 
 impl Orders {
-    /// Waits for as long as the reader lives, and gives nothing once it is gone.
-    pub fn next(&self) -> Vec<u8> {
+    /// Waits for as long as the reader lives, and fails once it is gone. `None` lets the program go on.
+    pub fn next(&self) -> std::io::Result<Option<Order>> {
         let (ring, mut order) = (&self.slot.orders, Vec::new());
         wait(self.header, &ring.written, (PATIENCE_WHEN_HELD, &mut None), || (), || ring.unread() > 0);
         ring.take(&mut order);
-        order
+        Ok(serde_json::from_slice(&order)?)
     }
 }
 
@@ -180,7 +193,7 @@ fn wait(
         }
         before_sleep();
         let start = Instant::now();
-        layout::sleep_on(word, value, PAUSE);
+        sleep_on(word, value, PAUSE);
         // No more than a pause: after Ctrl-Z, this process was stopped for as long as the reader was.
         silence += start.elapsed().min(PAUSE);
         let latest = header.rounds.load(Relaxed);

@@ -3,9 +3,6 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Names the command's private folder, and shows that a process runs under the command.
-pub const RUN_FOLDER_VARIABLE: &str = "GLWHY_RUN_FOLDER";
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     pub strategy: Strategy,
@@ -14,7 +11,7 @@ pub struct Settings {
     pub pictures: bool,
     /// End the process with success once it has shown this many frames.
     pub frames: Option<u64>,
-    /// Raise SIGTRAP, or hold a frame, at findings of these rules. `error` stands for every error.
+    /// Stop in the debugger, or hold a frame, at findings of these rules. `error` stands for every error.
     pub break_on: Vec<String>,
     /// The rules whose findings the user leaves out.
     pub allowed: Vec<String>,

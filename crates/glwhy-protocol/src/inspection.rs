@@ -1,12 +1,12 @@
-//! What the layer and the command tell each other under `--inspect`. It is not a stored format.
+//! What the layer and the command tell each other under `--inspect`.
 //!
 //! A *window* is a context together with a surface that it has shown a frame on. The command asks for a picture of one,
 //! or for its next frame to be held, through the process's [`Counters`](crate::counters::Counters). While a frame is held
 //! it sends one [`Order`] at a time, which gets a [`Reply`], and at last `null`.
 
-use crate::capture::Capture;
-use crate::pixel::Pixel;
-use crate::{ImageId, Picture, Stage};
+use glwhy_report::capture::Capture;
+use glwhy_report::pixel::Pixel;
+use glwhy_report::{ImageId, Picture, Stage};
 use serde::{Deserialize, Serialize};
 
 /// Windows count from 1 in each process. In a request, this stands for the first to end a frame.
