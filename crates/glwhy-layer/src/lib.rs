@@ -10,7 +10,7 @@
 mod analysis;
 mod base;
 mod dispatch;
-pub mod entry;
+mod entry;
 pub mod fork;
 mod replay;
 mod report;
@@ -19,14 +19,14 @@ mod tracker;
 pub use analysis::blank_frame::Drawable;
 pub use analysis::questions::hold_next_frame;
 pub use base::guard::PanicGuard;
-pub use base::host::{Host, Interpreter, Platform};
+pub use base::host::{Host, Interpreter, Platform, lose};
 pub use base::reentry::unobserved;
 pub use base::sites::forget_code;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use base::static_tls::assume as assume_static_tls;
+pub use base::system::keep_last_error;
 pub use dispatch::contexts::{self, drawable_is_current};
 pub use dispatch::frames::{Window, end_frame};
-pub use entry::wrap;
+pub use entry::{BEFORE_FIRST_CALL, wrap};
 
 /// Sets the process's host, if it has none. Until then the layer's functions only pass calls on.
 pub fn install(host: impl FnOnce() -> Host) {

@@ -6,15 +6,30 @@
 
 use glwhy_layer::PanicGuard;
 
-pub static START_UP: PanicGuard = PanicGuard::new("start-up");
-pub static WRAPPING: PanicGuard = PanicGuard::new("wrapping functions");
-pub static CONTEXTS: PanicGuard = PanicGuard::new("following contexts");
-pub static SURFACES: PanicGuard = PanicGuard::new("measuring surfaces");
-pub static FRAMES: PanicGuard = PanicGuard::new("following frames");
+/// It also keeps the thread's last error for the program.
+pub struct Guard(PanicGuard);
+
+impl Guard {
+    const fn new(part: &'static str) -> Self {
+        Self(PanicGuard::new(part))
+    }
+
+    /// `None` if the part has panicked, now or earlier.
+    pub fn run<R>(&self, work: impl FnOnce() -> R) -> Option<R> {
+        let _error = glwhy_layer::keep_last_error();
+        self.0.run(work)
+    }
+}
+
+pub static START_UP: Guard = Guard::new("start-up");
+pub static WRAPPING: Guard = Guard::new("wrapping functions");
+pub static CONTEXTS: Guard = Guard::new("following contexts");
+pub static SURFACES: Guard = Guard::new("measuring surfaces");
+pub static FRAMES: Guard = Guard::new("following frames");
 
 /// For work that the program depends on. A panic is reported, and the next time the work is tried again.
 pub fn attempt<R>(part: &'static str, work: impl FnOnce() -> R) -> Option<R> {
-    PanicGuard::new(part).run(work)
+    Guard::new(part).run(work)
 }
 
 /// Stands in for a bug in the tests: a debug build panics here while `GLWHY_FAIL_POINT` holds this name.

@@ -1,18 +1,17 @@
-//! The library that the `glwhy` command preloads: it finds every route by which a program reaches GL.
+//! The library that the `glwhy` command puts into a program: it finds every route by which that reaches GL.
+//!
+//! What differs by system lies in `entry`, the ways in, and in `system`, what the rest asks of it.
 //!
 //! Internal to glwhy.
-#![cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#![cfg(all(target_arch = "x86_64", any(target_os = "linux", windows)))]
 
 #[macro_use]
-mod libraries;
-
-mod dlclose;
-mod dlsym;
-mod elf;
-mod guards;
-mod heap;
+mod system;
+#[macro_use]
 mod hooks;
-mod imports;
+
+mod entry;
+mod guards;
 mod journal;
 mod modules;
 mod opened_files;

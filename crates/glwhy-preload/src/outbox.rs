@@ -14,20 +14,11 @@ use std::time::SystemTime;
 
 static LOADED: OnceLock<SystemTime> = OnceLock::new();
 
-#[used]
-#[unsafe(link_section = ".init_array")]
-static AT_LOAD: extern "C" fn() = {
-    extern "C" fn arrive() {
-        // SAFETY: `errno` is this thread's.
-        unsafe {
-            let errno = *libc::__errno_location();
-            LOADED.get_or_init(SystemTime::now);
-            system::arrive();
-            *libc::__errno_location() = errno;
-        }
-    }
-    arrive
-};
+/// Call it while the program is being loaded.
+pub fn arrive() {
+    LOADED.get_or_init(SystemTime::now);
+    system::arrive();
+}
 
 pub struct Outbox {
     writer: Writer,

@@ -2,8 +2,8 @@
 
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
 use crate::outbox::Outbox;
-use crate::window_system::{self, egl, glx, osmesa, x_errors};
-use crate::{heap, libraries, opened_files};
+use crate::window_system::{self, NATIVE, egl, osmesa};
+use crate::{opened_files, system};
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_protocol::channel::{self, Region};
 use glwhy_protocol::counters::Counters;
@@ -43,7 +43,8 @@ fn run() -> Option<&'static Run> {
 /// Called at each sign of GL. A process that shows none is left alone, and so is one that is not under the command.
 pub fn start() {
     RUN.get_or_init(|| {
-        heap::hold_over_forks();
+        let _error = glwhy_layer::keep_last_error();
+        system::prepare();
         let run = START_UP.run(open_run)??;
         if START_UP.run(|| install(&run)).is_none() {
             // Without a host, the guard had nowhere to report.
@@ -73,10 +74,7 @@ fn open_run() -> Option<Run> {
 
 fn install(run: &Run) {
     fail_point("install");
-    // SAFETY: the handlers are plain functions of this library, which is never unloaded.
-    unsafe { libc::pthread_atfork(Some(before_fork), Some(after_fork), Some(in_forked_child)) };
-    // SAFETY: this library is preloaded.
-    unsafe { glwhy_layer::assume_static_tls() };
+    system::follow_forks([before_fork, after_fork, in_forked_child]);
     glwhy_layer::install(|| Host {
         platform: Box::new(Preloaded),
         counters: run.counters,
@@ -100,7 +98,7 @@ fn hold_all() -> Vec<fork::Held> {
         let stalls = channel::stalls();
         let mut held = fork::hold_all();
         held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
-        held.extend([fork::hold(&x_errors::TRAPS), fork::hold(&libraries::KNOWN), fork::hold(&egl::LIVE)]);
+        held.extend(system::hold_locks().into_iter().chain([fork::hold(&egl::LIVE)]));
         if held.iter().all(Option::is_some) || channel::stalls() == stalls {
             return held;
         }
@@ -116,7 +114,7 @@ extern "C" fn in_forked_child() {
     guards::attempt("following a fork", || fork::wait_for(&run()?.outbox).map(|mut outbox| outbox.leave_parent()));
 }
 
-/// Call it after each `dlclose`.
+/// Call it when a library has been unloaded.
 pub fn forget_unloaded_code() {
     let Some(run) = run() else { return };
     guards::attempt("following unloaded libraries", || {
@@ -152,18 +150,13 @@ impl Platform for Preloaded {
         let Some(run) = run() else { return };
         let is_due = is_break_due(run, &event);
         opened_files::needed_for(&event).into_iter().chain([event]).for_each(|event| run.send(event));
-        if !is_due {
+        if !is_due || system::stop_in_debugger() {
             return;
         }
-        if is_being_debugged() {
-            // SAFETY: the debugger takes the signal.
-            unsafe { libc::raise(libc::SIGTRAP) };
-        } else if run.settings.inspect && !run.is_orphaned.load(Relaxed) {
+        if run.settings.inspect && !run.is_orphaned.load(Relaxed) {
             glwhy_layer::hold_next_frame();
         } else {
-            run.send(Event::Cut(
-                "the stop for --break, which needs a debugger: glwhy --break error gdb --args PROGRAM".into(),
-            ));
+            run.send(Event::Cut(format!("the stop for --break, which needs a debugger: {}", system::DEBUGGER_ADVICE)));
         }
     }
 
@@ -186,17 +179,13 @@ impl Platform for Preloaded {
         fork::lock(&run.outbox).announce();
         // A program that has frames ends with the one that it is drawing.
         if run.region.is_time_up() && run.counters.frames.load(Relaxed) == 0 {
-            // SAFETY: no exit handler runs, since the program's threads and objects are in the middle of their work.
-            unsafe {
-                libc::fflush(std::ptr::null_mut());
-                libc::_exit(0);
-            }
+            system::end_process();
         }
     }
 
-    /// A context can become current unseen, as through a function that was found with `dlvsym`.
+    /// A context can become current unseen, as through a function that was found with `dlvsym`, or in a DLL's start-up.
     fn find_context(&self) {
-        if !glx::GLX.update(0) {
+        if !NATIVE.update(0) {
             CONTEXTS.run(|| egl::save_error(0));
             let _ = egl::EGL.update(0) || osmesa::OSMESA.update(0);
         }
@@ -221,10 +210,4 @@ fn is_break_due(Run { settings, stopped, .. }: &Run, event: &Event) -> bool {
         && !settings.allowed.contains(&finding.rule);
     let is_asked_for = |wanted: &String| *wanted == finding.rule || (wanted == "error" && is_error);
     observation.root.is_none() && settings.break_on.iter().any(is_asked_for) && fork::lock(stopped).insert(*id)
-}
-
-/// Without a debugger, SIGTRAP would end the program.
-fn is_being_debugged() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().filter_map(|line| line.strip_prefix("TracerPid:")).any(|id| id.trim() != "0")
 }

@@ -60,7 +60,6 @@ impl Floats {
     /// # Safety
     /// As for that.
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub unsafe fn is_odd<const HAS_SCALARS: bool>(&self, words: &[u64]) -> bool {
         // SAFETY: the caller's promise.
         unsafe {

@@ -1,7 +1,6 @@
-//! What every other folder builds on. Outside `entry`, only this one differs by platform.
+//! What every other folder builds on. Outside `entry`, only `system` differs by platform.
 
 pub mod call;
-mod float_traps;
 pub mod floats;
 pub mod guard;
 pub mod host;
@@ -13,5 +12,5 @@ pub mod reentry;
 pub mod sealing;
 pub mod sites;
 pub mod stack;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub mod static_tls;
+pub mod system;

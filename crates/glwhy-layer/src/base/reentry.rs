@@ -3,7 +3,7 @@
 //! A call in progress leaves a marker: an address in its stack frame. The call may never return, because of `longjmp`
 //! or a switch of fibers, so a marker counts only while that frame is still among the callers.
 
-use super::{memory, stack};
+use super::{memory, stack, system};
 use glwhy_protocol::counters::ThreadCounters;
 use std::cell::Cell;
 use std::ptr::{NonNull, null_mut};
@@ -79,7 +79,6 @@ impl Flags {
 
     /// Gives the state too, if the last to enter declared it steady and has left. `word` is the one at `stack`.
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn enter_steady(&'static self, stack: usize, word: usize) -> Option<(Entered, NonNull<()>)> {
         let state = NonNull::new(self.steady.get()).filter(|_| !self.is_inside())?;
         Some((self.mark(stack, word), state))
@@ -98,7 +97,7 @@ impl Flags {
         let marker = self.marker.get();
         if stack::is_on_spare_stack(stack) && !stack::is_on_spare_stack(marker) {
             return true;
-        } else if cfg!(target_os = "linux") && self.callback.get() == marker {
+        } else if system::NAMES_FRAMES && self.callback.get() == marker {
             // The program's code may have jumped out and left the frame's words intact, so only the unwinder can tell.
             let is_running = stack::with_room(is_called_by_callback);
             if !is_running {

@@ -33,7 +33,7 @@ const CALLS_PER_WALK: u64 = 500;
 /// Where a call came from.
 #[derive(Clone, Copy)]
 pub struct Caller {
-    /// 0 where the platform's wrappers cannot tell.
+    /// 0 where it is not known.
     pub return_address: usize,
     /// Where the return address is stored, or else an address in the wrapper's own frame.
     pub stack: usize,
@@ -68,14 +68,12 @@ impl Known {
         Visit { site: self.site, count: self.count.get(), is_whole: true }
     }
 
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn last_visit(&self) -> Visit {
         Visit { site: self.site, count: self.count.get() - self.unwatched.get(), is_whole: true }
     }
 
     /// Counts a call that [`SiteCache::expected`] has let through.
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn count_unwatched(&self) {
         self.unwatched.set(self.unwatched.get() - 1);
     }
@@ -163,7 +161,6 @@ impl SiteCache {
 
     /// The caller's site, if that is where its return address led last, and [`Self::allow`] still covers this call.
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn expected(&self, caller: Caller, func: Func) -> Option<&Known> {
         self.by_shortcut((caller.return_address, caller.stack, func as u64)).filter(|known| known.unwatched.get() > 0)
     }
@@ -241,12 +238,7 @@ fn walk(caller: Caller) -> (Vec<u64>, Vec<(usize, usize)>) {
     if is_exact {
         addresses.push(caller.return_address as u64);
     }
-    let visit = |frame: &backtrace::Frame| {
-        // A frame's stack pointer lies just above the address that its callee returns to.
-        let (address, stored_at) = (frame.ip() as usize, (frame.sp() as usize).wrapping_sub(size_of::<usize>()));
-        if stored_at <= caller.stack || stack::is_on_spare_stack(stored_at) {
-            return true;
-        }
+    let visit = |address: usize, stored_at: usize| {
         // SAFETY: the unwinder has just read this frame.
         if address == 0 || (is_exact && unsafe { *(stored_at as *const usize) } != address) {
             return false;
@@ -255,7 +247,7 @@ fn walk(caller: Caller) -> (Vec<u64>, Vec<(usize, usize)>) {
         witnesses.push((stored_at, address));
         addresses.len() < if is_exact { MAX_FRAMES } else { MAX_UNTRIMMED_FRAMES }
     };
-    stack::trace(visit);
+    stack::trace_beyond(caller.stack, visit);
     (addresses, witnesses)
 }
 

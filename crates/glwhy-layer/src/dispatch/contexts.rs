@@ -19,6 +19,16 @@ pub fn created(handle: usize, shares_with: Option<usize>, changes: Changes) {
     GUARD.run(|| with_room(|| registry::add(handle, shares_with, changes)));
 }
 
+/// Tells that a context which exists already now shares the objects of another. If it is this thread's, the host must
+/// then say again that it is current.
+pub fn joined(handle: usize, shares_with: usize) {
+    let join = |thread: &mut Thread| {
+        registry::park(thread.context.take_if(|context| context.handle == handle));
+        registry::join(handle, shares_with);
+    };
+    GUARD.run(|| with_thread(join));
+}
+
 /// Tells that a context was destroyed. A thread that has it current keeps it until it lets go.
 pub fn destroyed(handle: usize) {
     GUARD.run(|| with_room(|| registry::remove(handle)));

@@ -2,7 +2,6 @@
 
 mod context;
 pub mod contexts;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub mod fast_path;
 pub mod frames;
 mod no_context;

@@ -30,7 +30,6 @@ pub enum Role {
 pub struct Plan {
     pub function: &'static Function,
     /// That of `function`, where it takes one load less.
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub func: Func,
     pub role: Role,
     pub recorder: Option<Recorder>,

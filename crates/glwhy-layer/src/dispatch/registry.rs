@@ -48,6 +48,18 @@ pub fn add(handle: usize, shares_with: Option<usize>, changes: AttributeChanges)
     insert(handle, shares_with.map(origin_of), changes);
 }
 
+pub fn join(handle: usize, shares_with: usize) {
+    let known = lock(&REGISTRY).get(&handle).map(|it| (it.origin.changes, it.parked.is_some() || it.taken.is_some()));
+    let (changes, was_used) = known.unwrap_or((AttributeChanges::default(), true));
+    // What was recorded of a context that has been used is left behind with its first group.
+    let partner = origin_of(shares_with).map(|it| Origin { is_from_birth: it.is_from_birth && !was_used, ..it });
+    remove(handle);
+    insert(handle, Some(partner), changes);
+    if was_used {
+        lose_track(handle);
+    }
+}
+
 /// A thread that has the context current keeps it until it lets go.
 pub fn remove(handle: usize) {
     let entry = lock(&REGISTRY).remove(&handle);

@@ -8,6 +8,7 @@ use crate::base::locks::lock;
 use crate::base::reentry::{Entered, entered, flags};
 use crate::base::sites::SiteCache;
 use crate::base::stack::with_room;
+use crate::base::system;
 use glwhy_protocol::counters::{MAX_THREADS, ThreadCounters};
 use std::ptr::null_mut;
 use std::sync::Mutex;
@@ -84,10 +85,7 @@ pub fn count_call(counters: &ThreadCounters) -> u64 {
 
 impl Drop for ThreadExitGuard {
     fn drop(&mut self) {
-        // The main thread's destructors run before those of static objects, which often still make GL calls.
-        #[cfg(target_os = "linux")]
-        // SAFETY: neither call has a precondition.
-        if unsafe { libc::gettid() == libc::getpid() } {
+        if system::is_last_thread() {
             return;
         }
         let end = |entered: Entered| {

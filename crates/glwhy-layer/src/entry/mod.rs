@@ -1,17 +1,23 @@
 //! The functions that the program is given in place of the driver's.
 
-#[cfg(any(feature = "portable", not(all(target_arch = "x86_64", target_os = "linux"))))]
-mod portable;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-pub mod thunks;
+mod short_path;
 
-#[cfg(any(feature = "portable", not(all(target_arch = "x86_64", target_os = "linux"))))]
-use portable::wrapper_for;
-#[cfg(all(not(feature = "portable"), target_arch = "x86_64", target_os = "linux"))]
-use thunks::wrapper_for;
+cfg_select! {
+    all(not(feature = "portable"), target_arch = "x86_64", any(target_os = "linux", windows)) => {
+        mod thunks;
+        use thunks::wrapper_for;
+    }
+    _ => {
+        mod portable;
+        use portable::wrapper_for;
+    }
+}
 
 use glwhy_gl::Func;
 use std::ffi::c_void;
+
+/// Runs before a wrapper's first call, for a host that starts only once GL is used.
+pub static BEFORE_FIRST_CALL: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();
 
 /// The address to give the program for the function `name`, whose own address is `real`.
 ///

@@ -6,7 +6,7 @@ use glwhy_layer::contexts::Changes;
 use glwhy_protocol::settings::Strategy;
 
 const DEBUG_BIT: i32 = 1;
-/// The same in EGL and GLX.
+/// The same in EGL, GLX and WGL.
 const NO_ERROR: i32 = 0x31B3;
 /// EGL 1.5's attribute, and its extension's.
 const ROBUST_ACCESS: [i32; 2] = [0x31B2, 0x30BF];

@@ -1,7 +1,7 @@
 //! The calls that are handled alike in every window system.
 
 use crate::guards::{FRAMES, SURFACES, fail_point};
-use crate::{platform, window_system};
+use crate::{platform, system, window_system};
 use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
 use std::cell::Cell;
@@ -9,6 +9,11 @@ use std::cell::Cell;
 /// Runs a hook. Any call of a window system is a sign of GL.
 pub fn started<R>(hook: impl FnOnce() -> R) -> R {
     platform::start();
+    hook()
+}
+
+/// Runs a hook on a function that is no sign of GL, so that nothing is started.
+pub fn plainly<R>(hook: impl FnOnce() -> R) -> R {
     hook()
 }
 
@@ -43,11 +48,7 @@ pub fn swap<R>(size: impl Fn() -> Option<(u32, u32)>, call: impl FnOnce() -> R) 
     window_system::forget_size();
     let result = glwhy_layer::unobserved(call);
     if is_programs && FRAMES.run(platform::has_shown_enough_frames) == Some(true) {
-        // SAFETY: no exit handler runs, since the program's threads and objects are in mid-frame.
-        unsafe {
-            libc::fflush(std::ptr::null_mut());
-            libc::_exit(0);
-        }
+        system::end_process();
     }
     result
 }

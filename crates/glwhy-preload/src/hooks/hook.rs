@@ -13,7 +13,13 @@ pub struct Hook {
     pub copies: fn() -> [usize; COPIES],
 }
 
+pub type Hooks = &'static [&'static Hook];
+
 impl Hook {
+    pub fn named(hooks: Hooks, name: &[u8]) -> Option<&'static Self> {
+        hooks.iter().copied().find(|hook| hook.name.as_bytes() == name)
+    }
+
     /// The copy that calls `real`, unless all are taken.
     pub fn standing_in_for(&self, real: usize) -> Option<usize> {
         place_for(real, &self.reals).map(|copy| (self.copies)()[copy])
@@ -28,9 +34,9 @@ pub fn place_for(real: usize, reals: &[AtomicUsize]) -> Option<usize> {
 /// Defines `HOOKS`. A body gets the real function under the name between the bars, and is run by `around`.
 macro_rules! hooks {
     (around = $around:path; $(fn $name:ident($($param:ident: $type:ty),*) -> $returns:ty = |$real:ident| $body:expr;)*) => {
-        pub static HOOKS: &[&$crate::hooks::hook::Hook] = &[$(&$name::HOOK),*];
+        pub static HOOKS: $crate::hooks::hook::Hooks = &[$(&$name::HOOK),*];
         $(
-            #[allow(non_snake_case, clippy::unused_unit)]
+            #[allow(non_snake_case, clippy::too_many_arguments, clippy::unused_unit)]
             mod $name {
                 use super::*;
 

@@ -1,16 +1,14 @@
-//! The functions of window systems and of the C library that this library stands in for.
+//! What hooks are made of, and those on the window systems that every operating system has.
 
 #[macro_use]
-mod hook;
+pub mod hook;
 
-mod attributes;
-mod calls;
+pub mod attributes;
+pub mod calls;
 mod egl;
-mod files;
-mod glx;
 mod images;
 mod lookup;
 mod osmesa;
 mod other_egl;
 
-pub use lookup::{is_graphics, is_watched, stand_in, wrap};
+pub use lookup::{is_graphics, stand_in, wrap};

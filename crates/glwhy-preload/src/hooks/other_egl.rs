@@ -24,11 +24,10 @@ extern "C" fn enter(index: u32) -> usize {
     REALS[index as usize].load(SeqCst)
 }
 
-/// The signature is not known, so every register that may hold an argument is kept, and the stack is left as it was.
+/// The signature is not known, so the function is jumped to with the registers and the stack as they were.
 #[unsafe(naked)]
 extern "C" fn pool() {
     naked_asm!(
-        ".cfi_startproc",
         ".set .Legl_thunk, 0",
         ".rept {count}",
         // `mov r11d, index` and `jmp`, spelt out so that each thunk has the same size.
@@ -40,29 +39,8 @@ extern "C" fn pool() {
         ".set .Legl_thunk, .Legl_thunk + 1",
         ".endr",
         "2:",
-        ".irp register, rax, rdi, rsi, rdx, rcx, r8, r9",
-        "push \\register",
-        ".cfi_adjust_cfa_offset 8",
-        ".endr",
-        "sub rsp, 128",
-        ".cfi_adjust_cfa_offset 128",
-        ".irp number, 0, 1, 2, 3, 4, 5, 6, 7",
-        "movups [rsp + 16 * \\number], xmm\\number",
-        ".endr",
-        "mov edi, r11d",
-        "call {enter}",
-        "mov r11, rax",
-        ".irp number, 0, 1, 2, 3, 4, 5, 6, 7",
-        "movups xmm\\number, [rsp + 16 * \\number]",
-        ".endr",
-        "add rsp, 128",
-        ".cfi_adjust_cfa_offset -128",
-        ".irp register, r9, r8, rcx, rdx, rsi, rdi, rax",
-        "pop \\register",
-        ".cfi_adjust_cfa_offset -8",
-        ".endr",
+        keeping_arguments!("call {enter}"),
         "jmp r11",
-        ".cfi_endproc",
         count = const POOL_SIZE,
         padding = const THUNK_BYTES - 11,
         enter = sym enter,

@@ -55,7 +55,7 @@ struct Python {
 /// # Safety
 /// `T` must be the type of the symbol's address.
 unsafe fn symbol<T: Copy>(name: &'static CStr) -> Option<T> {
-    let address = Some(crate::libraries::any_symbol(name)).filter(|&address| address != 0)?;
+    let address = Some(crate::system::libraries::any_symbol(name)).filter(|&address| address != 0)?;
     // SAFETY: the caller vouches for the type.
     Some(unsafe { std::mem::transmute_copy(&address) })
 }

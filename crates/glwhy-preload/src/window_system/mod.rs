@@ -1,13 +1,11 @@
-//! Asks EGL, GLX and OSMesa for the current context and its surface.
+//! Asks EGL, OSMesa, and GLX or WGL, for the current context and its surface.
 
 pub mod egl;
 pub mod egl_debug;
-pub mod glx;
 pub mod osmesa;
-pub mod x_errors;
 
 use crate::guards::{CONTEXTS, SURFACES};
-use crate::libraries;
+use crate::system::{libraries, native};
 use glwhy_layer::contexts;
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
@@ -19,6 +17,13 @@ pub struct WindowSystem {
     /// Asks the library that holds an anchor for the size of the current surface.
     pub current_size: fn(usize) -> Option<Size>,
 }
+
+/// GLX or WGL.
+pub static NATIVE: WindowSystem = WindowSystem {
+    get_proc_address: native::GET_PROC_ADDRESS,
+    get_current_context: native::GET_CURRENT_CONTEXT,
+    current_size: native::current_size,
+};
 
 type Size = (u32, u32);
 
@@ -39,6 +44,11 @@ pub fn current_size() -> Option<Size> {
 /// A swap is when a surface takes on its window's new size.
 pub fn forget_size() {
     SIZE.set(None);
+}
+
+/// Whether a lookup by name found nothing. Some drivers' `wglGetProcAddress` says so with a small number.
+pub fn is_failure(address: usize) -> bool {
+    matches!(address as isize, -1..=3)
 }
 
 impl WindowSystem {
@@ -67,10 +77,7 @@ impl WindowSystem {
                 CURRENT.set(Some((self, anchor)));
                 SIZE.set(None);
                 contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
-                    // Before EGL 1.5, core functions need not be on offer there.
-                    missing if missing.is_null() && name == c"glGetString" => {
-                        libraries::beside(0, c"glGetString") as *const c_void
-                    }
+                    missing if is_failure(missing as usize) => libraries::linked_function(loader as usize, name) as _,
                     found => found,
                 });
             }

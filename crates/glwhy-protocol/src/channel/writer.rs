@@ -53,6 +53,29 @@ impl Writer {
         &self.counters.0
     }
 
+    /// Call it in a forked child. Most of those only run another program, so it takes no slot: it counts in private.
+    pub fn leave_parent(&mut self) {
+        let notices = self.counters().notices.load(Relaxed);
+        // SAFETY: `Pages` are whole pages, and counters are atomics.
+        unsafe { system::make_private(self.counters) };
+        self.counters().notices.store(notices + 1, Relaxed);
+        self.slot = None;
+    }
+
+    /// Gives a forked child a slot of its own, with what it has counted so far. If there is none, the reader knows.
+    pub fn rejoin(&mut self) {
+        let Some(index) = self.claim() else { return };
+        let shared = &self.region.slots[index].counters;
+        shared.0.copy_from(self.counters());
+        // SAFETY: as in `leave_parent`. The slot is marked as displaced from here on, so it is not claimed again.
+        if unsafe { system::move_pages(shared, self.counters) } {
+            self.announce(index);
+        } else {
+            self.displaced[index] = true;
+            self.region.header.turned_away.fetch_add(1, Relaxed);
+        }
+    }
+
     /// Waits while the ring is full. The reader is woken for an urgent event, and comes by for the others.
     pub fn send(&mut self, event: &Event) {
         use Event::*;
@@ -130,32 +153,6 @@ impl Writer {
             header.ring_bell();
         };
         wait(header, word, (PATIENCE, &mut self.given_up_in), urge, is_done)
-    }
-}
-
-#[cfg(target_os = "linux")]
-impl Writer {
-    /// Call it in a forked child. Most of those only run another program, so it takes no slot: it counts in private.
-    pub fn leave_parent(&mut self) {
-        let notices = self.counters().notices.load(Relaxed);
-        // SAFETY: `Pages` are whole pages, and counters are atomics.
-        unsafe { system::make_private(self.counters) };
-        self.counters().notices.store(notices + 1, Relaxed);
-        self.slot = None;
-    }
-
-    /// Gives a forked child a slot of its own, with what it has counted so far. If there is none, the reader knows.
-    pub fn rejoin(&mut self) {
-        let Some(index) = self.claim() else { return };
-        let shared = &self.region.slots[index].counters;
-        shared.0.copy_from(self.counters());
-        // SAFETY: as in `leave_parent`. The slot is marked as displaced from here on, so it is not claimed again.
-        if unsafe { system::move_pages(shared, self.counters) } {
-            self.announce(index);
-        } else {
-            self.displaced[index] = true;
-            self.region.header.turned_away.fetch_add(1, Relaxed);
-        }
     }
 }
 

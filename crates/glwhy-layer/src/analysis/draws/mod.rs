@@ -97,7 +97,6 @@ impl Draws {
 
     /// Counts a draw that needs no look. Any other is left to [`Self::before`].
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn passes(&mut self, tracker: &mut Tracker, form: &DrawForm, words: &[u64], site: SiteId) -> bool {
         let signature = self.inputs.signature(tracker, form, words, site);
         !(signature.has_unread_data && self.schedule.can_read_data(moment(tracker)))
@@ -106,7 +105,6 @@ impl Draws {
 
     /// Whether [`Self::note_uniform`] must hear of a call that sets no odd value.
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn minds_uniform(&self, form: UniformForm) -> bool {
         self.inputs.programs.minds(form)
     }

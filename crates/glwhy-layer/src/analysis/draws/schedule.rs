@@ -233,10 +233,10 @@ mod tests {
         (0..300).for_each(|_| _ = is_looked_at(&mut schedule, 7, 1, false));
         schedule.note_held(7, 1, Some(Holding { objects: 99, since: 1, is_in_window: false }), true);
         for frame in 2..10 {
-            assert_eq!(schedule.take_passed(frame - 1), []);
+            assert!(schedule.take_passed(frame - 1).is_empty());
             assert_eq!([true, false], [0; 2].map(|_| is_looked_at(&mut schedule, 7, frame, false)));
         }
-        assert_eq!(schedule.take_passed(10), []);
+        assert!(schedule.take_passed(10).is_empty());
         is_looked_at(&mut schedule, 8, 11, false);
         assert_eq!(schedule.take_passed(11), [7]);
         assert!(is_looked_at(&mut schedule, 7, 12, false));

@@ -99,7 +99,6 @@ impl Listener {
     }
 
     #[inline(always)]
-    #[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
     pub fn needs_attention(&self) -> bool {
         self.has_heard() | self.has_deferred_callbacks()
     }

@@ -20,7 +20,6 @@ pub use bindings::{Bindings, BlockBinding, bound, bound_to, sampler_on, texture_
 pub use clears::Clears;
 pub use draw_writes::record_draw_writes;
 pub use recent::Recent;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub use repeats::Repeat;
 pub use setters::{Setter, numbers_of};
 pub use vertex_arrays::{Format, Source, VertexArrays};

@@ -2,7 +2,6 @@
 //!
 //! Each of these functions does all that [`Tracker::record`] would, or else nothing, and says so. A bind or a uniform
 //! is not made the last call of its family until [`Tracker::catch_up`].
-#![cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), allow(dead_code))]
 
 use crate::tracker::Tracker;
 use glwhy_checks::Past;

@@ -81,6 +81,13 @@ pub(in crate::channel) fn provide<T>(_part: &T) -> bool {
     true
 }
 
+// These two serve a forked child, and Windows has none.
+pub(in crate::channel) unsafe fn make_private<T>(_part: &T) {}
+
+pub(in crate::channel) unsafe fn move_pages<T>(_from: *const T, _to: &T) -> bool {
+    false
+}
+
 fn section_name(address: &str) -> io::Result<CString> {
     Ok(CString::new(format!(r"Local\glwhy-{address}"))?)
 }

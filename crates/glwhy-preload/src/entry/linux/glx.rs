@@ -1,17 +1,20 @@
 //! The hooks on GLX.
 
-use super::attributes::{Dialect, with_debug};
-use super::calls::{create, show_part, started, swap, tell_drawable};
 use crate::guards::CONTEXTS;
-use crate::window_system::glx::{GLX, size};
-use crate::window_system::x_errors::ErrorTrap;
+use crate::hooks::attributes::{Dialect, with_debug};
+use crate::hooks::calls::{create, show_part, started, swap, tell_drawable};
+use crate::hooks::wrap;
+use crate::system::glx::size;
+use crate::system::x_errors::ErrorTrap;
+use crate::window_system::NATIVE;
+use std::ffi::c_char;
 use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
 
 const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
 
 fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl FnOnce() -> i32) -> i32 {
-    let succeeded = GLX.switch(anchor, call);
+    let succeeded = NATIVE.switch(anchor, call);
     if succeeded != 0 {
         let size = || size(anchor, display, draw).filter(|_| read == draw);
         tell_drawable(draw, || Some(Drawable { size: size()?, is_on_screen: true }));
@@ -21,6 +24,10 @@ fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl Fn
 
 hooks! {
     around = started;
+
+    fn glXGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name), HOOKS);
+
+    fn glXGetProcAddressARB(name: *const c_char) -> usize = |real| wrap(name, real(name), HOOKS);
 
     fn glXCreateContext(display: usize, visual: usize, share: usize, direct: i32) -> usize = |real| {
         create(share, || (real(display, visual, share, direct), Changes::default()))

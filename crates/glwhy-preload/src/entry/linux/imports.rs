@@ -3,10 +3,12 @@
 //! This library exports no GL name. The loader binds each import as it does without glwhy, and the address is replaced
 //! afterwards. So a weak symbol stays null, a variable stays a variable, and each module keeps its own GL library.
 
-use crate::elf::{self, Image, Import};
+use super::{files, glx};
+use crate::system::elf::{self, Image, Import};
 use crate::guards;
-use crate::hooks::{is_watched, stand_in};
-use crate::libraries::{self, dlsym_from, loaders_dlsym};
+use crate::hooks::hook::Hook;
+use crate::hooks::{is_graphics, stand_in};
+use crate::system::libraries::{self, dlsym_from, loaders_dlsym};
 use std::arch::naked_asm;
 use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -26,16 +28,6 @@ extern "C" fn __gmon_start__() {
         IS_RETRY_DUE.store(WAITING.iter().any(|module| module.load(Relaxed) != 0), Relaxed);
     }
 }
-
-/// A program that is built with `-pg` has a `__gmon_start__` of its own.
-#[used]
-#[unsafe(link_section = ".init_array")]
-static AT_LOAD: extern "C" fn() = {
-    extern "C" fn at_load() {
-        catch_up();
-    }
-    at_load
-};
 
 /// For the modules that `__gmon_start__` was not called for. This clears `dlerror`.
 pub fn catch_up() {
@@ -98,10 +90,14 @@ unsafe fn bind_new_modules() -> Option<()> {
     Some(())
 }
 
+fn is_watched(name: &CStr) -> bool {
+    is_graphics(name.to_bytes(), glx::HOOKS) || Hook::named(files::HOOKS, name.to_bytes()).is_some() || loader_hook(name).is_some()
+}
+
 /// False if a function is still to be found.
 unsafe fn bind_module(module: Image, executable: Image) -> bool {
     let mut is_complete = true;
-    for import in module.imports().filter(|it| is_watched(it.name.to_bytes()) || loader_hook(it.name).is_some()) {
+    for import in module.imports().filter(|it| is_watched(it.name)) {
         // SAFETY: the slot is part of the module, and a replacement has the signature of what it replaces.
         unsafe {
             let Some(real) = target(module, executable, &import) else {
@@ -148,10 +144,11 @@ fn replacement(name: &CStr, real: usize) -> Option<usize> {
         (symbol.is_function && symbol.address == real).then_some(())
     };
     elf::holder(real, is_librarys).filter(|()| !libraries::is_own(real))?;
-    match loader_hook(name) {
+    match (loader_hook(name), Hook::named(files::HOOKS, name.to_bytes())) {
         // A module that was loaded with `RTLD_DEEPBIND` finds the C library's before this library's.
-        Some(hook) => elf::holder(real, |holder| holder.holds(loaders_dlsym() as usize).then_some(hook)),
-        None => stand_in(name.to_bytes(), real),
+        (Some(hook), _) => elf::holder(real, |holder| holder.holds(loaders_dlsym() as usize).then_some(hook)),
+        (_, Some(hook)) => hook.standing_in_for(real),
+        _ => stand_in(name.to_bytes(), real, glx::HOOKS),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `dlclose` hook. Another library may take an unloaded one's addresses, and must not inherit its source lines.
 
-use crate::{libraries, platform};
+use crate::platform;
+use crate::system::libraries;
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -1,11 +1,33 @@
 //! The hooks on the C library's ways to open a file. C++, Rust and Python all go through these.
 
-use crate::opened_files::record;
+use crate::hooks::calls::plainly;
+use crate::opened_files::{add, may_be_shader};
+use std::io::Write;
 use std::ffi::{CStr, c_char, c_int};
 
-/// Opening a file is no sign of GL, so nothing is started.
-fn plainly<R>(hook: impl FnOnce() -> R) -> R {
-    hook()
+const LONGEST_PATH: usize = 1024;
+
+fn record(path: &CStr, descriptor: c_int) {
+    match path.to_bytes() {
+        path if !may_be_shader(path) => {}
+        path if path.starts_with(b"/") => add(path),
+        _ => add_path_of(descriptor),
+    }
+}
+
+/// The working folder may change, and the path may start from any other.
+#[inline(never)]
+fn add_path_of(descriptor: c_int) {
+    let (mut link, mut path) = ([0u8; 32], [0u8; LONGEST_PATH]);
+    let _ = write!(&mut link[..], "/proc/self/fd/{descriptor}");
+    // SAFETY: the link is terminated, the length is the buffer's, and `errno` is this thread's.
+    let length = unsafe {
+        let errno = *libc::__errno_location();
+        let length = libc::readlink(link.as_ptr().cast(), path.as_mut_ptr().cast(), path.len());
+        *libc::__errno_location() = errno;
+        length
+    };
+    usize::try_from(length).ok().and_then(|length| path.get(..length)).into_iter().for_each(add);
 }
 
 /// The path is read only once the system has accepted it.

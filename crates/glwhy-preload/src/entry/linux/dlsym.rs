@@ -4,8 +4,9 @@
 //! jumps on, with the caller's return address still in place.
 
 use crate::hooks::{is_graphics, wrap};
-use crate::libraries::{dlsym_from, real_dlsym};
-use crate::{elf, imports};
+use crate::system::libraries::{dlsym_from, real_dlsym};
+use crate::system::elf;
+use super::{glx, imports};
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -40,7 +41,7 @@ unsafe extern "C" fn route(handle: *mut c_void, name: *const c_char) -> usize {
         |prefix: &[u8]| prefix.iter().enumerate().all(|(at, &byte)| unsafe { *name.add(at) } as u8 == byte);
     let may_be_gl = !name.is_null() && (starts_with(b"gl") || starts_with(b"egl") || starts_with(b"OSMesa"));
     // SAFETY: as above.
-    if may_be_gl && is_graphics(unsafe { CStr::from_ptr(name) }.to_bytes()) {
+    if may_be_gl && is_graphics(unsafe { CStr::from_ptr(name) }.to_bytes(), glx::HOOKS) {
         lookup_and_wrap as *const () as usize
     } else {
         real_dlsym() as usize
@@ -58,6 +59,6 @@ unsafe extern "C" fn lookup_and_wrap(handle: *mut c_void, name: *const c_char, c
         let is_forwarding = handle == libc::RTLD_NEXT
             && elf::holder(caller, |it| it.symbol(CStr::from_ptr(name)).filter(|_| !it.is_executable)).is_some();
         let is_programs = elf::holder(found as usize, |it| Some(it.is_executable || !it.holds_code(found as usize)));
-        if is_forwarding || is_programs == Some(true) { found } else { wrap(name, found as usize) as *mut c_void }
+        if is_forwarding || is_programs == Some(true) { found } else { wrap(name, found as usize, glx::HOOKS) as *mut c_void }
     }
 }

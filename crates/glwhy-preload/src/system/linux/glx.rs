@@ -1,14 +1,11 @@
 //! GLX's drawables.
 
-use super::WindowSystem;
 use super::x_errors::ErrorTrap;
 use crate::guards::fail_point;
+use std::ffi::CStr;
 
-pub static GLX: WindowSystem = WindowSystem {
-    get_proc_address: c"glXGetProcAddressARB",
-    get_current_context: c"glXGetCurrentContext",
-    current_size,
-};
+pub const GET_PROC_ADDRESS: &CStr = c"glXGetProcAddressARB";
+pub const GET_CURRENT_CONTEXT: &CStr = c"glXGetCurrentContext";
 
 pub fn size(anchor: usize, display: usize, drawable: usize) -> Option<(u32, u32)> {
     const WIDTH: i32 = 0x801D;
@@ -26,7 +23,7 @@ pub fn size(anchor: usize, display: usize, drawable: usize) -> Option<(u32, u32)
     }
 }
 
-fn current_size(anchor: usize) -> Option<(u32, u32)> {
+pub fn current_size(anchor: usize) -> Option<(u32, u32)> {
     // SAFETY: these are GLX's signatures.
     let (display, drawable) = unsafe {
         (

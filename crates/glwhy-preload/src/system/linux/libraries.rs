@@ -1,10 +1,13 @@
 //! Finds real functions in the libraries that the program has loaded. It never loads one.
 
-use crate::elf::{self, Image};
+use super::elf::{self, Image};
+use crate::system::module::Module;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use crate::guards::{self, fail_point};
 use std::arch::naked_asm;
 use std::collections::BTreeMap;
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, Once};
 
@@ -47,15 +50,6 @@ pub unsafe extern "C" fn dlsym_from(
     naked_asm!("call 2f", "ret", "2: push rdx", "jmp rcx")
 }
 
-/// A loaded executable or library.
-pub struct Module {
-    /// Empty for the executable.
-    pub path: CString,
-    pub start: usize,
-    pub end: usize,
-    pub bias: usize,
-}
-
 pub fn loaded() -> Vec<Module> {
     // No guard can catch a panic in here, below the loader's frame, so nothing in it is checked.
     unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
@@ -68,7 +62,7 @@ pub fn loaded() -> Vec<Module> {
             let end =
                 bias.wrapping_add(segments().map(|it| it.p_vaddr.wrapping_add(it.p_memsz)).max().unwrap_or(0) as usize);
             let path = if info.dlpi_name.is_null() { c"" } else { CStr::from_ptr(info.dlpi_name) };
-            (*list.cast::<Vec<Module>>()).push(Module { path: path.into(), start, end, bias });
+            (*list.cast::<Vec<Module>>()).push(Module { name: OsStr::from_bytes(path.to_bytes()).into(), addresses: start..end, bias });
         }
         0
     }
@@ -76,6 +70,12 @@ pub fn loaded() -> Vec<Module> {
     // SAFETY: `add` is given the list that it expects.
     unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut list).cast()) };
     list
+}
+
+/// The file that a module was loaded from, and a path that leads to it even if it has been replaced.
+pub fn file_of(module: &Module) -> (PathBuf, PathBuf) {
+    let path = if module.name.as_os_str().is_empty() { "/proc/self/exe".into() } else { module.name.clone() };
+    (std::fs::canonicalize(&path).unwrap_or_else(|_| path.clone()), path)
 }
 
 /// Whether an address lies in this library.
@@ -95,6 +95,11 @@ pub fn beside(anchor: usize, name: &'static CStr) -> usize {
     fail_point("sibling");
     let function = |image: Image| image.symbol(name).filter(|it| it.is_function && !image.is_executable);
     remembered((anchor, name), || elf::holder(anchor, function).or_else(|| elf::find(function)))
+}
+
+/// For a GL function that a window system's lookup does not give. Before EGL 1.5, core functions need not be on offer.
+pub fn linked_function(_lookup: usize, name: &CStr) -> usize {
+    if name == c"glGetString" { beside(0, c"glGetString") } else { 0 }
 }
 
 /// The first function or variable of this name, the executable's too; 0 if there is none.
@@ -138,21 +143,13 @@ pub fn keep_used_loaded() {
         let known = glwhy_layer::fork::lock(&KNOWN);
         let used: Vec<_> = known.iter().flat_map(|(&(anchor, _), &address)| [anchor, address]).collect();
         drop(known);
-        let is_used = |module: &Module| used.iter().any(|address| (module.start..module.end).contains(address));
-        for module in loaded().into_iter().filter(|module| !module.path.is_empty() && is_used(module)) {
+        let is_used = |module: &Module| used.iter().any(|address| module.addresses.contains(address));
+        let names = loaded().into_iter().filter(is_used).flat_map(|module| CString::new(module.name.as_os_str().as_bytes()));
+        for name in names.filter(|name| !name.is_empty()) {
             // SAFETY: the path is terminated, and RTLD_NOLOAD loads nothing. The handle is never closed.
-            unsafe { libc::dlopen(module.path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
+            unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
         }
         KEPT.store(found, SeqCst);
     });
 }
 
-/// The function of this name in the library that holds `$anchor`, if it has one. With arguments, calls it.
-macro_rules! sibling {
-    ($anchor:expr, $name:literal: fn($($type:ty),*) -> $returns:ty) => {
-        std::mem::transmute::<usize, Option<unsafe extern "C" fn($($type),*) -> $returns>>($crate::libraries::beside($anchor, $name))
-    };
-    ($anchor:expr, $name:literal($($argument:expr => $type:ty),*) -> $returns:ty) => {
-        sibling!($anchor, $name: fn($($type),*) -> $returns).map(|function| function($($argument),*))
-    };
-}
