@@ -3,14 +3,13 @@
 use crate::rules::{self, Rule};
 use crate::stored;
 use crate::suppression::Suppression;
+use crate::system::files;
 use anyhow::{Context, anyhow, ensure};
 use clap::ValueEnum;
 use glwhy_report::text::printable;
 use serde::Deserialize;
-use std::fs;
 use std::io::Write;
 use std::num::NonZeroU64;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -136,22 +135,13 @@ fn nearest() -> Option<PathBuf> {
     let say = |remark: String| drop(writeln!(std::io::stderr(), "glwhy: {}", printable(&remark)));
     let working_folder = std::env::current_dir().ok()?;
     for path in working_folder.ancestors().map(|folder| folder.join(FILE_NAME)).filter(|path| path.is_file()) {
-        if is_own(&path) {
+        if files::is_own(&path) {
             say(format!("using the settings in {}", path.display()));
             return Some(path);
         }
         say(format!("ignoring {}, which another user owns; to use it, name it with --config", path.display()));
     }
     None
-}
-
-/// Both the name and, if that is a link, what it leads to.
-fn is_own(path: &Path) -> bool {
-    // SAFETY: `geteuid` has no preconditions.
-    let user = unsafe { libc::geteuid() };
-    [fs::symlink_metadata(path), fs::metadata(path)]
-        .iter()
-        .all(|file| file.as_ref().is_ok_and(|file| file.uid() == user))
 }
 
 fn parse(text: &str) -> anyhow::Result<Config> {

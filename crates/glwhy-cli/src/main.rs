@@ -4,6 +4,7 @@ mod commands;
 mod comparison;
 mod config;
 mod console;
+mod driver;
 mod failure;
 mod inspect;
 mod json;
@@ -15,6 +16,7 @@ mod rules;
 mod sarif;
 mod stored;
 mod suppression;
+mod system;
 mod watch;
 
 use std::process::ExitCode;

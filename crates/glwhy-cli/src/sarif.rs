@@ -162,16 +162,28 @@ fn frame(frame: &Frame) -> Value {
 }
 
 fn physical(file: &str, line: u32, column: Option<u32>, text: Option<&str>) -> Value {
-    let scheme = if file.starts_with('/') { "file://" } else { "" };
     let region = json!({
         "startLine": line,
         "startColumn": column.filter(|&column| column > 0),
         "snippet": text.map(|text| json!({"text": text})),
     });
     json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(file, RESERVED))},
+        "artifactLocation": {"uri": uri(file)},
         "region": (line > 0).then_some(region),
     })
+}
+
+fn uri(file: &str) -> String {
+    let encoded = |path: &str| utf8_percent_encode(path, RESERVED).to_string();
+    // A report that was made on Windows may be converted anywhere.
+    match file.as_bytes() {
+        [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', ..] => {
+            format!("file:///{}{}", &file[..2], encoded(&file[2..].replace('\\', "/")))
+        }
+        [b'\\', b'\\', ..] => format!("file:{}", encoded(&file.replace('\\', "/"))),
+        [b'/', ..] => format!("file://{}", encoded(file)),
+        _ => encoded(&file.replace(std::path::MAIN_SEPARATOR, "/")),
+    }
 }
 
 /// In SARIF's plain text, braces stand for arguments and `[text](target)` is a link.

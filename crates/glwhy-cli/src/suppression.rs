@@ -1,8 +1,10 @@
 //! One `[[suppress]]` table of `glwhy.toml`.
 
 use crate::rules::Rule;
+use crate::system::files::comparable;
 use glwhy_report::{Finding, Frame};
 use serde::Deserialize;
+use std::path::Path;
 use wildmatch::WildMatch;
 
 /// Covers the findings that meet every condition given.
@@ -57,13 +59,13 @@ fn matches(pattern: &str, text: &str) -> bool {
 /// The pattern names a file or a folder, at any depth.
 fn is_in_file(finding: &Finding, pattern: &str) -> bool {
     // Findings name what lies in the working folder relative to it.
-    let inside = std::env::current_dir()
-        .ok()
-        .and_then(|folder| std::path::Path::new(pattern).strip_prefix(folder).ok()?.to_str());
-    let pattern = inside.filter(|rest| !rest.is_empty()).unwrap_or(pattern).trim_start_matches("./").trim_matches('/');
+    let working_folder = std::env::current_dir().map(|folder| comparable(&folder.to_string_lossy()));
+    let pattern = comparable(pattern);
+    let inside = working_folder.ok().and_then(|folder| Path::new(&pattern).strip_prefix(folder).ok()?.to_str());
+    let pattern = inside.filter(|rest| !rest.is_empty()).unwrap_or(&pattern).trim_start_matches("./").trim_matches('/');
     let shader_files = finding.shader.iter().filter_map(|quoted| quoted.file.as_ref());
     let mut files = finding.location.iter().map(|location| &location.file).chain(shader_files);
-    files.any(|file| matches(&format!("*/{pattern}/*"), &format!("/{file}/")))
+    files.any(|file| matches(&format!("*/{pattern}/*"), &format!("/{}/", comparable(file))))
 }
 
 fn is_under_function(finding: &Finding, pattern: &str) -> bool {
@@ -74,6 +76,7 @@ fn is_under_function(finding: &Finding, pattern: &str) -> bool {
 /// Frames further out than the user's own do not count: a toolkit's main loop is on every stack.
 fn is_made_by_library(finding: &Finding, pattern: &str) -> bool {
     let frames = finding.stack.split_inclusive(|frame| frame.user).next().unwrap_or_default();
-    let mut names = frames.iter().filter_map(Frame::module_name);
-    names.any(|name| matches(pattern, name) || matches(&format!("{pattern}.*"), name))
+    let mut names = frames.iter().filter_map(Frame::module_name).map(comparable);
+    let pattern = comparable(pattern);
+    names.any(|name| matches(&pattern, &name) || matches(&format!("{pattern}.*"), &name))
 }

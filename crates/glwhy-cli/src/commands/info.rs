@@ -2,9 +2,10 @@
 //!
 //! It watches a copy of itself that makes each kind of context, so the strategies shown are the layer's real choices.
 
-use super::shader::egl::{Egl, Flavour};
 use crate::console::{self, Console, Display};
+use crate::driver::Flavour;
 use crate::policy::Policy;
+use crate::system::contexts::{Contexts, WHICH_DRIVER};
 use crate::watch;
 use anyhow::{Context, bail};
 use glwhy_gl::debug::DebugApi;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 
 /// Say what this machine's driver offers, and how glwhy would use it
 #[derive(clap::Args)]
-#[command(after_help = "It asks EGL's first device. A program that uses another GPU may get another driver.")]
+#[command(after_help = WHICH_DRIVER)]
 pub struct Arguments {
     /// Be the watched copy, and write the survey to this file
     #[arg(long, hide = true)]
@@ -62,9 +63,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn survey() -> Survey {
-    let egl = Egl::open().map_err(|error| error.to_string())?;
+    let contexts = Contexts::open().map_err(|error| error.to_string())?;
     let flavours = [Flavour::Core, Flavour::Compatibility, Flavour::Es];
-    Ok(flavours.map(|flavour| egl.with_context(flavour, offer).map_err(|error| error.to_string())).into())
+    Ok(flavours.map(|flavour| contexts.with_context(flavour, offer).map_err(|error| error.to_string())).into())
 }
 
 fn offer(gl: &Gl) -> Offer {

@@ -2,6 +2,7 @@
 
 use super::shader::{self, ShaderDisplay};
 use crate::console::print;
+use crate::system::files;
 use anyhow::Context;
 use glwhy_glsl::{Entry, ShaderStage, Source, bare_log, explain_pasted, parse_log, sign_of_utf16};
 use glwhy_report::Finding;
@@ -46,7 +47,7 @@ struct Answer<'a> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let log = read_log(&arguments.log)?;
-    let shaders = shaders(&arguments.source, arguments.stage)?;
+    let shaders = shaders(&files::expand_wildcards(arguments.source)?, arguments.stage)?;
     let shaders: Vec<_> = shaders.iter().map(|(label, source)| (label.as_str(), source)).collect();
     if arguments.json {
         let findings = (!shaders.is_empty()).then(|| explain_pasted(&log, &shaders));

@@ -1,14 +1,10 @@
 //! Writes to standard error from a thread, so that a reader who has stopped reading cannot stall the run.
 
 use super::Patient;
-use std::fs::File;
+use crate::system::streams::{self, PIECE};
 use std::io::{self, ErrorKind, Write};
-use std::os::fd::AsFd;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
-
-/// A pipe takes this much in one piece, never mixed with the program's own output.
-const PIECE: usize = libc::PIPE_BUF;
 
 #[derive(Default)]
 pub struct BackgroundWriter {
@@ -38,7 +34,7 @@ impl Write for BackgroundWriter {
 fn start() -> io::Result<(Sender<Vec<u8>>, JoinHandle<()>)> {
     let (pieces, incoming) = mpsc::channel::<Vec<u8>>();
     // `std::io::stderr` would hold its lock while blocked.
-    let standard_error = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let standard_error = streams::duplicate(io::stderr())?;
     let write = move || incoming.into_iter().for_each(|piece| drop(Patient(&standard_error).write_all(&piece)));
     Ok((pieces, thread::Builder::new().spawn(write)?))
 }

@@ -72,7 +72,9 @@ impl Console {
     }
 
     pub fn on_standard_output(display: Display) -> Self {
-        Self::new(Box::new(std::io::stdout()), display, anstream::AutoStream::choice(&std::io::stdout()))
+        // It passes colours on, in whichever form the terminal takes them.
+        let writer = anstream::AutoStream::always(std::io::stdout());
+        Self::new(Box::new(writer), display, anstream::AutoStream::choice(&std::io::stdout()))
     }
 
     fn new(writer: Box<dyn Write>, display: Display, automatic: anstream::ColorChoice) -> Self {

@@ -1,13 +1,12 @@
 //! A place that a report goes to. A file gets the whole report or stays as it was.
 
 use crate::console::Patient;
+use crate::system::files::{self, FileId};
+use crate::system::streams;
 use std::ffi::OsString;
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -15,15 +14,15 @@ const MOST_LINKS: usize = 40;
 /// The same for every name of a file.
 #[derive(PartialEq, Eq)]
 pub struct Identity {
-    /// The device and inode of the file, or of its folder if it has yet to be made.
-    node: (u64, u64),
+    /// Of the file, or of its folder if it has yet to be made.
+    id: FileId,
     new_name: Option<OsString>,
 }
 
 impl Identity {
     /// `None` for a device such as a terminal or `/dev/null`, where one thing written destroys no other.
-    pub fn of(file: &Metadata) -> Option<Self> {
-        (!file.file_type().is_char_device()).then(|| Self { node: (file.dev(), file.ino()), new_name: None })
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(Self { id: FileId::at(path)?, new_name: None })
     }
 }
 
@@ -38,30 +37,27 @@ impl Destination {
     /// Makes sure that it can be written, and leaves what is there as it is.
     pub fn open(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self::Stream(io::stdout().as_fd().try_clone_to_owned()?.into()));
+            return Ok(Self::Stream(streams::duplicate(io::stdout())?));
         }
-        let target = behind_links(path);
-        match (File::options().append(true).open(path), target) {
-            (Ok(file), Some(target)) if file.metadata()?.is_file() => Ok(Self::File(target)),
-            (Ok(file), _) => Ok(Self::Stream(file)),
-            (Err(error), Some(target)) if error.kind() == ErrorKind::NotFound => {
+        match files::open_to_write(path) {
+            Ok(file) if !files::is_regular(&file)? => Ok(Self::Stream(file)),
+            Ok(file) => Ok(behind_links(path).map_or(Self::Stream(file), Self::File)),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let target = behind_links(path).ok_or(error)?;
                 File::create_new(&target)?;
                 fs::remove_file(&target).map(|()| Self::File(target))
             }
-            (Err(error), _) => Err(error),
+            Err(error) => Err(error),
         }
     }
 
-    pub fn identity(&self) -> Option<Identity> {
+    /// `name` is what it was opened by.
+    pub fn identity(&self, name: &Path) -> Option<Identity> {
         match self {
-            Self::Stream(stream) => Identity::of(&stream.metadata().ok()?),
-            Self::File(path) => match fs::metadata(path) {
-                Ok(file) => Identity::of(&file),
-                Err(_) => {
-                    let new_name = Some(path.file_name()?.to_owned());
-                    Some(Identity { new_name, ..Identity::of(&fs::metadata(folder_of(path)).ok()?)? })
-                }
-            },
+            Self::Stream(stream) => Some(Identity { id: FileId::of_open(stream, name)?, new_name: None }),
+            Self::File(path) => Identity::of(path).or_else(|| {
+                Some(Identity { id: FileId::at(folder_of(path))?, new_name: Some(files::comparable_name(path)?) })
+            }),
         }
     }
 
@@ -74,7 +70,7 @@ impl Destination {
             Self::Stream(stream) => return write_to(stream),
             Self::File(path) => path,
         };
-        let replaced = successor_of(path).and_then(|new| {
+        let replaced = files::successor_of(path, folder_of(path), ".glwhy-").and_then(|new| {
             write_to(new.as_file())?;
             new.as_file().sync_data()?;
             Ok(new.persist(path)?)
@@ -93,19 +89,6 @@ impl Destination {
     }
 }
 
-/// An empty file beside this one, with its owner and mode, or else those of any new file.
-fn successor_of(path: &Path) -> io::Result<NamedTempFile> {
-    let old = fs::metadata(path).ok();
-    let mode = Permissions::from_mode(if old.is_some() { 0o600 } else { 0o666 });
-    let new = tempfile::Builder::new().prefix(".glwhy-").permissions(mode).tempfile_in(folder_of(path))?;
-    if let Some(old) = old {
-        // Only root may give a file away, and some file systems have no modes.
-        let _ = fchown(&new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(&new, None, Some(old.gid())));
-        let _ = new.as_file().set_permissions(old.permissions());
-    }
-    Ok(new)
-}
-
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -115,7 +98,7 @@ fn behind_links(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Some(path) };
-        let folder = fs::canonicalize(folder_of(&path)).ok().filter(|folder| !folder.starts_with("/proc"))?;
+        let folder = fs::canonicalize(folder_of(&path)).ok().filter(|folder| !files::lists_descriptors(folder))?;
         path = folder.join(target);
     }
     None

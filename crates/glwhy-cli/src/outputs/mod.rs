@@ -6,7 +6,6 @@ use crate::{json, rules, sarif};
 use anyhow::{Context, bail};
 use destination::{Destination, Identity};
 use glwhy_report::Report;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -54,17 +53,17 @@ impl<T> Outputs<T> {
         wanted: impl IntoIterator<Item = (&'p Option<PathBuf>, Form<T>)>,
         inputs: impl IntoIterator<Item = Input>,
     ) -> anyhow::Result<Self> {
-        let identified = |(role, path): Input| Some((role, Identity::of(&fs::metadata(path).ok()?)?));
+        let identified = |(role, path): Input| Some((role, Identity::of(&path)?));
         let inputs: Vec<_> = inputs.into_iter().filter_map(identified).collect();
         let mut outputs: Vec<Output<T>> = Vec::new();
         for (path, form) in wanted {
             let Some(path) = path else { continue };
             let destination = Destination::open(path).with_context(|| cannot_write(path))?;
-            let identity = destination.identity();
+            let identity = destination.identity(path);
             if let Some((role, _)) = inputs.iter().find(|(_, input)| Some(input) == identity.as_ref()) {
                 bail!("{}: it is {role}; give the report another name", cannot_write(path));
             }
-            if identity.is_some() && outputs.iter().any(|other| other.destination.identity() == identity) {
+            if identity.is_some() && outputs.iter().any(|other| other.destination.identity(&other.path) == identity) {
                 bail!("two reports cannot both be written to {}", path.display());
             }
             outputs.push(Output { path: path.clone(), destination, form });

@@ -1,6 +1,7 @@
 //! Compiles and links on the real driver.
 
-use super::egl::{Egl, Flavour};
+use crate::driver::Flavour;
+use crate::system::contexts::Contexts;
 use glwhy_gl::Gl;
 use glwhy_gl::consts::{GL_COMPILE_STATUS, GL_LINK_STATUS};
 use glwhy_gl::info_log::LogKind;
@@ -18,17 +19,17 @@ pub struct Outcome {
 
 #[derive(Default)]
 pub struct Compiler {
-    egl: Option<Egl>,
+    contexts: Option<Contexts>,
 }
 
 impl Compiler {
     pub fn check(&mut self, shaders: &[(String, Source)], es: bool) -> anyhow::Result<Outcome> {
-        let egl = match &mut self.egl {
-            Some(egl) => egl,
-            none => none.insert(Egl::open()?),
+        let contexts = match &mut self.contexts {
+            Some(contexts) => contexts,
+            none => none.insert(Contexts::open()?),
         };
         let sources = || shaders.iter().map(|(_, source)| source);
-        egl.with_context(if es { Flavour::Es } else { flavour(sources()) }, |gl| {
+        contexts.with_context(if es { Flavour::Es } else { flavour(sources()) }, |gl| {
             let profile = &gl.profile;
             let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
             let (mut findings, mut names, mut failed) = (Vec::new(), Vec::new(), 0);

@@ -1,13 +1,14 @@
 //! `glwhy shader`.
 
 mod compiler;
-pub mod egl;
 mod text;
 
 pub use text::{joined, read_at_most, read_file};
 
 use crate::config::Format;
 use crate::console::{Console, Display, print};
+use crate::driver::NoDriver;
+use crate::system::files;
 use anyhow::{Context, ensure};
 use compiler::{Compiler, Outcome};
 use glwhy_glsl::{ShaderStage, Source};
@@ -81,7 +82,8 @@ impl ShaderDisplay {
     }
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
+    arguments.files = files::expand_wildcards(arguments.files)?;
     let stages = stages(&arguments)?;
     let mut compiler = Compiler::default();
     loop {
@@ -91,7 +93,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             return checked;
         }
         if let Err(error) = checked {
-            if error.is::<egl::NoDriver>() {
+            if error.is::<NoDriver>() {
                 return Err(error);
             }
             crate::failure::explain(&error);

@@ -1,13 +1,15 @@
 //! A context with no window, from the EGL that is installed.
 
+use crate::driver::{Flavour, NoDriver};
 use glwhy_gl::Gl;
 use libloading::Library;
 use std::ffi::{CStr, c_char, c_void};
-use std::fmt;
 use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 
 type Handle = *mut c_void;
+
+pub const WHICH_DRIVER: &str = "It asks EGL's first device. A program that uses another GPU may get another driver.";
 
 const NONE: i32 = 0x3038;
 const SURFACE_TYPE: i32 = 0x3033;
@@ -23,30 +25,11 @@ const CORE_PROFILE_BIT: i32 = 1;
 const PLATFORM_DEVICE: u32 = 0x313F;
 const PLATFORM_SURFACELESS: u32 = 0x31DD;
 
-/// Where shaders disagree, the later kind wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flavour {
-    Core,
-    Compatibility,
-    Es,
+fn no_driver(reason: impl ToString) -> NoDriver {
+    NoDriver(reason.to_string() + "; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
 }
 
-#[derive(Debug)]
-pub struct NoDriver(String);
-
-impl fmt::Display for NoDriver {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "no usable OpenGL driver: {}; on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for NoDriver {}
-
-pub struct Egl {
+pub struct Contexts {
     get_proc_address: unsafe extern "C" fn(*const c_char) -> *const c_void,
     display: Handle,
 }
@@ -59,18 +42,17 @@ macro_rules! call {
     };
 }
 
-impl Egl {
+impl Contexts {
     /// Opens the first GPU, or else whatever display works without a window. No other thread may be running.
     pub fn open() -> Result<Self, NoDriver> {
-        let missing = |error: libloading::Error| NoDriver(error.to_string());
         // SAFETY: this command has one thread, and each signature is the one in EGL's headers. The library is never
         // unloaded, so its functions stay valid.
         unsafe {
             // Mesa gives no warnings for a shader that it finds in its cache.
             std::env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
-            let library = ManuallyDrop::new(Library::new("libEGL.so.1").map_err(missing)?);
+            let library = ManuallyDrop::new(Library::new("libEGL.so.1").map_err(no_driver)?);
             let mut egl =
-                Self { get_proc_address: *library.get(b"eglGetProcAddress").map_err(missing)?, display: null_mut() };
+                Self { get_proc_address: *library.get(b"eglGetProcAddress").map_err(no_driver)?, display: null_mut() };
             let mut device = null_mut();
             call!(egl, c"eglQueryDevicesEXT"(1 => i32, &mut device => *mut Handle, &mut 0 => *mut i32) -> u32);
             let platform = |kind: u32, native: Handle| call!(egl, c"eglGetPlatformDisplayEXT"(kind => u32, native => Handle, null() => *const i32) -> Handle);
@@ -84,7 +66,7 @@ impl Egl {
                     == Some(1)
             };
             let display = ways.iter().filter_map(|way| way()).find(starts);
-            egl.display = display.ok_or_else(|| NoDriver("EGL has no display that starts".into()))?;
+            egl.display = display.ok_or_else(|| no_driver("EGL has no display that starts"))?;
             Ok(egl)
         }
     }
@@ -113,12 +95,12 @@ impl Egl {
             let create = |wish: &&[i32]| call!(self, c"eglCreateContext"(display => Handle, config => Handle, null_mut() => Handle, wish.as_ptr() => *const i32) -> Handle);
             let make_current = |context: Handle| call!(self, c"eglMakeCurrent"(display => Handle, null_mut() => Handle, null_mut() => Handle, context => Handle) -> u32);
             let context = wishes.iter().filter_map(create).find(|context| !context.is_null());
-            let context = context.ok_or_else(|| NoDriver(format!("EGL cannot make an {name} context")))?;
+            let context = context.ok_or_else(|| no_driver(format!("EGL cannot make an {name} context")))?;
             make_current(context);
             let result = Gl::load(|name| self.address(name)).map(|gl| work(&gl));
             make_current(null_mut());
             call!(self, c"eglDestroyContext"(display => Handle, context => Handle) -> u32);
-            result.map_err(|error| NoDriver(error.to_string()))
+            result.map_err(no_driver)
         }
     }
 

@@ -1,0 +1,5 @@
+//! Linux.
+
+pub mod contexts;
+pub mod files;
+pub mod streams;
