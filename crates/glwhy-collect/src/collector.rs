@@ -6,14 +6,13 @@ use crate::places::{Place, Places};
 use crate::resolve::{Module, Resolver};
 use crate::shader_files::ShaderFiles;
 use crate::sighting::{Key, Link, Sighting, SightingId, Sightings};
-use crate::{fold, mistakes, third_party};
+use crate::{fold, mistakes, paths, third_party};
 use glwhy_protocol::events::{Answer, AnswerContent, Event, Observation, ObservationId, Question, Standing};
 use glwhy_report::capture::Capture;
 use glwhy_report::pixel::Pixel;
 use glwhy_report::{ContextInfo, Finding, Loss, Related, Report, Severity, SiteId};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
-use std::path::{Component, Path, PathBuf};
 
 const MOST_RELATED: usize = 4;
 
@@ -181,8 +180,7 @@ impl<R: Resolver> Collector<R> {
 
     /// Whether a call stack passes through a line. Either name of the file may be the shorter one.
     pub fn passes_through(&mut self, process: ProcessKey, site: SiteId, (file, line): (&str, u32)) -> bool {
-        let wanted: PathBuf = Path::new(file).components().filter(|part| *part != Component::CurDir).collect();
-        let is_same = |known: &String| Path::new(known).ends_with(&wanted) || wanted.ends_with(known);
+        let is_same = |known: &String| paths::are_alike(known, file);
         let stack = self.places.resolve(process, site, None).stack;
         stack.iter().any(|frame| frame.line == Some(line) && frame.file.as_ref().is_some_and(is_same))
     }

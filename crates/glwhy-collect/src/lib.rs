@@ -12,6 +12,7 @@ mod death;
 mod fold;
 mod mistakes;
 mod ownership;
+mod paths;
 mod places;
 mod resolve;
 mod shader_files;

@@ -1,6 +1,8 @@
 //! Tells the user's own frames from those of loaders, bindings and libraries.
 
+use crate::paths;
 use glwhy_report::Frame;
+use std::path::Path;
 
 /// Whose code a frame is, from the best place for a finding to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +40,26 @@ const PLUMBING_FUNCTIONS: &[&str] = &[
     "__libc_start",
     "__rust_",
 ];
-const STACK_BOTTOMS: &[&str] = &["_start", "start_thread", "clone", "clone3", "__clone", "__clone3", "__GI___clone3"];
+const STACK_BOTTOMS: &[&str] = &[
+    "_start",
+    "start_thread",
+    "clone",
+    "clone3",
+    "__clone",
+    "__clone3",
+    "__GI___clone3",
+    "mainCRTStartup",
+    "wmainCRTStartup",
+    "WinMainCRTStartup",
+    "wWinMainCRTStartup",
+    "__tmainCRTStartup",
+    "__DllMainCRTStartup",
+    "DllMainCRTStartup",
+    "_DllMainCRTStartup",
+    "__scrt_common_main",
+    "__scrt_common_main_seh",
+    "pthread_create_wrapper",
+];
 const PLUMBING_FILES: &[&str] = &[
     "/glad.c",
     "/glad/gl.h",
@@ -48,6 +69,10 @@ const PLUMBING_FILES: &[&str] = &[
     "/gl3w.c",
     "/rustc/",
     "/rustlib/",
+    // The C runtimes of Microsoft and MinGW, where a program links them statically.
+    "/vctools/crt/",
+    "/minkernel/crts/",
+    "/mingw-w64-crt/",
     // An inlined function's name lacks its crate.
     "/crates/glwhy/src/",
     "/crates/glwhy-c/src/",
@@ -71,6 +96,32 @@ const PLUMBING_MODULES: &[&str] = &[
     "libpthread.",
     "ld-linux",
 ];
+/// In lower case, as the start of a name.
+const PLUMBING_DLLS: &[&str] = &[
+    "opengl32.",
+    "libglesv",
+    "glew32",
+    "epoxy-",
+    "libepoxy-",
+    "glad.",
+    "glbinding",
+    "glwhy.dll",
+    "glwhy_c.dll",
+    "glwhy_preload",
+    "ffi.",
+    "ffi-",
+    "libffi",
+    "_ctypes.",
+    "_ctypes_d.",
+    "_cffi_backend.",
+    "ntdll.",
+    "kernel32.",
+    "kernelbase.",
+    "ucrtbase",
+    "msvcrt.",
+    "vcruntime",
+    "libwinpthread-",
+];
 /// Anywhere in the path of a source file or a module.
 const LIBRARY_FOLDERS: &[&str] = &[
     "/site-packages/",
@@ -84,6 +135,14 @@ const LIBRARY_FOLDERS: &[&str] = &[
     "/.conan2/",
     "/_deps/",
     "/pyglet/graphics/",
+    "/vc/tools/msvc/",
+    "/windows kits/",
+    "/mingw-w64/include/",
+    "/x86_64-w64-mingw32/include/",
+    "/mingw64/include/",
+    "/mingw64/lib/gcc/",
+    "/ucrt64/include/",
+    "/clang64/include/",
 ];
 /// Python's bindings, wherever they are installed. Users name their own folders `OpenGL` too.
 const BINDINGS: &[&str] = &[
@@ -99,7 +158,7 @@ const BINDINGS: &[&str] = &[
     "/moderngl/__init__.py",
     "/pyglet/gl/",
 ];
-/// At the start of such a path. Python names the modules that are built into it `<frozen NAME>`.
+/// At the start of such a path, after any drive. Python names the modules that are built into it `<frozen NAME>`.
 const SYSTEM_FOLDERS: &[&str] = &[
     "/usr/lib/",
     "/usr/lib64/",
@@ -108,25 +167,50 @@ const SYSTEM_FOLDERS: &[&str] = &[
     "/usr/include/",
     "/usr/local/include/",
     "/System/",
-    "C:/Windows/",
+    "/windows/system32/",
+    "/windows/syswow64/",
+    "/windows/winsxs/",
+    "/windows/microsoft.net/",
     "<frozen ",
 ];
+
+/// A path of any system, in the form that the lists have: with forward slashes and no drive.
+struct Spelling {
+    /// In lower case, for a path of Windows.
+    text: String,
+    is_of_windows: bool,
+}
+
+impl Spelling {
+    fn of(path: Option<&str>) -> Self {
+        let path = path.unwrap_or_default();
+        let plain = path.trim_start_matches(r"\\?\");
+        let on_drive = plain.get(1..).and_then(|rest| rest.strip_prefix(':'));
+        let is_of_windows = on_drive.is_some() || path.contains('\\');
+        let text = on_drive.unwrap_or(plain).replace('\\', "/");
+        Self { text: if is_of_windows { text.to_ascii_lowercase() } else { text }, is_of_windows }
+    }
+
+    fn contains(&self, part: &str) -> bool {
+        if self.is_of_windows { self.text.contains(&part.to_ascii_lowercase()) } else { self.text.contains(part) }
+    }
+}
 
 /// `called` is the GL function that the stack leads to, where that is known.
 pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
     let function = frame.function.as_deref().unwrap_or_default().trim_start_matches('<');
-    let [file, module] =
-        [&frame.file, &frame.module].map(|path| path.as_deref().unwrap_or_default().replace('\\', "/"));
+    let [file, module] = [&frame.file, &frame.module].map(|path| Spelling::of(path.as_deref()));
     let module_name = frame.module_name().unwrap_or_default();
     if STACK_BOTTOMS.contains(&function)
-        || is_plumbing_function(function, &file)
+        || is_plumbing_function(function, &file.text)
         || called.is_some_and(|called| is_named_after(function, called))
-        || PLUMBING_FILES.iter().any(|part| contains_whole(&file, part))
+        || PLUMBING_FILES.iter().any(|part| contains_whole(&file.text, part))
         || PLUMBING_MODULES.iter().any(|start| module_name.starts_with(start))
-        || is_generated_rust(&file)
+        || is_plumbing_dll(module_name)
+        || is_generated_rust(&file.text)
     {
         Owner::Plumbing
-    } else if is_in_library(&file) || is_in_library(&module) {
+    } else if is_in_library(&file) || is_in_library(&module) || is_pythons_own(frame) {
         Owner::Library
     } else {
         Owner::User
@@ -135,15 +219,20 @@ pub fn of(frame: &Frame, called: Option<&str>) -> Owner {
 
 /// Whether a library's frame only does what its caller asks of GL.
 pub fn is_binding(frame: &Frame) -> bool {
-    let file = frame.file.as_deref().unwrap_or_default().replace('\\', "/");
+    let file = Spelling::of(frame.file.as_deref());
     BINDINGS.iter().chain(&["/moderngl/", "/glow-"]).any(|part| file.contains(part))
+}
+
+/// Whether a stack may end at this frame. Wine's walk goes on past it, to addresses that are in no module.
+pub fn starts_threads(frame: &Frame) -> bool {
+    frame.module_name().is_some_and(|name| name.eq_ignore_ascii_case("ntdll.dll"))
 }
 
 /// Whether a file lies where projects keep copies of others' code. Only folders inside the working folder count, and the
 /// path of a file in there is relative: the project itself may lie in a folder of any name.
 pub fn is_vendored(file: &str) -> bool {
     const FOLDERS: [&str; 7] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendor", "extern", "external"];
-    let is_inside = std::path::Path::new(file).is_relative();
+    let is_inside = paths::is_relative(file);
     is_inside && file.rsplit(['/', '\\']).skip(1).any(|part| FOLDERS.iter().any(|name| part.eq_ignore_ascii_case(name)))
 }
 
@@ -173,9 +262,24 @@ fn is_generated_rust(file: &str) -> bool {
     file.ends_with(".rs") && parts.nth(1) == Some("out") && parts.nth(1) == Some("build")
 }
 
-fn is_in_library(path: &str) -> bool {
+fn is_plumbing_dll(module_name: &str) -> bool {
+    let name = module_name.to_ascii_lowercase();
+    (name.ends_with(".dll") || name.ends_with(".pyd")) && PLUMBING_DLLS.iter().any(|start| name.starts_with(start))
+}
+
+fn is_in_library(path: &Spelling) -> bool {
+    // `D:\lib` is as likely the user's as any other folder.
+    let is_of_its_system = |folder: &&&str| !path.is_of_windows || !folder.starts_with("/lib");
     LIBRARY_FOLDERS.iter().chain(BINDINGS).any(|part| path.contains(part))
-        || SYSTEM_FOLDERS.iter().any(|start| path.starts_with(start))
+        || SYSTEM_FOLDERS.iter().filter(is_of_its_system).any(|start| path.text.starts_with(start))
+}
+
+/// On Windows, Python's library is a folder named `Lib`, as users' are. Python itself knows it by `os.py`.
+fn is_pythons_own(frame: &Frame) -> bool {
+    let script = frame.file.as_deref().filter(|file| file.ends_with(".py"));
+    let is_named_lib = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("lib"));
+    let folders = script.into_iter().flat_map(|script| Path::new(script).ancestors());
+    folders.filter(is_named_lib).any(|folder| folder.join("os.py").exists())
 }
 
 #[cfg(test)]
@@ -186,6 +290,17 @@ mod tests {
     fn only_a_folder_inside_the_project_holds_vendored_code() {
         assert!(is_vendored("third_party/imgui/backend.cpp") && is_vendored("libs/Vendor/nanovg.c"));
         assert!(!is_vendored("/media/external/game/main.c") && !is_vendored("src/vendor"));
+    }
+
+    #[test]
+    fn a_folder_named_lib_is_pythons_only_if_it_holds_pythons_modules() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = folder.path().join("Lib");
+        let frame = Frame { file: Some(library.join("json/decoder.py").display().to_string()), ..Frame::default() };
+        std::fs::create_dir(&library).unwrap();
+        assert_eq!(of(&frame, None), Owner::User);
+        std::fs::write(library.join("os.py"), "").unwrap();
+        assert_eq!(of(&frame, None), Owner::Library);
     }
 
     #[test]
@@ -221,6 +336,24 @@ mod tests {
             ("render", "/home/a/game/vendor/moderngl/__init__.py", "", Owner::Library),
             ("render", "/home/a/OpenGL/main.py", "", Owner::User),
             ("_run_code", "<frozen runpy>", "", Owner::Library),
+            ("draw", r"D:\Windows\game\main.c", r"D:\lib\opengl32.exe", Owner::User),
+            ("draw", r"C:\Users\a\Documents\Visual Studio 2022\game\main.cpp", "", Owner::User),
+            ("", "", r"C:\game\OPENGL32.DLL", Owner::Plumbing),
+            ("", "", r"C:\Windows\System32\KERNEL32.dll", Owner::Plumbing),
+            ("", "", r"C:\game\glew32d.dll", Owner::Plumbing),
+            ("", "", r"C:\Python311\DLLs\_ctypes.pyd", Owner::Plumbing),
+            ("__tmainCRTStartup", "", r"C:\game\game.exe", Owner::Plumbing),
+            (
+                "invoke_main",
+                r"D:\a\_work\1\s\src\vctools\crt\vcstartup\src\startup\exe_common.inl",
+                "",
+                Owner::Plumbing,
+            ),
+            ("", "", r"\\?\e:\WINDOWS\system32\user32.dll", Owner::Library),
+            ("operator()", r"C:\VS\2022\Community\VC\Tools\MSVC\14.40\include\functional", "", Owner::Library),
+            ("printf", r"C:\Program Files (x86)\Windows Kits\10\Include\ucrt\stdio.h", "", Owner::Library),
+            ("run", r"C:\game\.venv\Lib\site-packages\pyglet\app\base.py", "", Owner::Library),
+            ("__call__", r"C:\game\OpenGL\wrapper.py", "", Owner::Library),
         ];
         for (function, file, module, expected) in cases {
             let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());

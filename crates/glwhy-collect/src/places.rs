@@ -87,7 +87,9 @@ impl<R: Resolver> Places<R> {
         let steps: Steps = if script.is_empty() { addresses[..].into() } else { script.iter().map(digest).collect() };
         self.stacks.entry(process).or_default().insert(steps.clone());
         let modules = self.modules.get(&process).map_or(&[][..], Vec::as_slice);
-        let addresses = addresses.into_iter().map(|address| (address, holder(modules, address))).collect();
+        let mut module_at =
+            |address| holder(modules, address).or_else(|| self.resolver.module_at(address).map(Arc::new));
+        let addresses = addresses.into_iter().map(|address| (address, module_at(address))).collect();
         self.sites.insert((process, id), Site { addresses, script, steps });
     }
 
@@ -186,6 +188,9 @@ impl<R: Resolver> Places<R> {
             if !site.script.is_empty() && place.module_name().is_some_and(is_interpreter) {
                 break;
             }
+            if module.is_none() && stack.last().is_some_and(ownership::starts_threads) {
+                break;
+            }
             let mut frames = self.resolver.resolve(*address, module.as_deref());
             if frames.is_empty() {
                 frames.push(Frame::default());
@@ -216,5 +221,5 @@ fn holder(modules: &[Arc<Module>], return_address: u64) -> Option<Arc<Module>> {
 }
 
 fn is_interpreter(module_name: &str) -> bool {
-    module_name.trim_start_matches("lib").starts_with("python")
+    module_name.to_ascii_lowercase().trim_start_matches("lib").starts_with("python")
 }

@@ -1,5 +1,6 @@
 //! Finds the file that a quoted line of GLSL came from: a shader file, or a string in the program's own source.
 
+use crate::paths;
 use crate::source::Sources;
 use glwhy_report::{Finding, Frame};
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -78,7 +79,7 @@ impl ShaderFiles {
         };
         let mut files: Vec<_> = hosts.take(MOST_HOST_FILES).filter_map(|path| load(&path.into(), host_lines)).collect();
         // A path may have been put together with `..`.
-        let mut load_opened = |path: &PathBuf| load(&fs::canonicalize(path).ok()?, plain_lines);
+        let mut load_opened = |path: &PathBuf| load(&paths::direct(path)?, plain_lines);
         files.extend(self.opened_shaders.iter().chain(&self.opened_others).filter_map(&mut load_opened));
         files.extend(found.iter().filter_map(|path| load(path, plain_lines)));
         Candidates(files)
@@ -107,7 +108,7 @@ impl Candidates {
 
 /// Shader files under the working folder and around the caller's source file, nearest first.
 fn search(beside: Option<PathBuf>) -> Vec<PathBuf> {
-    let beside = beside.and_then(|folder| fs::canonicalize(folder).ok());
+    let beside = beside.and_then(|folder| paths::direct(&folder));
     let roots = [
         std::env::current_dir().ok(),
         beside.clone(),

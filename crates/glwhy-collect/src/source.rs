@@ -1,8 +1,9 @@
 //! Reads the lines that findings quote, and shortens their files' paths.
 
+use crate::paths;
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 const LARGEST_FILE: u64 = 64 << 20;
@@ -34,13 +35,7 @@ impl Sources {
 
     /// Relative to the working folder, if the file is inside it.
     pub fn shorten(&self, file: &str) -> String {
-        let path = Path::new(file);
-        // An out-of-tree build records `build/../src/main.c`.
-        let roundabout = path.is_absolute() && path.components().any(|part| part == Component::ParentDir);
-        let direct = if roundabout { fs::canonicalize(path).ok() } else { None };
-        let path = direct.as_deref().unwrap_or(path);
-        let inside = self.working_folder.as_ref().filter(|folder| folder.parent().is_some());
-        inside.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_string_lossy().into_owned()
+        paths::shorten(file, self.working_folder.as_deref())
     }
 
     /// The line as the file was last seen to have it.

@@ -275,3 +275,13 @@ fn what_the_layer_drops_is_a_loss_unless_it_would_have_been_left_out() {
     let rules: Vec<_> = report.losses.iter().map(|loss| loss.rule.as_deref()).collect();
     assert_eq!((rules, report.cuts), (vec![Some("kept")], vec!["too many".to_owned()]));
 }
+
+#[test]
+fn what_wine_adds_after_the_start_of_a_thread_is_no_frame() {
+    let mut collector = collector();
+    collector.accept(ONE, module(r"C:\windows\system32\NTDLL.dll", 0x20000));
+    // The loader calls a module's start-up code from ntdll too.
+    collector.accept(ONE, site(20, &[0x10001, 0x20500, 0x10002, 0x20600, 0x77, 0x10003]));
+    let found = collector.accept(ONE, report(0, error("bad", 20))).unwrap();
+    assert_eq!(found.stack.iter().filter_map(|frame| frame.offset).collect::<Vec<_>>(), [1, 0x500, 2, 0x600]);
+}

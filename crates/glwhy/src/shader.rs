@@ -156,7 +156,7 @@ fn place_at_caller(findings: Vec<Finding>, shaders: &[Compiled]) -> Findings {
         addresses.len() < MOST_FRAMES
     });
     let (process, site) = (ProcessKey::default(), SiteId(1));
-    let mut collector = Collector::new(InProcessResolver);
+    let mut collector = Collector::new(InProcessResolver::default());
     collector.accept(process, Event::Site { id: site, addresses, script: Vec::new() });
     let sources: Vec<_> = shaders.iter().map(|shader| (shader.label.clone(), shader.source.text().into())).collect();
     for (id, finding) in (0..).zip(findings) {

@@ -9,6 +9,7 @@ mod short;
 mod snippets;
 mod span;
 mod summary;
+mod toolchain;
 
 pub use capture::{capture, tally};
 pub use full::{call_line, finding, finding_with_inputs};
@@ -16,7 +17,8 @@ use inputs::inputs;
 pub use pixel::{cause_as_finding, pixel, pixel_in_short};
 pub use quotes::notes;
 pub use short::one_line;
-pub use summary::{DEBUG_INFO_HINT, closing_lines, follow_on_line, is_shown_by_default, other_lines, summary};
+pub use summary::{closing_lines, follow_on_line, is_shown_by_default, other_lines, summary};
+pub use toolchain::DEBUG_INFO_HINT;
 
 /// Whether the text carries ANSI colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,6 @@ use crate::{Finding, FollowOn, Occurrence, Report, Severity, short_list};
 
 const MOST_OTHER_LINES: usize = 6;
 
-/// Said once in a run that has a finding with no source line.
-pub const DEBUG_INFO_HINT: &str = "to see source lines, build with debug info (-g) and do not strip the program";
-
 /// Other notes are shown on request.
 pub fn is_shown_by_default(finding: &Finding) -> bool {
     finding.severity > Severity::Note || finding.is_from_glwhy_itself()

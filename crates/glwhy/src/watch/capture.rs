@@ -102,7 +102,7 @@ fn subject(event: &Event) -> Option<ObservationId> {
 
 fn findings(events: Vec<Event>, counts: &Counts) -> Findings {
     let _resolving = lock(&RESOLVING);
-    let mut collector = Collector::new(InProcessResolver);
+    let mut collector = Collector::new(InProcessResolver::default());
     for event in events.into_iter().filter(|event| subject(event).is_none_or(|id| counts.contains_key(&id))) {
         collector.accept(ProcessKey::default(), event);
     }

@@ -24,7 +24,7 @@ pub(super) struct Session {
 }
 
 pub(super) static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
-    let collector = Collector::new(InProcessResolver);
+    let collector = Collector::new(InProcessResolver::default());
     Mutex::new(Session { collector, sites: HashMap::new(), observations: BTreeMap::new(), summarised: 0 })
 });
 

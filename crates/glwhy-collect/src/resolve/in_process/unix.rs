@@ -1,12 +1,12 @@
-//! Resolves the addresses of this process, on any platform.
+//! Resolves the addresses of this process with the `backtrace` crate.
 
-use super::{Module, Resolver};
+use crate::resolve::{Module, Resolver};
 use glwhy_report::Frame;
 use std::fs;
 use std::time::SystemTime;
 
 #[derive(Default)]
-pub struct InProcessResolver;
+pub struct InProcessResolver(());
 
 impl Resolver for InProcessResolver {
     fn resolve(&mut self, return_address: u64, _: Option<&Module>) -> Vec<Frame> {
