@@ -24,7 +24,9 @@ pub fn cargo(arguments: &[&str]) -> Result<Command> {
         cargo.env(format!("{CARGO_PREFIX}_LINKER"), shell::root().join("xtask/link-windows"));
         cargo.env(format!("{CARGO_PREFIX}_RUNNER"), "wine");
         let flags = standard_library()?.map(|sysroot| format!("--sysroot={}", sysroot.display()));
-        cargo.envs(flags.map(|flags| (format!("{CARGO_PREFIX}_RUSTFLAGS"), flags)));
+        for tool in ["RUSTFLAGS", "RUSTDOCFLAGS"] {
+            cargo.envs(flags.iter().map(|flags| (format!("{CARGO_PREFIX}_{tool}"), flags)));
+        }
     }
     cargo.args(arguments);
     Ok(cargo)
