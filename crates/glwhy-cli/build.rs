@@ -11,16 +11,21 @@ const PRELOAD: &str = "glwhy-preload";
 const CATALOGUE: &str = "glwhy-catalogue";
 
 fn main() {
-    assert!(variable("CARGO_CFG_TARGET_OS") == "linux", "the glwhy command needs Linux; elsewhere use the library");
+    let library = match [variable("CARGO_CFG_TARGET_OS"), variable("CARGO_CFG_TARGET_ARCH")].join(" ").as_str() {
+        "linux x86_64" => "libglwhy_preload.so",
+        "windows x86_64" => "glwhy_preload.dll",
+        other => panic!("the glwhy command is for Linux and Windows on x86-64; on {other}, use the library"),
+    };
     let (target, host, out) = (variable("TARGET"), variable("HOST"), PathBuf::from(variable("OUT_DIR")));
+    let profile = variable("PROFILE");
     // Built in one go, the two share the compiled rules. The catalogue must run here, so a cross build has to part them.
     let (for_target, for_host) = if target == host {
-        let folder = build(&[PRELOAD, CATALOGUE], &target, &out);
+        let folder = build(&[PRELOAD, CATALOGUE], &target, &profile, &out);
         (folder.clone(), folder)
     } else {
-        (build(&[PRELOAD], &target, &out), build(&[CATALOGUE], &host, &out))
+        (build(&[PRELOAD], &target, &profile, &out), build(&[CATALOGUE], &host, "debug", &out))
     };
-    embed_library(&for_target.join("libglwhy_preload.so"), &out);
+    embed_library(&for_target.join(library), &out);
     embed_catalogue(&for_host.join(CATALOGUE), &out);
 
     for folder in ["../..", &format!("../{PRELOAD}"), &format!("../{CATALOGUE}")] {
@@ -34,8 +39,7 @@ fn variable(name: &str) -> String {
 }
 
 /// Returns the folder that holds what was built.
-fn build(packages: &[&str], target: &str, out: &Path) -> PathBuf {
-    let profile = variable("PROFILE");
+fn build(packages: &[&str], target: &str, profile: &str, out: &Path) -> PathBuf {
     // Check, clippy, build and test each have their own OUT_DIR, `PROFILE/build/glwhy-cli-HASH/out`. They share this.
     let folder = out.ancestors().nth(3).unwrap_or(out).join("preload");
     let mut cargo = Command::new(variable("CARGO"));
@@ -56,7 +60,7 @@ fn build(packages: &[&str], target: &str, out: &Path) -> PathBuf {
 
 fn embed_library(built: &Path, out: &Path) {
     let library = fs::read(built).expect("cannot read the preload library");
-    fs::write(out.join("preload.so"), &library).expect("cannot copy the preload library");
+    fs::write(out.join("preload"), &library).expect("cannot copy the preload library");
     let mut hasher = DefaultHasher::new();
     library.hash(&mut hasher);
     println!("cargo::rustc-env=GLWHY_PRELOAD_HASH={:016x}", hasher.finish());

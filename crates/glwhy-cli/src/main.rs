@@ -8,9 +8,9 @@ mod driver;
 mod failure;
 mod inspect;
 mod json;
-mod launch;
 mod outputs;
 mod policy;
+mod preload;
 mod questions;
 mod rules;
 mod sarif;
@@ -22,9 +22,8 @@ mod watch;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if launch::witness::is_this_process() {
-        return launch::witness::serve();
+    if let Some(code) = system::launch::before_main() {
+        return code;
     }
-    launch::signals::ignore_file_size_limit();
     commands::run(std::env::args_os().collect()).unwrap_or_else(|error| failure::explain(&error))
 }

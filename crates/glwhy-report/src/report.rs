@@ -39,9 +39,9 @@ pub struct Report {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Exit {
-    /// As a shell gives it: 128 + n for signal n.
-    pub status: u8,
-    /// The name of the signal that killed the program.
+    /// As a shell gives it: on Linux, 128 + n for signal n.
+    pub status: u32,
+    /// The name of the signal, or of the exception, that killed the program.
     pub signal: Option<String>,
 }
 

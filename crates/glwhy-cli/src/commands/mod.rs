@@ -52,7 +52,7 @@ enum Command {
 pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     match Arguments::try_parse_from(with_default_command(arguments)) {
         Ok(Arguments { command }) => match command {
-            Command::Run(arguments) => run::run(*arguments).map_err(suggest_command),
+            Command::Run(arguments) => run::run(*arguments).map(exit_code).map_err(suggest_command),
             Command::Report(arguments) => report::run(*arguments),
             Command::Diff(arguments) => diff::run(arguments),
             Command::Shader(arguments) => shader::run(arguments),
@@ -69,11 +69,16 @@ pub fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     }
 }
 
+/// A Windows program's status has 32 bits, and `main` can return only 8.
+fn exit_code(status: u32) -> ExitCode {
+    u8::try_from(status).map_or_else(|_| std::process::exit(status as i32), ExitCode::from)
+}
+
 /// A word that is no program may be a mistyped command.
 fn suggest_command(mut error: anyhow::Error) -> anyhow::Error {
     let all = Arguments::command();
     if let Some(Failure { message, unknown_program: Some(word), .. }) = error.downcast_mut()
-        && !word.contains('/')
+        && !word.contains(std::path::is_separator)
         && let Some(advice) = crate::rules::did_you_mean(word, all.get_subcommands().map(clap::Command::get_name))
     {
         *message += &format!("; {advice}");

@@ -3,11 +3,11 @@
 use crate::config::{Config, ConfigChoice, Probe, Seconds, Strategy};
 use crate::console::{Console, Display};
 use crate::inspect::Inspector;
-use crate::launch::{self, signals};
 use crate::outputs::{Input, OutputFiles};
 use crate::policy::{Policy, PolicyOptions};
 use crate::questions::{self, Questions};
 use crate::rules::Rule;
+use crate::system::{launch, signals};
 use crate::watch::{self, Job};
 use clap::ValueHint;
 use glwhy_protocol::settings::{self, Settings};
@@ -16,7 +16,6 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +28,7 @@ Examples:
   glwhy run --why-draw main.c:97 -- ./game            Follow one draw through the pipeline
   glwhy run --break error -- gdb --args ./game        Stop at the guilty call
 
-The exit status is the program's, or 128 + n if signal n killed it. glwhy's own failures exit 125, a program that cannot \
+The exit status is the program's, or on Linux 128 + n if signal n killed it. glwhy's own failures exit 125, a program that cannot \
 be run 126, and one that is not found 127.";
 
 /// Run a program and report its OpenGL mistakes
@@ -69,7 +68,8 @@ pub struct Arguments {
     config: ConfigChoice,
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+/// Gives the exit status.
+pub fn run(arguments: Arguments) -> anyhow::Result<u32> {
     let config = arguments.config.load()?;
     let policy = Policy::new(&arguments.policy, &config)?;
     let inputs = arguments.policy.inputs(&config).into_iter().chain(arguments.program_files());
@@ -109,11 +109,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     console.close(&report);
     inspector.into_iter().for_each(Inspector::linger);
-    Ok(ExitCode::from(match report.exit.as_ref().map_or(0, |exit| exit.status) {
-        _ if written.is_err() => crate::failure::OWN_FAILURE,
+    Ok(match report.exit.as_ref().map_or(0, |exit| exit.status) {
+        _ if written.is_err() => crate::failure::OWN_FAILURE.into(),
         0 => policy.fails(&report).into(),
         status => status,
-    }))
+    })
 }
 
 impl Arguments {

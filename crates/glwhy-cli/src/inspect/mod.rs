@@ -10,8 +10,8 @@ mod server;
 mod windows;
 
 use crate::comparison::Comparison;
-use crate::launch::signals;
 use crate::rules;
+use crate::system::{endings, signals};
 use audience::Audience;
 use glwhy_collect::{Answered, ProcessKey};
 use glwhy_page::{Frames, Live, Phase, Query, Run, State, Subject};
@@ -263,7 +263,9 @@ impl Inspector {
         let unheld = self.unheld.iter().map(|it| format!("--hold {it}: no window has shown that many frames"));
         report.remarks.extend(unheld);
         self.end = Some(match report.exit.as_ref().map(|it| (it.status, &it.signal)) {
-            Some((status, Some(signal))) => (format!("died of {signal}"), signals::is_crash(i32::from(status) - 128)),
+            Some((_, Some(signal))) => {
+                (format!("died of {signal}"), report.exit.as_ref().is_some_and(endings::is_crash))
+            }
             Some((status @ 1.., None)) => (format!("ended with status {status}"), false),
             _ => ("has ended".to_owned(), false),
         });

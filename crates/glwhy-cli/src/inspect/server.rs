@@ -1,7 +1,7 @@
 //! The page's HTTP server. It has a thread of its own, and hands every request to the command's main loop.
 
 use super::guard::{self, Guard};
-use crate::launch::signals;
+use crate::system::signals;
 use anyhow::Context;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::{StatusCode, header};

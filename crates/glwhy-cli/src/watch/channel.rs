@@ -3,7 +3,7 @@
 //! A thread of its own keeps that memory empty, so that no process waits while the command reads debug info.
 
 use super::process::Process;
-use crate::launch::signals;
+use crate::system::{launch, signals};
 use anyhow::Context;
 use glwhy_collect::ProcessKey;
 use glwhy_protocol::channel::{Batch, Reader, SLOTS};
@@ -11,8 +11,6 @@ use glwhy_protocol::events::Event;
 use glwhy_protocol::settings::Settings;
 use glwhy_report::text::counted;
 use std::ffi::OsString;
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -25,7 +23,6 @@ const BUSY_TICK: Duration = Duration::from_millis(2);
 
 pub struct Channel {
     inbox: Arc<Mutex<Inbox>>,
-    /// Holds the file for processes that cannot attach the segment. It may be missing, or be emptied.
     _folder: Option<TempDir>,
     /// What tells a program where the channel is.
     pub environment: Vec<(String, OsString)>,
@@ -45,10 +42,7 @@ pub struct Inbox {
 
 impl Channel {
     pub fn create(settings: &Settings) -> anyhow::Result<Self> {
-        let folder = std::path::absolute(std::env::temp_dir()).and_then(|parent| {
-            tempfile::Builder::new().prefix("glwhy-run-").permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
-        });
-        let folder = folder.ok();
+        let folder = launch::run_folder();
         let (readers, environment) = Reader::open(settings, folder.as_ref().map(TempDir::path))
             .context("cannot share memory with the program")?;
         let (processes, running, unparsed) = Default::default();
@@ -138,7 +132,7 @@ impl Inbox {
 
     /// Records the status of a process that glwhy itself has reaped, once its last events have been read.
     pub fn record_end(&mut self, id: i32, status: ExitStatus) {
-        if let Some(process) = self.processes.iter_mut().rev().find(|process| process.id() == Some(id)) {
+        if let Some(process) = self.processes.iter_mut().rev().find(|process| process.id == Some(id)) {
             process.status = Some(status);
         }
     }

@@ -1,10 +1,10 @@
 //! `--seconds`: ends the program, first at a GL call and then by force.
 
 use super::channel::Channel;
-use super::family::Family;
+use crate::system::family::Family;
 use std::time::{Duration, Instant};
 
-/// How long after the time is up a process that has made no GL call gets SIGTERM, and then SIGKILL.
+/// How long after the time is up a process that has made no GL call is asked to end, and then killed.
 const TERMINATE_AFTER: Duration = Duration::from_secs(1);
 const KILL_AFTER: Duration = Duration::from_secs(3);
 
@@ -40,11 +40,11 @@ impl Deadline {
         channel.inbox().call_time();
         if overrun >= TERMINATE_AFTER && !self.has_terminated {
             self.has_terminated = true;
-            family.signal_all(libc::SIGTERM);
+            family.ask_all_to_end();
             // If glwhy itself was late, they still get their time to end.
             self.end = Instant::now().checked_sub(TERMINATE_AFTER).or(self.end);
         } else if overrun >= KILL_AFTER {
-            family.signal_all(libc::SIGKILL);
+            family.kill_all();
         }
     }
 }

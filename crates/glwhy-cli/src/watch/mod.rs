@@ -4,30 +4,27 @@ mod answers;
 mod channel;
 mod deadline;
 mod deaths;
-mod family;
 mod page;
 mod process;
-mod procfs;
 mod survivors;
 mod unseen;
 mod unwatched;
 
 use crate::console::Console;
 use crate::inspect::Inspector;
-use crate::launch::{self, signals};
 use crate::policy::Policy;
+use crate::system::family::Family;
+use crate::system::{endings, processes, signals};
 use answers::Answers;
 use channel::Channel;
 use deadline::Deadline;
-use family::Family;
 use glwhy_collect::{Answered, Collector, FileResolver, ProcessKey};
 use glwhy_protocol::events::Event;
 use glwhy_protocol::settings::Settings;
-use glwhy_report::{Exit, Finding, Loss, Report};
+use glwhy_report::{Finding, Loss, Report};
 use page::Page;
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -69,9 +66,7 @@ pub fn run(
 ) -> anyhow::Result<Report> {
     signals::block();
     let channel = Channel::create(&job.settings)?;
-    let mut command = launch::prepare(job.command)?;
-    command.envs(channel.environment.iter().cloned());
-    let family = Family::start(command, inspector.is_some())?;
+    let family = Family::start(job.command, &channel.environment, inspector.is_some())?;
     channel.start_reading();
     if let Some(Err(error)) = inspector.as_mut().map(|it| it.start()) {
         console.say(&format!("the page cannot be served: {error}"));
@@ -105,7 +100,6 @@ impl Watch<'_> {
                 self.family.pass_on(signal);
             }
         }
-        self.family.dismiss_witness();
     }
 
     /// A launcher may end and leave the real program running. Returns the processes that were given up on.
@@ -229,7 +223,7 @@ impl Watch<'_> {
         self.page.iter_mut().for_each(|page| page.inspector.is_interrupted = self.family.was_told_to_stop);
         let mut losses = self.channel.losses();
         losses.extend(self.unwatched.names.iter().map(|name| {
-            format!("all GL calls of `{name}`, which glwhy could not get into: it is 32-bit, setuid, setgid, of another user, or started without LD_PRELOAD or the GLWHY_RUN_ variables")
+            format!("all GL calls of `{name}`, which glwhy could not get into: {}", processes::WHY_UNWATCHED)
         }));
         let processes = std::mem::take(&mut self.channel.inbox().processes);
         let count = |process: ProcessKey, id| processes[process.0].totals.count(id);
@@ -243,7 +237,7 @@ impl Watch<'_> {
             self.family.status.map(|status| if is_ended_by_glwhy(&status) { ExitStatus::default() } else { status });
         let mut report = Report {
             command: command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
-            exit: status.map(exit),
+            exit: status.map(endings::exit),
             calls: processes.iter().map(|process| process.totals.calls).sum(),
             frames: processes.iter().map(|process| process.totals.frames).sum(),
             ..self.collector.report(count)
@@ -262,12 +256,6 @@ impl Watch<'_> {
     }
 }
 
-/// A shell passes on the death of its last command as 128 + n.
 fn has_crashed(status: ExitStatus) -> bool {
-    status.signal().or(status.code().map(|code| code - 128)).is_some_and(signals::is_crash)
-}
-
-fn exit(status: ExitStatus) -> Exit {
-    let code = status.code().or(status.signal().map(|signal| 128 + signal));
-    Exit { status: code.unwrap_or_default() as u8, signal: status.signal().map(signals::name) }
+    endings::is_crash(&endings::exit(endings::passed_on(status).unwrap_or(status)))
 }

@@ -3,8 +3,8 @@
 //! A launcher's child may take any time before its first GL call, and a daemon may never end.
 
 use super::channel::Inbox;
-use super::family::Family;
-use super::procfs::{self, Entry};
+use crate::system::family::Family;
+use crate::system::processes;
 use std::time::Duration;
 
 /// For a process that shows only one of the two signs below.
@@ -20,21 +20,19 @@ pub enum Verdict {
 /// `waited` is the time since the program, or the last process that used GL, ended.
 pub fn judge(family: &Family, inbox: &Inbox, waited: Duration) -> Verdict {
     if let Some(process) = inbox.running().find(|process| process.has_called_gl()) {
-        return Verdict::Wait(format!("process {}", process.id().unwrap_or(process.own_id.0)));
+        return Verdict::Wait(format!("process {}", process.id.unwrap_or(process.own_id)));
     }
     // A launcher that has succeeded, with no GL call so far, has left the real program behind.
     let is_launch = family.status.is_some_and(|status| status.success())
         && !inbox.processes.iter().any(|process| process.has_called_gl());
-    // SAFETY: the call takes no pointer.
-    let session = unsafe { libc::getsid(0) };
     let mut doubtful = Vec::new();
-    for Entry { id, name, session: its_session, .. } in family.members() {
-        let executable = procfs::executable(id);
-        let is_gl_program = inbox.running().any(|process| process.id() == Some(id))
+    for member in family.members() {
+        let id = member.id;
+        let executable = processes::executable(id);
+        let is_gl_program = inbox.running().any(|process| process.id == Some(id))
             || (executable.is_some() && inbox.processes.iter().any(|process| process.executable == executable));
-        // A daemon lets go of both.
-        let is_attached = its_session == session && procfs::shares_output(id);
-        let name = format!("process {id} ({name})");
+        let is_attached = processes::is_attached(&member);
+        let name = format!("process {id} ({})", member.name);
         if is_launch || (is_gl_program && is_attached) {
             return Verdict::Wait(name);
         } else if is_gl_program || is_attached {

@@ -2,10 +2,8 @@
 //!
 //! Such a process tells nothing, so only a look from outside finds it, and one that ends between two looks is missed.
 
-use super::family::Family;
-use super::procfs;
-use crate::launch;
-use glwhy_protocol::{RUN_FOLDER_VARIABLE, channel};
+use crate::system::family::Family;
+use crate::system::processes::is_unwatched;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -31,17 +29,4 @@ impl Unwatched {
             self.next_look = Instant::now() + (self.started.elapsed() / 10).clamp(PAUSES.0, PAUSES.1);
         }
     }
-}
-
-/// libglvnd loads a vendor's library only when the program opens a display. NVIDIA's also serves Vulkan, without libglvnd.
-fn is_unwatched(id: i32) -> bool {
-    let files = procfs::mapped_files(id);
-    let has = |start: &str| files.iter().any(|name| name.starts_with(start));
-    // A launcher may pass on LD_PRELOAD alone. The environment is not proof by itself, since a program may overwrite it.
-    let is_cut_off = || {
-        !has(channel::system::FILE_NAME)
-            && procfs::environment_lacks(id, RUN_FOLDER_VARIABLE)
-            && procfs::lacks_segment_of_size(id, channel::SIZE)
-    };
-    has("libGLdispatch.") && (has("libEGL_") || has("libGLX_")) && (!has(launch::LIBRARY_NAME_START) || is_cut_off())
 }

@@ -3,10 +3,10 @@
 //! glibc takes the scope of `RTLD_NEXT` and `RTLD_DEFAULT` from its caller's address. So for most names the hook only
 //! jumps on, with the caller's return address still in place.
 
-use crate::hooks::{is_graphics, wrap};
-use crate::system::libraries::{dlsym_from, real_dlsym};
-use crate::system::elf;
 use super::{glx, imports};
+use crate::hooks::{is_graphics, wrap};
+use crate::system::elf;
+use crate::system::libraries::{dlsym_from, real_dlsym};
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -59,6 +59,10 @@ unsafe extern "C" fn lookup_and_wrap(handle: *mut c_void, name: *const c_char, c
         let is_forwarding = handle == libc::RTLD_NEXT
             && elf::holder(caller, |it| it.symbol(CStr::from_ptr(name)).filter(|_| !it.is_executable)).is_some();
         let is_programs = elf::holder(found as usize, |it| Some(it.is_executable || !it.holds_code(found as usize)));
-        if is_forwarding || is_programs == Some(true) { found } else { wrap(name, found as usize, glx::HOOKS) as *mut c_void }
+        if is_forwarding || is_programs == Some(true) {
+            found
+        } else {
+            wrap(name, found as usize, glx::HOOKS) as *mut c_void
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::hooks::calls::plainly;
 use crate::opened_files::{add, may_be_shader};
-use std::io::Write;
 use std::ffi::{CStr, c_char, c_int};
+use std::io::Write;
 
 const LONGEST_PATH: usize = 1024;
 

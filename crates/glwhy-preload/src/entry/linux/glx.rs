@@ -7,9 +7,9 @@ use crate::hooks::wrap;
 use crate::system::glx::size;
 use crate::system::x_errors::ErrorTrap;
 use crate::window_system::NATIVE;
-use std::ffi::c_char;
 use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
+use std::ffi::c_char;
 
 const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
 

@@ -4,10 +4,10 @@
 //! afterwards. So a weak symbol stays null, a variable stays a variable, and each module keeps its own GL library.
 
 use super::{files, glx};
-use crate::system::elf::{self, Image, Import};
 use crate::guards;
 use crate::hooks::hook::Hook;
 use crate::hooks::{is_graphics, stand_in};
+use crate::system::elf::{self, Image, Import};
 use crate::system::libraries::{self, dlsym_from, loaders_dlsym};
 use std::arch::naked_asm;
 use std::ffi::CStr;
@@ -91,7 +91,9 @@ unsafe fn bind_new_modules() -> Option<()> {
 }
 
 fn is_watched(name: &CStr) -> bool {
-    is_graphics(name.to_bytes(), glx::HOOKS) || Hook::named(files::HOOKS, name.to_bytes()).is_some() || loader_hook(name).is_some()
+    is_graphics(name.to_bytes(), glx::HOOKS)
+        || Hook::named(files::HOOKS, name.to_bytes()).is_some()
+        || loader_hook(name).is_some()
 }
 
 /// False if a function is still to be found.

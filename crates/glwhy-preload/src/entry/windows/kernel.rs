@@ -25,7 +25,9 @@ pub unsafe fn text(string: &UNICODE_STRING) -> OsString {
 /// A child that cannot be entered runs as it is. The command notices if it uses GL.
 unsafe fn follow_child(process: HANDLE, thread: HANDLE) {
     // SAFETY: `kernelbase.dll` makes each process suspended, and has yet to resume this one.
-    guards::attempt("following a child", || unsafe { inject(process, thread, OWN_FILE.get()?, address_for_children()?).ok() });
+    guards::attempt("following a child", || unsafe {
+        inject(process, thread, OWN_FILE.get()?, address_for_children()?).ok()
+    });
 }
 
 unsafe fn record_file(attributes: &OBJECT_ATTRIBUTES) -> Option<()> {

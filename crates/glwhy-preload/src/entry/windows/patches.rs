@@ -6,9 +6,9 @@
 use super::{kernel, wgl};
 use crate::hooks::hook::Hook;
 use crate::hooks::{is_graphics, stand_in};
+use crate::system::Module;
 use crate::system::libraries::{self, Reals};
 use crate::system::pe::{self, Entry, Image};
-use crate::system::Module;
 
 /// How the file names of GL libraries start. A vendor's driver may export the same functions, and is left alone.
 const GL_LIBRARIES: [&str; 4] = ["opengl32", "libegl", "libgles", "osmesa"];
@@ -30,7 +30,9 @@ pub unsafe fn take_in(new: Vec<Module>) {
             has_gl |= !reals.is_empty();
             libraries::note_loaded(module.clone(), reals);
             if name == "kernelbase.dll" {
-                patch_imports(module, |import| Hook::named(kernel::HOOKS, import.name?)?.standing_in_for(import.address));
+                patch_imports(module, |import| {
+                    Hook::named(kernel::HOOKS, import.name?)?.standing_in_for(import.address)
+                });
             }
         }
         // The loader may tell of a GL library after it has told of a module that links it.
@@ -59,10 +61,14 @@ unsafe fn patch_exports(module: &Module) -> Option<Reals> {
     // SAFETY: each jump leads to a function with the signature of the one that it replaces.
     let replace = |(slot, jump): (usize, usize)| unsafe { pe::write(slot, (jump - module.addresses.start) as u32) };
     let is_whole = slots.is_empty()
-        || pe::jumps_above(&module.addresses, &stand_ins).is_some_and(|jumps| slots.into_iter().zip(jumps).all(replace));
+        || pe::jumps_above(&module.addresses, &stand_ins)
+            .is_some_and(|jumps| slots.into_iter().zip(jumps).all(replace));
     if !is_whole {
         crate::platform::start();
-        glwhy_layer::lose(&format!("the calls into {}, whose exports Windows did not let glwhy change", file_name(module)));
+        glwhy_layer::lose(&format!(
+            "the calls into {}, whose exports Windows did not let glwhy change",
+            file_name(module)
+        ));
     }
     Some(reals)
 }

@@ -1,13 +1,13 @@
 //! Finds real functions in the libraries that the program has loaded. It never loads one.
 
 use super::elf::{self, Image};
-use crate::system::module::Module;
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use crate::guards::{self, fail_point};
+use crate::system::module::Module;
 use std::arch::naked_asm;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, Once};
 
@@ -62,7 +62,11 @@ pub fn loaded() -> Vec<Module> {
             let end =
                 bias.wrapping_add(segments().map(|it| it.p_vaddr.wrapping_add(it.p_memsz)).max().unwrap_or(0) as usize);
             let path = if info.dlpi_name.is_null() { c"" } else { CStr::from_ptr(info.dlpi_name) };
-            (*list.cast::<Vec<Module>>()).push(Module { name: OsStr::from_bytes(path.to_bytes()).into(), addresses: start..end, bias });
+            (*list.cast::<Vec<Module>>()).push(Module {
+                name: OsStr::from_bytes(path.to_bytes()).into(),
+                addresses: start..end,
+                bias,
+            });
         }
         0
     }
@@ -144,7 +148,8 @@ pub fn keep_used_loaded() {
         let used: Vec<_> = known.iter().flat_map(|(&(anchor, _), &address)| [anchor, address]).collect();
         drop(known);
         let is_used = |module: &Module| used.iter().any(|address| module.addresses.contains(address));
-        let names = loaded().into_iter().filter(is_used).flat_map(|module| CString::new(module.name.as_os_str().as_bytes()));
+        let names =
+            loaded().into_iter().filter(is_used).flat_map(|module| CString::new(module.name.as_os_str().as_bytes()));
         for name in names.filter(|name| !name.is_empty()) {
             // SAFETY: the path is terminated, and RTLD_NOLOAD loads nothing. The handle is never closed.
             unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
@@ -152,4 +157,3 @@ pub fn keep_used_loaded() {
         KEPT.store(found, SeqCst);
     });
 }
-

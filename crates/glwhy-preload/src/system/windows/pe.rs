@@ -4,13 +4,11 @@ use object::LittleEndian as Le;
 use object::pe::{
     IMAGE_DIRECTORY_ENTRY_EXPORT, IMAGE_DIRECTORY_ENTRY_IMPORT, IMAGE_SCN_MEM_EXECUTE, ImageDosHeader, ImageNtHeaders64,
 };
-use object::read::pe::{
-    DataDirectories, ExportTable, ImageNtHeaders, ImageThunkData, ImportTable, SectionTable,
-};
+use object::read::pe::{DataDirectories, ExportTable, ImageNtHeaders, ImageThunkData, ImportTable, SectionTable};
 use std::ops::Range;
 use windows_sys::Win32::System::Memory::{
-    MEM_COMMIT, MEM_FREE, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_EXECUTE, PAGE_EXECUTE_READ, PAGE_EXECUTE_READWRITE,
-    PAGE_READWRITE, VirtualAlloc, VirtualProtect, VirtualQuery,
+    MEM_COMMIT, MEM_FREE, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_EXECUTE, PAGE_EXECUTE_READ,
+    PAGE_EXECUTE_READWRITE, PAGE_READWRITE, VirtualAlloc, VirtualProtect, VirtualQuery,
 };
 
 pub struct Image<'a> {
@@ -48,7 +46,8 @@ impl<'a> Image<'a> {
         let function = |(name, index): (u32, u16)| {
             let slot = table.addresses().get(usize::from(index))?;
             let offset = Some(slot.get(Le)).filter(|&offset| !table.is_forward(offset))?;
-            let is_code = self.sections.section_containing(offset)?.characteristics.get(Le) & IMAGE_SCN_MEM_EXECUTE != 0;
+            let is_code =
+                self.sections.section_containing(offset)?.characteristics.get(Le) & IMAGE_SCN_MEM_EXECUTE != 0;
             let (name, address) = (table.name_from_pointer(name).ok(), self.bytes.as_ptr() as usize + offset as usize);
             is_code.then(|| Entry { name, slot: std::ptr::from_ref(slot) as usize, address })
         };
@@ -56,7 +55,8 @@ impl<'a> Image<'a> {
     }
 
     pub fn imports(&self) -> Option<Vec<Entry<'a>>> {
-        let table = ImportTable::new(self.bytes, 0, self.directories.get(IMAGE_DIRECTORY_ENTRY_IMPORT)?.address_range().0);
+        let table =
+            ImportTable::new(self.bytes, 0, self.directories.get(IMAGE_DIRECTORY_ENTRY_IMPORT)?.address_range().0);
         let (mut descriptors, mut imports) = (table.descriptors().ok()?, Vec::new());
         while let Ok(Some(descriptor)) = descriptors.next() {
             let first = descriptor.first_thunk.get(Le);

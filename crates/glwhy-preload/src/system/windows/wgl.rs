@@ -77,7 +77,8 @@ fn pbuffer_size(anchor: usize, device: usize) -> Option<(u32, u32)> {
     type Query = Option<extern "C" fn(usize, i32, *mut u32) -> i32>;
     let pbuffer = *lock(&PBUFFERS).get(&device)?;
     // SAFETY: these are WGL's signatures.
-    let query = unsafe { sibling!(anchor, c"wglGetProcAddress"(c"wglQueryPbufferARB".as_ptr() => *const c_char) -> Query)?? };
+    let query =
+        unsafe { sibling!(anchor, c"wglGetProcAddress"(c"wglQueryPbufferARB".as_ptr() => *const c_char) -> Query)?? };
     let side = |name| {
         let mut value = 0;
         (query(pbuffer, name, &mut value) != 0).then_some(value)

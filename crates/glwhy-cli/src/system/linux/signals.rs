@@ -68,20 +68,6 @@ pub fn exists(process: libc::pid_t) -> bool {
     is_allowed || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM)
 }
 
-/// Whether the signal means that the process crashed, and not that it was told to stop.
-pub fn is_crash(signal: c_int) -> bool {
-    [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL].contains(&signal)
-}
-
-pub fn name(signal: c_int) -> String {
-    macro_rules! named {
-        ($($name:ident)*) => { [$((libc::$name, stringify!($name))),*] };
-    }
-    let names = named!(SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
-        SIGALRM SIGTERM SIGXCPU SIGXFSZ SIGSYS);
-    names.iter().find(|(number, _)| *number == signal).map_or(format!("signal {signal}"), |(_, name)| (*name).into())
-}
-
 fn set_of(signals: impl IntoIterator<Item = c_int>) -> libc::sigset_t {
     // SAFETY: `sigemptyset` initialises the set, and `sigaddset` rejects a bad number.
     unsafe {

@@ -2,20 +2,15 @@
 //!
 //! The copy outlasts the run, because a child that does may still start programs with it in `LD_PRELOAD`.
 
+use crate::preload;
 use anyhow::{anyhow, ensure};
+use glwhy_protocol::PRELOAD_NAME;
 use std::env;
 use std::ffi::CString;
-use std::fs::{self, DirBuilder, File};
-use std::io::Write;
+use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-
-const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
-pub const NAME_START: &str = "libglwhy_preload-";
-/// Copies that other versions of glwhy unpacked are removed beyond this many, the longest unused first.
-const COPIES_KEPT: usize = 12;
 
 /// The path of a whole copy, in a folder that only this user can write.
 pub fn unpack() -> anyhow::Result<PathBuf> {
@@ -33,10 +28,6 @@ pub fn unpack() -> anyhow::Result<PathBuf> {
     Err(anyhow!("cannot unpack the preload library; set XDG_CACHE_HOME to another folder ({})", refusals.join("; ")))
 }
 
-pub fn is_unpacked_copy(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_bytes().starts_with(NAME_START.as_bytes()))
-}
-
 fn unpack_into(folder: &Path) -> anyhow::Result<PathBuf> {
     let is_special = |byte: &u8| b" :$".contains(byte);
     ensure!(
@@ -48,27 +39,11 @@ fn unpack_into(folder: &Path) -> anyhow::Result<PathBuf> {
     ensure!(metadata.is_dir() && metadata.uid() == user() && metadata.mode() & 0o022 == 0, "others can write there");
     ensure!(allows_code(folder), "its file system is mounted noexec");
 
-    let library = folder.join(format!("{NAME_START}{}.so", env!("GLWHY_PRELOAD_HASH")));
-    if let Ok(file) = File::open(&library)
-        && file.metadata()?.len() == LIBRARY.len() as u64
-    {
-        let _ = file.set_modified(SystemTime::now());
-        return Ok(library);
+    let library = folder.join(format!("{PRELOAD_NAME}-{}.so", preload::HASH));
+    if preload::unpack_to(&library)? {
+        preload::remove_old_copies(folder);
     }
-    let mut partial = tempfile::NamedTempFile::new_in(folder)?;
-    partial.write_all(LIBRARY)?;
-    partial.persist(&library)?;
-    remove_old_copies(folder);
     Ok(library)
-}
-
-fn remove_old_copies(folder: &Path) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| is_unpacked_copy(&entry.path()));
-    let mut copies: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?.mtime(), entry.path()))).collect();
-    copies.sort();
-    for (_, path) in copies.iter().rev().skip(COPIES_KEPT) {
-        let _ = fs::remove_file(path);
-    }
 }
 
 fn user() -> u32 {

@@ -1,10 +1,12 @@
 //! The program's process and the orphans that it leaves to glwhy.
 
 use super::procfs::{self, Entry};
-use crate::launch::signals::{self, Signal};
-use crate::launch::{self, debugger, witness::Witness};
+use super::signals::{self, Signal};
+use super::witness::Witness;
+use super::{debugger, launch};
+use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 pub struct Family {
     program: i32,
@@ -22,7 +24,9 @@ pub struct Family {
 
 impl Family {
     /// With `may_outlive`, the program goes on if glwhy is killed.
-    pub fn start(mut command: Command, may_outlive: bool) -> anyhow::Result<Self> {
+    pub fn start(words: &[OsString], environment: &[(String, OsString)], may_outlive: bool) -> anyhow::Result<Self> {
+        let mut command = launch::prepare(words)?;
+        command.envs(environment.iter().cloned());
         let is_debugged = debugger::is_attached();
         if !is_debugged && !may_outlive {
             launch::end_with_glwhy(&mut command);
@@ -60,6 +64,7 @@ impl Family {
             ended.push((id, ExitStatus::from_raw(raw)));
             if id == self.program && self.is_program_running {
                 (self.is_program_running, self.status) = (false, Some(ExitStatus::from_raw(raw)));
+                self.witness = None;
             }
         }
     }
@@ -87,16 +92,20 @@ impl Family {
         procfs::descendants(if self.is_debugged { self.program } else { std::process::id() as i32 }, &spared)
     }
 
-    pub fn signal_all(&self, signal: i32) {
+    pub fn ask_all_to_end(&self) {
+        self.signal_all(libc::SIGTERM);
+    }
+
+    pub fn kill_all(&self) {
+        self.signal_all(libc::SIGKILL);
+    }
+
+    fn signal_all(&self, signal: i32) {
         let others = self.members().into_iter().map(|member| member.id).filter(|&id| id != self.program);
         for id in self.is_program_running.then_some(self.program).into_iter().chain(others) {
             // SAFETY: the call takes no pointer, and the process is one that glwhy has started.
             unsafe { libc::kill(id, signal) };
         }
-    }
-
-    pub fn dismiss_witness(&mut self) {
-        self.witness = None;
     }
 }
 

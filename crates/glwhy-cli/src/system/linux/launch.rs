@@ -1,24 +1,35 @@
 //! Starts the program with the preload library, and otherwise just as it would start alone.
 
-pub mod debugger;
-mod inherited;
-mod library;
-pub mod signals;
-pub mod witness;
-
-pub use library::NAME_START as LIBRARY_NAME_START;
-
+use super::{inherited, library, signals, witness};
 use crate::failure::{self, Failure};
+use crate::preload;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::{env, fs};
+use tempfile::TempDir;
+
+/// Gives an exit code if this process is only a helper of another glwhy's, and has done its work.
+pub fn before_main() -> Option<ExitCode> {
+    if witness::is_this_process() {
+        return Some(witness::serve());
+    }
+    signals::ignore_file_size_limit();
+    None
+}
+
+/// A folder of the run's own, for processes that cannot attach the shared memory. It may be missing, or be emptied.
+pub fn run_folder() -> Option<TempDir> {
+    let (parent, mode) = (std::path::absolute(env::temp_dir()).ok()?, fs::Permissions::from_mode(0o700));
+    tempfile::Builder::new().prefix("glwhy-run-").permissions(mode).tempdir_in(parent).ok()
+}
 
 /// The command that runs the program under the layer.
-pub fn prepare(words: &[OsString]) -> anyhow::Result<Command> {
+pub(super) fn prepare(words: &[OsString]) -> anyhow::Result<Command> {
     let mut command = Command::new(&words[0]);
     command
         .args(&words[1..])
@@ -31,7 +42,7 @@ pub fn prepare(words: &[OsString]) -> anyhow::Result<Command> {
 }
 
 /// Whoever kills glwhy outright means to kill the program.
-pub fn end_with_glwhy(command: &mut Command) {
+pub(super) fn end_with_glwhy(command: &mut Command) {
     // SAFETY: `prctl` takes no pointer, and is safe between fork and exec.
     unsafe {
         command.pre_exec(|| {
@@ -42,7 +53,7 @@ pub fn end_with_glwhy(command: &mut Command) {
 }
 
 /// Starts the program and returns its process id. The caller reaps it.
-pub fn spawn(mut command: Command) -> Result<i32, Failure> {
+pub(super) fn spawn(mut command: Command) -> Result<i32, Failure> {
     // Its orphans come to glwhy, which then sees how they end.
     // SAFETY: the call takes no pointer.
     unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
@@ -57,7 +68,7 @@ pub fn locate(program: &OsStr) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }
 
-fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
+pub(super) fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
     let name = program.display();
     let mut unknown_program = None;
     let (status, reason) = match (error.kind(), locate(program)) {
@@ -85,7 +96,7 @@ fn cannot_start(program: &OsStr, error: &io::Error) -> Failure {
 /// glwhy's library, then the user's own. The copy that an outer glwhy put there is dropped: one layer is enough.
 fn preload_list(library: &Path, existing: &OsStr) -> OsString {
     let entries = existing.as_bytes().split(|byte| b" :".contains(byte)).map(OsStr::from_bytes);
-    let others = entries.filter(|entry| !entry.is_empty() && !library::is_unpacked_copy(Path::new(entry)));
+    let others = entries.filter(|entry| !entry.is_empty() && !preload::is_copy(Path::new(entry)));
     joined(library.as_os_str(), others)
 }
 

@@ -27,5 +27,5 @@ pub fn exec_and_watch_from_copy(mut command: Command) -> anyhow::Result<i32> {
         };
     }
     let error = command.exec();
-    Err(super::cannot_start(command.get_program(), &error).into())
+    Err(super::launch::cannot_start(command.get_program(), &error).into())
 }
