@@ -105,6 +105,11 @@ impl Session {
     pub fn lend_to<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.envs(self.environment.iter().cloned())
     }
+
+    /// The same for `env`.
+    pub fn assignments(&self) -> String {
+        self.environment.iter().map(|(name, value)| format!("{name}={} ", value.display())).collect()
+    }
 }
 
 impl Drop for Session {

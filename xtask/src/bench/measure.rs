@@ -9,6 +9,8 @@ use std::time::Instant;
 pub struct Sample {
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
+    /// Of every process on the machine, which counts those that Wine starts apart.
+    pub machine_cpu_seconds: f64,
     /// The numbers on the last line of its output.
     pub printed: Vec<f64>,
     output: String,
@@ -24,16 +26,23 @@ fn children_cpu_seconds() -> f64 {
     [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
 }
 
+/// The line is `cpu USER NICE SYSTEM ...`, in hundredths of a second.
+fn machine_cpu_seconds() -> Result<f64> {
+    let ticks = std::fs::read_to_string("/proc/stat")?;
+    Ok(ticks.split_whitespace().skip(1).take(3).map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+}
+
 /// Runs a command line, split at its spaces, through `env`.
 pub fn run(line: &str) -> Result<Sample> {
-    let (cpu, wall) = (children_cpu_seconds(), Instant::now());
+    let (machine, cpu, wall) = (machine_cpu_seconds()?, children_cpu_seconds(), Instant::now());
     let output = Command::new("env").args(line.split_whitespace()).stdin(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot start {line}"))?;
     let (cpu_seconds, wall_seconds) = (children_cpu_seconds() - cpu, wall.elapsed().as_secs_f64());
+    let machine_cpu_seconds = machine_cpu_seconds()? - machine;
     ensure!(output.status.success(), "{line} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     let text = String::from_utf8_lossy(&output.stdout);
     let printed = text.lines().last().unwrap_or("").split(' ').filter_map(|word| word.parse().ok()).collect();
-    Ok(Sample { cpu_seconds, wall_seconds, printed, output: text.into_owned() })
+    Ok(Sample { cpu_seconds, wall_seconds, machine_cpu_seconds, printed, output: text.into_owned() })
 }
 
 pub struct Pairs(Vec<(Sample, Sample)>);

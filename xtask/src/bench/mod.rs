@@ -3,6 +3,7 @@
 mod measure;
 mod questions;
 mod shaders;
+mod windows;
 
 use crate::{dist, packages, shell};
 use anyhow::{Context, Result, bail};
@@ -37,6 +38,7 @@ const PARTS: &[(&str, Part)] = &[
     ("engine", Bench::engine),
     ("questions", Bench::questions),
     ("glmark2", Bench::glmark2),
+    ("windows", Bench::windows),
 ];
 
 struct Bench {

@@ -15,7 +15,7 @@ fn shell(script: &str) -> Program {
 fn keeps_the_programs_output_and_status() {
     for (script, status) in [("echo out; exit 3", 3), ("kill -KILL $$", 137), ("true", 0)] {
         let run = shell(script).watch_unchanged(&[]);
-        assert_eq!((run.status, run.report.exit.unwrap().status.into()), (status, status));
+        assert_eq!((run.status, run.report.exit.unwrap().status as i32), (status, status));
     }
 }
 
