@@ -1,11 +1,11 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+#[cfg(unix)]
 mod bench;
 mod codegen;
 mod corpus;
 mod cross;
 mod dist;
-mod dist_check;
 #[cfg(test)]
 mod import_circles;
 mod packages;
@@ -22,10 +22,10 @@ const USAGE: &str = "usage: cargo xtask TASK
   test [ARGS...]     install missing system packages and run every test; with ARGS, only those of `cargo test`
   page STEP          for the page's TypeScript: build, check, format, test or bench
   fmt [--check]      run rustfmt on every file that is not generated
-  bench [PART...]    measure what glwhy costs; --glwhy PATH measures that binary, --pairs N sets the number of runs
+  bench [PART...]    measure what glwhy costs on Linux; --glwhy PATH measures that binary, --pairs N sets the runs
   corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
   plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
-  dist [--check]     write the archive under target/dist; also build and run programs against it
+  dist [OPTION...]   write the packages under target/dist; --windows those for Windows, --check installs and runs each
   cross              check that the libraries compile for Windows and macOS
   wine ARGS...       run `cargo ARGS` for Windows, with Wine as its runner; `wine exec COMMAND` lends that Wine
   package            check that the glwhy crate and the crates under it can be published
@@ -40,12 +40,12 @@ fn main() -> Result<()> {
         ["demo"] => demo(),
         ["test", rest @ ..] => test(rest),
         ["fmt", rest @ ..] => format(rest),
+        #[cfg(unix)]
         ["bench", rest @ ..] => bench::run(rest),
         ["corpus", rest @ ..] => corpus::run(rest),
         ["page", script @ ("build" | "check" | "format" | "test" | "bench")] => page::run(script),
         ["plant", rest @ ..] => plant::run(rest),
-        ["dist"] => dist::run().map(drop),
-        ["dist", "--check"] => dist_check::run(),
+        ["dist", rest @ ..] => dist::run(rest),
         ["install", names @ ..] => packages::install(names),
         ["wine", rest @ ..] => wine::run(rest),
         ["cross"] => cross::run(),

@@ -53,6 +53,10 @@ pub const CORPUS: &[&str] =
 pub const WINE: &[&str] =
     &["clang", "g++-mingw-w64-x86-64-win32", "libgl1", "libgl1-mesa-dri", "lld", "wine", "wine64", "xauth", "xvfb"];
 
+pub const DEB: &[&str] = &["dpkg-dev"];
+
+pub const VENV: &[&str] = &["python3-venv"];
+
 pub const CODEGEN: &[&str] = &["python3-pip"];
 
 /// Installs those of `packages` that are missing. Where there is no `dpkg`, only names them.

@@ -179,7 +179,7 @@ impl Bench {
             let command = format!("{} --strategy {strategy} -- {}/calls", self.glwhy, self.folder);
             self.against_calls(&format!("glwhy `--strategy {strategy}`"), &command)?;
         }
-        let archive = dist::run()?;
+        let archive = dist::archive::write(&dist::Tree::build(dist::Platform::Linux)?)?;
         shell::run(shell::command("tar").arg("-xf").arg(archive).args(["--strip-components=1", "-C", &self.folder]))?;
         let folder = &self.folder;
         self.compile(
