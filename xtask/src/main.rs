@@ -13,6 +13,7 @@ mod page;
 mod plant;
 mod shell;
 mod wine;
+mod workflows;
 
 use anyhow::{Result, bail};
 
@@ -26,6 +27,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   corpus [OPTION]    measure the GLSL front end on real shaders; --all takes all of piglit, --again gathers none anew
   plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
   dist [OPTION...]   write the packages under target/dist; --windows those for Windows, --check installs and runs each
+  workflows          check the GitHub workflows with actionlint
   cross              check that the libraries compile for Windows and macOS
   wine ARGS...       run `cargo ARGS` for Windows, with Wine as its runner; `wine exec COMMAND` lends that Wine
   package            check that the glwhy crate and the crates under it can be published
@@ -46,6 +48,7 @@ fn main() -> Result<()> {
         ["page", script @ ("build" | "check" | "format" | "test" | "bench")] => page::run(script),
         ["plant", rest @ ..] => plant::run(rest),
         ["dist", rest @ ..] => dist::run(rest),
+        ["workflows"] => workflows::check(),
         ["install", names @ ..] => packages::install(names),
         ["wine", rest @ ..] => wine::run(rest),
         ["cross"] => cross::run(),
