@@ -3,7 +3,7 @@ set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET x86_64-w64-mingw32)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
-set(CMAKE_C_FLAGS_INIT -gcodeview)
+set(CMAKE_C_FLAGS_INIT "-gcodeview -Qunused-arguments")
 
 execute_process(COMMAND x86_64-w64-mingw32-gcc -print-libgcc-file-name OUTPUT_VARIABLE libgcc)
 get_filename_component(libgcc_folder "${libgcc}" DIRECTORY)

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
+use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 /// Places such as `main.c:12`, in the order in which they are found.
 pub struct Mistakes(Vec<String>);
@@ -12,7 +13,7 @@ impl Mistakes {
     /// One on the first line that holds each of `texts`.
     pub fn at(source: &Path, texts: &[&str]) -> Result<Self> {
         let name = source.file_name().unwrap_or_default().display();
-        let code = std::fs::read_to_string(source).with_context(|| format!("cannot read {}", source.display()))?;
+        let code = fs::read_to_string(source).with_context(|| format!("cannot read {}", source.display()))?;
         let place = |text: &&str| {
             let index = code.lines().position(|line| line.contains(text));
             Ok(format!("{name}:{}", index.with_context(|| format!("{name} has no `{text}`"))? + 1))
@@ -22,13 +23,15 @@ impl Mistakes {
 
     /// Fails unless the command succeeds, and shows these errors or warnings and no other.
     pub fn are_found_by(&self, command: &mut Command) -> Result<()> {
-        let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-        let said = String::from_utf8_lossy(&output.stderr);
+        // Wine's desktop inherits the streams of the first program with a window, so a pipe would never end.
+        let file = tempfile::NamedTempFile::new()?;
+        let status = command.stdout(Stdio::null()).stderr(file.reopen()?).status();
+        let status = status.with_context(|| format!("cannot start {command:?}"))?;
+        let said = String::from_utf8_lossy(&fs::read(file.path())?).into_owned();
         ensure!(
-            output.status.success() && places(&said) == self.0,
-            "{command:?} should succeed and show findings at {:?}; it ended with {} and said:\n{said}",
-            self.0,
-            output.status
+            status.success() && places(&said) == self.0,
+            "{command:?} should succeed and show findings at {:?}; it ended with {status} and said:\n{said}",
+            self.0
         );
         Ok(())
     }

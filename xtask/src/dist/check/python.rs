@@ -15,10 +15,10 @@ pub fn install(
     scripts: &str,
     start: impl Fn(&OsStr) -> Command,
 ) -> Result<PathBuf> {
-    shell::read(start(python).args(["-m", "venv"]).arg(environment))?;
+    shell::run(start(python).args(["-m", "venv"]).arg(environment))?;
     let scripts = environment.join(scripts);
     let mut pip = start(scripts.join("python").as_os_str());
-    pip.args(["-m", "pip", "--isolated", "--disable-pip-version-check", "install", "--no-index"]);
-    shell::read(pip.arg(wheel))?;
+    pip.args(["-m", "pip", "--isolated", "--disable-pip-version-check", "install", "--quiet", "--no-index"]);
+    shell::run(pip.arg(wheel))?;
     Ok(scripts)
 }
