@@ -107,6 +107,7 @@ impl Session {
     }
 
     /// The same for `env`.
+    #[cfg(unix)]
     pub fn assignments(&self) -> String {
         self.environment.iter().map(|(name, value)| format!("{name}={} ", value.display())).collect()
     }

@@ -3,7 +3,7 @@
 use super::findings::Mistakes;
 use super::{cmake_build, cmake_configure, python};
 use crate::dist::tree::DOCS;
-use crate::dist::{Products, files};
+use crate::dist::{Platform, Products, files};
 use crate::{packages, shell};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub(super) fn run(products: &Products, scratch: &Path) -> Result<()> {
     println!("The Debian package works: the command, and both libraries through pkg-config.");
 
     let start = |program: &_| shell::command(program);
-    let bin = python::install(&products.wheel, "python3".as_ref(), &scratch.join("venv"), "bin", start)?;
+    let bin = python::install(&products.wheel, "python3".as_ref(), &scratch.join("venv"), Platform::Linux, start)?;
     command_works(&bin, Path::new(TRIANGLE), scratch)?;
     println!("The wheel works.");
     Ok(())

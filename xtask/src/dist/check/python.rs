@@ -1,24 +1,38 @@
 //! Installs a wheel in a new virtual environment.
 
-use crate::shell;
-use anyhow::Result;
+use super::Platform;
+use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-/// Returns the folder that activating the environment puts on the PATH, whose name is `scripts`.
-/// `start` gives the command that runs a program of the wheel's system.
+/// Returns the folder that activating the environment puts on the PATH. `start` runs a program of `platform`.
 pub fn install(
     wheel: &Path,
     python: &OsStr,
     environment: &Path,
-    scripts: &str,
+    platform: Platform,
     start: impl Fn(&OsStr) -> Command,
 ) -> Result<PathBuf> {
-    shell::run(start(python).args(["-m", "venv"]).arg(environment))?;
-    let scripts = environment.join(scripts);
-    let mut pip = start(scripts.join("python").as_os_str());
-    pip.args(["-m", "pip", "--isolated", "--disable-pip-version-check", "install", "--quiet", "--no-index"]);
-    shell::run(pip.arg(wheel))?;
+    run(start(python).args(["-m", "venv"]).arg(environment))?;
+    let (scripts, python) = match platform {
+        Platform::Linux => (environment.join("bin"), "python"),
+        Platform::Windows => (environment.join("Scripts"), "python.exe"),
+    };
+    let mut pip = start(scripts.join(python).as_os_str());
+    run(pip.args(["-m", "pip", "--isolated", "--disable-pip-version-check", "install", "--no-index"]).arg(wheel))?;
     Ok(scripts)
+}
+
+/// Under Wine, Python does not start if its output goes to a file, as a log's does. So errors go through a pipe, whose
+/// end is not waited for, since Wine's desktop may hold it.
+fn run(command: &mut Command) -> Result<()> {
+    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+    let mut child = child.with_context(|| format!("cannot start {command:?}"))?;
+    let mut errors = child.stderr.take().context("no pipe")?;
+    std::thread::spawn(move || io::copy(&mut errors, &mut io::stderr()));
+    let status = child.wait()?;
+    ensure!(status.success(), "{command:?} failed with {status}");
+    Ok(())
 }

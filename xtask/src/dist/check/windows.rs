@@ -2,8 +2,8 @@
 
 use super::findings::Mistakes;
 use super::{cmake_build, cmake_configure, python};
-use crate::dist::Products;
 use crate::dist::tree::DOCS;
+use crate::dist::{Platform, Products};
 use crate::{packages, shell, wine};
 use anyhow::{Context, Result};
 use std::fs::File;
@@ -29,13 +29,8 @@ pub(super) fn run(products: &Products, scratch: &Path) -> Result<()> {
     println!("The archive works: the command, and both libraries through CMake.");
 
     let start = |program: &_| session.command(program);
-    command_works(&python::install(
-        &products.wheel,
-        interpreter()?.as_ref(),
-        &scratch.join("venv"),
-        "Scripts",
-        start,
-    )?)?;
+    let (interpreter, environment) = (interpreter()?, scratch.join("venv"));
+    command_works(&python::install(&products.wheel, interpreter.as_ref(), &environment, Platform::Windows, start)?)?;
     println!("The wheel works.");
     Ok(())
 }
