@@ -1,0 +1,2 @@
+/* The least that is a 32-bit program. */
+int start(void) { return 0; }
