@@ -1,5 +1,7 @@
 //! Tests of the `glwhy` command, on real programs and the real driver.
 
+#![cfg(target_os = "linux")]
+
 mod bounds;
 mod commands;
 mod debugger;
@@ -23,6 +25,7 @@ mod python;
 mod report_files;
 mod routes;
 mod saved_reports;
+mod saved_verdicts;
 mod set_up;
 mod shader_commands;
 mod shaders;

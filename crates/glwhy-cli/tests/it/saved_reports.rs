@@ -67,6 +67,7 @@ fn control_codes_never_reach_the_terminal() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn colour_follows_the_option_and_the_environment() {
     let folder = folder_with(&stored());
@@ -111,6 +112,7 @@ fn what_is_not_a_report_is_refused() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn sarif_meets_the_schema_and_keeps_the_places() {
     let [plain, _] = [stored(), hostile()].map(|report| {

@@ -8,9 +8,8 @@
 
 use glwhy_report::{Finding, Report, Severity};
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, ExitStatus, Output};
 use std::rc::Rc;
 use tempfile::TempDir;
 
@@ -162,7 +161,7 @@ impl Program {
         serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
     }
 
-    fn in_folder(&self, mut command: Command) -> Command {
+    pub fn in_folder(&self, mut command: Command) -> Command {
         command.current_dir(self.folder.path()).envs(self.environment.iter().cloned());
         command
     }
@@ -194,12 +193,20 @@ impl Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         Self {
-            status: output.status.code().or(output.status.signal().map(|signal| 128 + signal)).unwrap(),
+            status: as_a_shell_gives(output.status),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
             report: Report::default(),
         }
     }
+}
+
+fn as_a_shell_gives(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap()
 }
 
 /// The text of [`Program::drawing`].
