@@ -12,6 +12,7 @@ mod packages;
 mod page;
 mod plant;
 mod shell;
+mod windows_programs;
 mod wine;
 mod workflows;
 
@@ -30,6 +31,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   workflows          check the GitHub workflows with actionlint
   cross              check that the libraries compile for Windows and macOS
   wine ARGS...       run `cargo ARGS` for Windows, with Wine as its runner; `wine exec COMMAND` lends that Wine
+  wine programs      run programs that use GLFW, SDL2 and PyOpenGL under glwhy.exe
   package            check that the glwhy crate and the crates under it can be published
   install NAME...    install those of these Debian packages that are missing
   codegen [--check]  write the generated code, or check that it is fresh";
@@ -50,6 +52,7 @@ fn main() -> Result<()> {
         ["dist", rest @ ..] => dist::run(rest),
         ["workflows"] => workflows::check(),
         ["install", names @ ..] => packages::install(names),
+        ["wine", "programs"] => windows_programs::run(),
         ["wine", rest @ ..] => wine::run(rest),
         ["cross"] => cross::run(),
         ["package"] => dist::package_crates(),
