@@ -3,10 +3,12 @@
 mod chatter;
 mod log;
 mod message;
+mod registration;
 
 pub use chatter::{Chatter, classify};
 pub use log::MAX_FETCH;
 pub use message::{Message, RawCallback, Severity, Source, Type, callback_text};
+pub use registration::Registration;
 
 use crate::{Func, Gl};
 

@@ -105,7 +105,11 @@ pub unsafe fn take(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void
         None => {
             // SAFETY: the caller's promise.
             let gl = unsafe { Gl::load(loader) }.ok()?;
-            Context::new(handle, Tracker::new(gl, origin.group, origin.changes, origin.is_from_birth), origin.causes)
+            Context::new(
+                handle,
+                Tracker::new(handle, gl, origin.group, origin.changes, origin.is_from_birth),
+                origin.causes,
+            )
         }
     };
     lock(&REGISTRY).entry(handle).and_modify(|entry| entry.taken = Some(context.id()));

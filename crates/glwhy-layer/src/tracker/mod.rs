@@ -62,7 +62,13 @@ pub struct Tracker {
 
 impl Tracker {
     /// `gl`'s context must be current, as it is whenever a thread holds the result.
-    pub fn new(gl: Gl, group: Arc<ShareGroup>, attribute_changes: AttributeChanges, is_from_birth: bool) -> Self {
+    pub fn new(
+        handle: usize,
+        gl: Gl,
+        group: Arc<ShareGroup>,
+        attribute_changes: AttributeChanges,
+        is_from_birth: bool,
+    ) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let sees_every_call = host().is_some_and(|host| host.sees_every_call);
         group.objects.lock().contexts += 1;
@@ -91,7 +97,7 @@ impl Tracker {
             sees_every_call,
             is_quiet: false,
         };
-        tracker.start_listening();
+        tracker.start_listening(handle);
         let profile = &tracker.gl.profile;
         send(Event::Context(ContextInfo {
             version: profile.version_text.clone(),
@@ -160,7 +166,7 @@ impl Tracker {
     ///
     /// `None` where no call may be made. While a display list is open, calls that set state would be compiled into it.
     pub fn quietly<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        struct Quiet<'a>(&'a mut Tracker, bool);
+        struct Quiet<'a>(&'a mut Tracker, debug_output::Muting);
         impl Drop for Quiet<'_> {
             fn drop(&mut self) {
                 // SAFETY: the context is current, outside glBegin.
@@ -176,8 +182,8 @@ impl Tracker {
             with_room(|| {
                 self.save_errors_for_program();
                 self.is_quiet = true;
-                let lent_callback = self.mute();
-                let quiet = Quiet(self, lent_callback);
+                let muting = self.mute();
+                let quiet = Quiet(self, muting);
                 work(quiet.0)
             })
         })

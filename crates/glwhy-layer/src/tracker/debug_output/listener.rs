@@ -4,6 +4,7 @@ use crate::base::guard::PanicGuard;
 use crate::base::locks::{Shared, lock};
 use crate::base::reentry::{flags, run_callback};
 use crate::base::sites::{self, Caller};
+use glwhy_gl::Gl;
 use glwhy_gl::consts::*;
 use glwhy_gl::debug::{Message, Severity, Source, Type, callback_text};
 use glwhy_report::SiteId;
@@ -35,6 +36,12 @@ pub(super) struct State {
     /// Whether the layer has taken debug output over. If not, the callback only passes messages on.
     pub is_own: bool,
     pub callbacks_arrive: bool,
+    /// Whether the driver hides its callback, and the program can set one without the layer's seeing.
+    pub may_be_displaced: bool,
+    /// Whether the driver has a hidden callback from before the layer came. Replacing it would lose it.
+    pub is_foreign: bool,
+    /// Whether a later listener has taken this one's context, but perhaps not its place in the driver.
+    pub is_stranded: bool,
     /// The function and its user pointer.
     pub callback: Option<Callback>,
     pub user: usize,
@@ -168,6 +175,14 @@ impl Listener {
     }
 }
 
+/// # Safety
+/// The context must be current and have debug output.
+pub(super) unsafe fn send_test(gl: &Gl) {
+    let (source, kind) = (GL_DEBUG_SOURCE_THIRD_PARTY, GL_DEBUG_TYPE_OTHER);
+    // SAFETY: the caller's promise, and the text is terminated.
+    unsafe { gl.DebugMessageInsert(source, kind, 0, GL_DEBUG_SEVERITY_HIGH, -1, c"glwhy self-test".as_ptr()) };
+}
+
 unsafe extern "system-unwind" fn callback(
     source: u32,
     ty: u32,
@@ -191,7 +206,7 @@ unsafe extern "system-unwind" fn callback(
     let (mut program, user) = (state.callback.filter(|_| state.is_on || !state.is_own), state.user);
     // A callback may abort, throw or jump. So it is called just before the GL call returns, when that is explained and
     // the layer has let go of the thread.
-    let is_deferred = program.is_some() && flags().is_in_driver();
+    let is_deferred = program.is_some() && !state.is_stranded && flags().is_in_driver();
     GUARD.run(|| {
         // SAFETY: the driver's text is valid during the callback.
         let message =

@@ -1,5 +1,6 @@
 //! Hears the driver's debug output without taking it from the program.
 
+mod hidden;
 mod listener;
 mod program_view;
 
@@ -10,7 +11,7 @@ use super::Tracker;
 use crate::base::host::host;
 use glwhy_gl::Func;
 use glwhy_gl::consts::*;
-use glwhy_gl::debug::DebugApi;
+use glwhy_gl::debug::{DebugApi, Registration};
 use glwhy_protocol::settings::Strategy;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
@@ -22,6 +23,16 @@ pub enum Channel {
     /// Debug output is the program's alone.
     #[default]
     None,
+}
+
+/// What it took to keep the layer's own errors from the program.
+#[derive(Clone, Copy)]
+pub(super) enum Muting {
+    ListenerAlone,
+    /// They would have gone to the program's log.
+    LentCallback,
+    /// They might have gone to a callback that the layer does not stand in front of.
+    SwitchedOff,
 }
 
 /// How a context's errors are heard.
@@ -55,21 +66,20 @@ fn set_strategy(tracker: &mut Tracker, channel: Channel, polls: bool) {
 fn open(tracker: &mut Tracker, api: DebugApi, strategy: Strategy) -> Channel {
     let (gl, listener) = (&tracker.gl, tracker.listener);
     listener.state().is_own = true;
-    // SAFETY: the context is current and has these functions, and the text is terminated.
+    // SAFETY: the context is current and has these functions.
     unsafe {
         if api == DebugApi::Khr {
             gl.Enable(GL_DEBUG_OUTPUT);
         }
         gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         gl.fetch_messages().into_iter().for_each(|message| listener.state().keep_for_program(message));
-        let send_test = || {
-            let (source, kind) = (GL_DEBUG_SOURCE_THIRD_PARTY, GL_DEBUG_TYPE_OTHER);
-            gl.DebugMessageInsert(source, kind, 0, GL_DEBUG_SEVERITY_HIGH, -1, c"glwhy self-test".as_ptr());
-        };
+        let send_test = || listener::send_test(gl);
         install_callback(tracker, true);
         let callbacks_arrive = listener.arrives(send_test);
         listener.state().callbacks_arrive = callbacks_arrive;
-        if strategy == Strategy::Callback || (strategy == Strategy::Auto && callbacks_arrive) {
+        // A driver that hides its callback never goes back to its log.
+        let has_no_log = gl.debug_callback() == Registration::Hidden;
+        if strategy == Strategy::Callback || (callbacks_arrive && (strategy == Strategy::Auto || has_no_log)) {
             return Channel::Callback;
         }
         install_callback(tracker, false);
@@ -87,27 +97,36 @@ fn install_callback(tracker: &Tracker, on: bool) {
 
 impl Tracker {
     /// Chooses the best channel that works in a context that has just become current, and opens it.
-    pub(super) fn start_listening(&mut self) {
+    pub(super) fn start_listening(&mut self, context: usize) {
         let strategy = host().map_or(Strategy::Auto, |host| host.settings.strategy);
         self.save_errors_for_program();
         let channel = match self.gl.debug_api() {
             Some(api) => {
-                program_view::read(self, api);
-                if strategy == Strategy::Poll { Channel::None } else { open(self, api, strategy) }
+                program_view::read(self, api, context);
+                let is_foreign = self.listener.state().is_foreign;
+                if strategy == Strategy::Poll || is_foreign { Channel::None } else { open(self, api, strategy) }
             }
             None => Channel::None,
         };
         self.listener.state().is_own = channel != Channel::None;
-        if channel == Channel::None && self.gl.debug_api().is_some() {
+        let (has_api, is_foreign) = (self.gl.debug_api().is_some(), self.listener.state().is_foreign);
+        if channel == Channel::None && has_api && !is_foreign {
             program_view::give_back(self);
         }
+        // SAFETY: the context is current and has debug output.
+        let is_hidden = has_api && unsafe { self.gl.debug_callback() } == Registration::Hidden;
+        if is_hidden && channel == Channel::Callback {
+            hidden::remember(context, self.listener);
+        }
+        let may_be_displaced = is_foreign || (is_hidden && !self.sees_every_call);
+        self.listener.state().may_be_displaced = may_be_displaced;
         // Outside a debug context a driver may send what it likes. Mesa sends every error.
         let profile = &self.gl.profile;
         let is_trusted =
             profile.is_debug() || self.attribute_changes.added_debug || profile.version_text.contains("Mesa");
         // Filters that the program set before the layer came cannot be read.
         let may_be_filtered = !self.history.is_complete && self.listener.state().callback.is_some();
-        set_strategy(self, channel, channel == Channel::None || !is_trusted || may_be_filtered);
+        set_strategy(self, channel, channel == Channel::None || !is_trusted || may_be_filtered || may_be_displaced);
         // SAFETY: the context is current.
         unsafe { self.gl.drain_errors() }.for_each(drop);
     }
@@ -115,13 +134,10 @@ impl Tracker {
     /// Whether the layer's callback is gone from the current context, which only a host that does not see every call can
     /// miss: the program has made a new context with the old one's handle, or has set its own callback directly.
     pub fn is_displaced(&self) -> bool {
-        let own = self.listener.as_callback().1;
-        let mut user = own;
-        if !self.sees_every_call && self.strategy.channel == Channel::Callback && self.can_ask() {
-            // SAFETY: the context is current, outside glBegin.
-            unsafe { self.gl.GetPointerv(GL_DEBUG_CALLBACK_USER_PARAM, &mut user) };
-        }
-        user != own
+        let own = self.listener.as_callback().1 as usize;
+        let is_in_doubt = !self.sees_every_call && self.strategy.channel == Channel::Callback && self.can_ask();
+        // SAFETY: the context is current, outside glBegin.
+        is_in_doubt && matches!(unsafe { self.gl.debug_callback() }, Registration::Known([_, user]) if user != own)
     }
 
     /// What the driver has said since this was last asked.
@@ -134,22 +150,34 @@ impl Tracker {
         self.listener.take()
     }
 
-    /// Keeps the layer's own errors from the program's callback and log. True if that took lending the callback.
-    pub(super) fn mute(&mut self) -> bool {
+    /// Keeps the layer's own errors from the program's callback and log.
+    pub(super) fn mute(&mut self) -> Muting {
         self.listener.set_quiet(true);
-        let would_be_logged = self.strategy.channel == Channel::None && self.gl.has(Func::DebugMessageCallback) && {
-            let state = self.listener.state();
-            state.is_on && state.callback.is_none()
-        };
-        if would_be_logged {
+        let state = self.listener.state();
+        let (may_be_displaced, has_no_callback) = (state.may_be_displaced, state.is_on && state.callback.is_none());
+        drop(state);
+        if may_be_displaced {
+            let has_switch = self.gl.debug_api() == Some(DebugApi::Khr) && self.history.open_list.is_none();
+            // SAFETY: the context is current, outside glBegin, and has the switch.
+            unsafe {
+                if has_switch && self.gl.IsEnabled(GL_DEBUG_OUTPUT) != 0 {
+                    self.gl.Disable(GL_DEBUG_OUTPUT);
+                    return Muting::SwitchedOff;
+                }
+            }
+        } else if self.strategy.channel == Channel::None && self.gl.has(Func::DebugMessageCallback) && has_no_callback {
             install_callback(self, true);
+            return Muting::LentCallback;
         }
-        would_be_logged
+        Muting::ListenerAlone
     }
 
-    pub(super) fn unmute(&mut self, lent_callback: bool) {
-        if lent_callback {
-            install_callback(self, false);
+    pub(super) fn unmute(&mut self, muting: Muting) {
+        match muting {
+            Muting::ListenerAlone => {}
+            Muting::LentCallback => install_callback(self, false),
+            // SAFETY: the context is current, outside glBegin, and has the switch.
+            Muting::SwitchedOff => unsafe { self.gl.Enable(GL_DEBUG_OUTPUT) },
         }
         if self.strategy.channel == Channel::Log {
             // SAFETY: the context is current, outside glBegin.

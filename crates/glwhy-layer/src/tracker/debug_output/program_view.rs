@@ -4,39 +4,44 @@
 //! log are kept here instead. Its filters and groups go to the driver untouched.
 
 use super::listener::State;
-use super::{Channel, Listener, install_callback, set_strategy};
+use super::{Channel, Listener, hidden, install_callback, set_strategy};
 use crate::base::call::InterceptedCall;
 use crate::tracker::Tracker;
 use glwhy_gl::consts::*;
-use glwhy_gl::debug::DebugApi;
+use glwhy_gl::debug::{DebugApi, Registration};
 use glwhy_gl::{Family, Func};
-use std::ffi::c_void;
-use std::ptr::null_mut;
 
 /// Reads how the program has debug output, or would have it.
-pub(super) fn read(tracker: &mut Tracker, api: DebugApi) {
+pub(super) fn read(tracker: &mut Tracker, api: DebugApi, context: usize) {
     let (gl, mut state) = (&tracker.gl, State::default());
-    // SAFETY: the context is current and has this API, and each pointer is to one value of the right type. The
-    // user pointer of the layer's own callback is a listener, and those are never freed.
+    let (own_function, own_user) = tracker.listener.as_callback();
+    // SAFETY: the context is current and has this API, and a known callback is null or one that the driver was given.
+    // The user pointer of the layer's own callback is a listener, and those are never freed.
     unsafe {
-        let pointer = |name| {
-            let mut value: *mut c_void = null_mut();
-            gl.GetPointerv(name, &mut value);
-            value as usize
-        };
         // Before GL 3.0 there is no flag to read, so any context may be a debug one.
         let is_on = if api == DebugApi::Khr { gl.IsEnabled(GL_DEBUG_OUTPUT) != 0 } else { true };
         state.is_on = is_on && !tracker.attribute_changes.added_debug;
         state.is_synchronous = gl.IsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS) != 0;
         state.log_capacity = gl.integer(GL_MAX_DEBUG_LOGGED_MESSAGES).max(0) as usize;
-        state.callback = std::mem::transmute::<usize, Option<_>>(pointer(GL_DEBUG_CALLBACK_FUNCTION));
-        state.user = pointer(GL_DEBUG_CALLBACK_USER_PARAM);
-        let (own_function, own_user) = tracker.listener.as_callback();
-        if pointer(GL_DEBUG_CALLBACK_FUNCTION) == own_function as usize {
-            // The context came from a thread that did not tell, and that thread's listener knows the program's view.
-            let earlier = (state.user != own_user as usize).then(|| (*(state.user as *const Listener)).state());
-            (state.callback, state.user) = earlier.as_ref().map_or((None, 0), |it| (it.callback, it.user));
-            if let Some(earlier) = earlier.filter(|earlier| earlier.is_own) {
+        let earlier = match gl.debug_callback() {
+            Registration::Known([function, user]) if function == own_function as usize => {
+                (user != own_user as usize).then(|| &*(user as *const Listener))
+            }
+            Registration::Known([function, user]) => {
+                (state.callback, state.user) = (std::mem::transmute::<usize, Option<_>>(function), user);
+                None
+            }
+            Registration::Hidden => {
+                let earlier = hidden::earlier_listener(gl, context);
+                state.is_foreign = earlier.is_none();
+                earlier
+            }
+            Registration::Unaskable => None,
+        };
+        // The context came from a thread that did not tell, and that thread's listener knows the program's view.
+        if let Some(earlier) = earlier.map(Listener::state) {
+            (state.callback, state.user) = (earlier.callback, earlier.user);
+            if earlier.is_own {
                 (state.is_on, state.is_synchronous) = (earlier.is_on, earlier.is_synchronous);
             }
         }
@@ -104,7 +109,7 @@ pub fn disguise(tracker: &mut Tracker, intercepted: &mut InterceptedCall) {
             let mut state = tracker.listener.state();
             // SAFETY: the program gave null or a debug callback.
             state.callback = unsafe { std::mem::transmute::<usize, Option<_>>(call.words[0] as usize) };
-            state.user = call.words[1] as usize;
+            (state.user, state.is_foreign) = (call.words[1] as usize, false);
             drop(state);
             let channel = tracker.strategy.channel;
             install_callback(tracker, channel == Channel::Callback || (channel == Channel::None && call.words[0] != 0));
@@ -149,6 +154,7 @@ fn program_value(tracker: &Tracker, name: u32, real: impl FnOnce() -> i64) -> Op
     let is_own = tracker.strategy.channel != Channel::None;
     let state = || tracker.listener.state();
     Some(match name {
+        GL_DEBUG_CALLBACK_FUNCTION | GL_DEBUG_CALLBACK_USER_PARAM if state().is_foreign => return None,
         GL_DEBUG_OUTPUT if is_own => state().is_on.into(),
         GL_DEBUG_OUTPUT_SYNCHRONOUS if is_own => state().is_synchronous.into(),
         GL_DEBUG_LOGGED_MESSAGES if is_own => state().log.len() as i64,
