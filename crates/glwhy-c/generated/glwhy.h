@@ -96,6 +96,10 @@ typedef enum {
      * A fault in glwhy itself.
      */
     GLWHY_INTERNAL_ERROR = 15,
+    /**
+     * The driver does not tell which debug callback the context has, as Wine does once any has been set.
+     */
+    GLWHY_HIDDEN_CALLBACK = 16,
 } glwhy_status;
 
 /**

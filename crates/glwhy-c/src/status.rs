@@ -42,6 +42,8 @@ pub enum glwhy_status {
     GLWHY_SHADER_FAILED = 14,
     /// A fault in glwhy itself.
     GLWHY_INTERNAL_ERROR = 15,
+    /// The driver does not tell which debug callback the context has, as Wine does once any has been set.
+    GLWHY_HIDDEN_CALLBACK = 16,
 }
 
 use glwhy_status::*;
@@ -64,6 +66,7 @@ impl From<Error> for Failure {
             Error::TooDeep { .. } => GLWHY_TOO_DEEP,
             Error::HidesErrors => GLWHY_HIDES_ERRORS,
             Error::AlreadyListening => GLWHY_ALREADY_LISTENING,
+            Error::HiddenCallback => GLWHY_HIDDEN_CALLBACK,
             Error::InvalidArgument(_) => GLWHY_INVALID_ARGUMENT,
             Error::Shader(_) => GLWHY_SHADER_FAILED,
             _ => GLWHY_INTERNAL_ERROR,

@@ -18,4 +18,4 @@ pub mod consts {
 
 pub use profile::{Api, Profile, Version};
 pub use registry::{Arg, Family, Func, Function, Group, Kind, ObjectKind, Param};
-pub use table::{Gl, LoadError};
+pub use table::{Gl, LoadError, is_function};

@@ -30,6 +30,11 @@ impl fmt::Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
+/// Whether a loader found what it was asked for. `wglGetProcAddress` also fails with 1, 2, 3 and -1.
+pub fn is_function(answer: *const c_void) -> bool {
+    !matches!(answer as isize, -1..=3)
+}
+
 /// A method is a function's name without `gl`. Calling one that the context lacks does nothing and returns zero.
 pub struct Gl {
     /// Indexed by canonical function; 0 where it is missing.
@@ -73,9 +78,8 @@ impl Gl {
         let mut address = |func: Func| {
             name.clear();
             name.extend(func.name().bytes().chain([0]));
-            let found = CStr::from_bytes_with_nul(&name).map_or(0, |name| loader(name) as usize);
-            // wglGetProcAddress also fails with these.
-            if matches!(found as isize, -1..=3) { 0 } else { found }
+            let found = CStr::from_bytes_with_nul(&name).map_or(std::ptr::null(), &mut loader);
+            if is_function(found) { found as usize } else { 0 }
         };
         let mut gl = Self { addresses: vec![0; FUNCTION_COUNT].into(), profile: blank_profile() };
         for func in [Func::GetString, Func::GetStringi, Func::GetIntegerv] {

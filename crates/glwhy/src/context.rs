@@ -2,7 +2,7 @@
 
 use crate::error_queue::OpenRegions;
 use crate::window_system::Identity;
-use crate::{Capabilities, Error, Feature, Result};
+use crate::{Capabilities, Error, Feature, Result, system};
 use glwhy_gl::consts::{GL_CONTEXT_LOST, GL_VERSION};
 use glwhy_gl::{Gl, LoadError};
 use glwhy_glsl::DriverMacros;
@@ -36,6 +36,8 @@ pub(crate) struct Shared {
     /// Whether the error queue or the reset status has told of a reset.
     pub is_lost: AtomicBool,
     pub has_listener: AtomicBool,
+    /// Whether a listener has ever given the driver its callback.
+    pub has_registered: AtomicBool,
 }
 
 impl Context {
@@ -63,7 +65,8 @@ impl Context {
     ///
     /// # Safety
     /// As for [`load`](Self::load).
-    pub unsafe fn load_cstr(loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self> {
+    pub unsafe fn load_cstr(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self> {
+        let loader = |name: &CStr| system::completed(loader(name), name.to_bytes());
         // SAFETY: the caller's promise.
         let gl = unsafe { Gl::load(loader) }.map_err(|error| match error {
             LoadError::NoFunctions => Error::NoFunctions,
@@ -79,6 +82,7 @@ impl Context {
             macros: Mutex::default(),
             is_lost: AtomicBool::new(false),
             has_listener: AtomicBool::new(false),
+            has_registered: AtomicBool::new(false),
         })))
     }
 

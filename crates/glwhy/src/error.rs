@@ -59,6 +59,10 @@ pub enum Error {
     /// A context has one debug callback, and an earlier listener or queue still holds it.
     #[error("the context already has a listener or a queue; end that one first")]
     AlreadyListening,
+    /// The driver does not tell which debug callback the context has, as Wine does once any has been set. So one from
+    /// elsewhere could not be put back, and messages no longer reach the log.
+    #[error("the context has had a debug callback, and this driver can neither name it nor go back to its log")]
+    HiddenCallback,
     /// An argument that no context would take, and why.
     #[error("{0}")]
     InvalidArgument(&'static str),

@@ -20,7 +20,7 @@
 //!
 //! # Platforms
 //!
-//! The tests run on Linux with Mesa. For Windows and macOS the crate is only type-checked.
+//! The tests run on Mesa: on Linux, and for Windows under Wine. For macOS the crate is only type-checked.
 #![warn(missing_docs)]
 
 mod capabilities;
@@ -35,6 +35,9 @@ mod label;
 mod object;
 mod reset;
 mod shader;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
 mod watch;
 mod window_system;
 

@@ -2,32 +2,12 @@
 //!
 //! The caller's loader cannot be used for this: most return a stub for any name that starts with `gl`.
 
+use crate::system::{PROVIDERS, already_loaded};
 use libloading::Library;
 use std::ffi::c_void;
 use std::sync::OnceLock;
 
 type GetCurrent = unsafe extern "system" fn() -> *mut c_void;
-
-const PROVIDERS: &[(&str, &str)] = cfg_select! {
-    windows => {
-        &[("opengl32.dll", "wglGetCurrentContext"), ("libEGL.dll", "eglGetCurrentContext")]
-    }
-    target_os = "macos" => {
-        &[
-            ("/System/Library/Frameworks/OpenGL.framework/OpenGL", "CGLGetCurrentContext"),
-            ("libEGL.dylib", "eglGetCurrentContext"),
-        ]
-    }
-    _ => {
-        &[
-            ("libEGL.so.1", "eglGetCurrentContext"),
-            ("libEGL.so", "eglGetCurrentContext"),
-            ("libGLX.so.0", "glXGetCurrentContext"),
-            ("libGL.so.1", "glXGetCurrentContext"),
-            ("libOSMesa.so.8", "OSMesaGetCurrentContext"),
-        ]
-    }
-};
 
 /// The libraries are never closed, so that one can still be asked after the program has shut its windows.
 static FOUND: [OnceLock<(Library, GetCurrent)>; PROVIDERS.len()] = [const { OnceLock::new() }; PROVIDERS.len()];
@@ -64,15 +44,4 @@ fn provider(index: usize) -> Option<GetCurrent> {
     // SAFETY: each of the listed functions has this signature, and the library is kept with it.
     let function = *unsafe { library.get::<GetCurrent>(function.as_bytes()) }.ok()?;
     Some(FOUND[index].get_or_init(|| (library, function)).1)
-}
-
-#[cfg(unix)]
-fn already_loaded(file: &str) -> Option<Library> {
-    // SAFETY: with RTLD_NOLOAD, no code of the library runs.
-    unsafe { libloading::os::unix::Library::open(Some(file), libc::RTLD_LAZY | libc::RTLD_NOLOAD) }.ok().map(Into::into)
-}
-
-#[cfg(windows)]
-fn already_loaded(file: &str) -> Option<Library> {
-    libloading::os::windows::Library::open_already_loaded(file).ok().map(Into::into)
 }

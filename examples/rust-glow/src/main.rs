@@ -1,8 +1,8 @@
 //! Draws a triangle with one planted mistake, which glwhy shows at its line. Run it with `cargo run -p triangle`.
 
-mod headless;
-
 use glow::HasContext;
+// Stands in for glutin, GLFW or SDL, so that the example needs no screen.
+use glwhy_testkit::Window;
 
 const VERTEX: &str = "#version 330 core
 const vec2 corners[3] = vec2[](vec2(-0.8, -0.8), vec2(0.8, -0.8), vec2(0.0, 0.8));
@@ -16,8 +16,8 @@ void main() { colour = vec4(0.2 + brightness, 0.2, 0.2, 1.0); }
 ";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // With glutin, GLFW or SDL, this is the window's own `get_proc_address`.
-    let loader = headless::open()?;
+    let window = Window::core();
+    let loader = |name: &str| window.get_proc_address(name);
     unsafe {
         // The one line that glwhy needs.
         let gl = glow::Context::from_loader_function(glwhy::wrap_loader(loader));

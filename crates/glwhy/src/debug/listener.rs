@@ -2,10 +2,10 @@
 
 use super::handlers::{self, Token};
 use super::{Filter, Message, Pattern, Severity};
-use crate::{Context, Error, Feature, Result, lock};
+use crate::{Context, Error, Feature, Result, lock, system};
+use glwhy_gl::Gl;
 use glwhy_gl::consts::*;
-use glwhy_gl::debug::{DebugApi, RawCallback};
-use glwhy_gl::{Func, Gl};
+use glwhy_gl::debug::{DebugApi, RawCallback, Registration};
 use std::ffi::c_void;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
@@ -38,7 +38,7 @@ pub struct Listener {
     filter: Arc<Mutex<Filter>>,
     /// The callback and user pointer that were given to the driver, as addresses.
     own: [usize; 2],
-    earlier: Option<[usize; 2]>,
+    earlier: [usize; 2],
     /// Each switch that was changed, with its earlier state.
     switches: Vec<(u32, bool)>,
 }
@@ -66,7 +66,8 @@ impl Context {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Unsupported`] without [`Feature::DebugOutput`], [`Error::HidesErrors`] or [`Error::AlreadyListening`].
+    /// [`Error::Unsupported`] without [`Feature::DebugOutput`], [`Error::HidesErrors`], [`Error::AlreadyListening`] or
+    /// [`Error::HiddenCallback`].
     pub fn listen(
         &self,
         delivery: Delivery,
@@ -79,6 +80,18 @@ impl Context {
             return Err(Error::AlreadyListening);
         }
         // SAFETY: the context is current and has debug output.
+        let registration = unsafe { gl.debug_callback() };
+        let earlier = match registration {
+            Registration::Known(earlier) => earlier,
+            Registration::Hidden if delivery == Delivery::Log || !self.0.has_registered.load(SeqCst) => {
+                self.0.has_listener.store(false, SeqCst);
+                return Err(Error::HiddenCallback);
+            }
+            Registration::Hidden | Registration::Unaskable => [0, 0],
+        };
+        self.0.has_registered.fetch_or(delivery != Delivery::Log, SeqCst);
+        system::stay_loaded();
+        // SAFETY: as above.
         unsafe { filter.tell_driver(gl) };
         let filter = Arc::new(Mutex::new(filter));
         let (in_force, vendor) = (filter.clone(), self.capabilities().vendor.clone());
@@ -97,8 +110,7 @@ impl Context {
         ];
         // SAFETY: as above, and the callback takes any user pointer.
         unsafe {
-            let earlier = registered(gl);
-            register(gl, own);
+            register(gl, registration, own);
             let changed = wanted.into_iter().flatten().filter(|&(name, on)| (gl.IsEnabled(name) != 0) != on);
             let switches: Vec<_> = changed.map(|(name, on)| (name, !on)).collect();
             switches.iter().for_each(|&(name, was_on)| switch(gl, name, !was_on));
@@ -142,9 +154,14 @@ impl Drop for Listener {
             // SAFETY: the context is current and has debug output. The earlier callback was the driver's until ours
             // took its place; had its owner withdrawn it since, ours would be gone too.
             unsafe {
-                if registered(gl).is_none_or(|now| now == self.own) {
+                let now = gl.debug_callback();
+                if !matches!(now, Registration::Known(other) if other != self.own) {
                     // Log delivery registers nothing, so it cannot tell whether the earlier one has been withdrawn.
-                    register(gl, self.earlier.filter(|_| self.own != [0, 0]).unwrap_or_default());
+                    let earlier = if self.own == [0, 0] { [0, 0] } else { self.earlier };
+                    // A hidden callback may be the program's by now. If it is still ours, it finds no closure.
+                    if now != Registration::Hidden {
+                        register(gl, now, earlier);
+                    }
                     self.switches.iter().for_each(|&(name, was_on)| switch(gl, name, was_on));
                     Filter::all().mute(Pattern::any().severity(Severity::LOW)).tell_driver(gl);
                 }
@@ -154,21 +171,12 @@ impl Drop for Listener {
     }
 }
 
-/// The context's callback and user pointer, where it can be asked.
-unsafe fn registered(gl: &Gl) -> Option<[usize; 2]> {
-    gl.has(Func::GetPointerv).then(|| {
-        [GL_DEBUG_CALLBACK_FUNCTION, GL_DEBUG_CALLBACK_USER_PARAM].map(|name| {
-            let mut pointer = std::ptr::null_mut();
-            // SAFETY: the caller has checked that the context is current and has debug output.
-            unsafe { gl.GetPointerv(name, &mut pointer) };
-            pointer as usize
-        })
-    })
-}
-
-unsafe fn register(gl: &Gl, [callback, user]: [usize; 2]) {
-    // SAFETY: as above, and the caller vouches for the pair.
-    unsafe { gl.DebugMessageCallback(callback as *const c_void, user as *const c_void) }
+/// Sets nothing that is set already: a driver that hides its callback gives up its log at the first call.
+unsafe fn register(gl: &Gl, now: Registration, wanted @ [callback, user]: [usize; 2]) {
+    if now != Registration::Known(wanted) {
+        // SAFETY: the caller has checked that the context is current and has debug output, and vouches for the pair.
+        unsafe { gl.DebugMessageCallback(callback as *const c_void, user as *const c_void) }
+    }
 }
 
 unsafe fn switch(gl: &Gl, name: u32, on: bool) {

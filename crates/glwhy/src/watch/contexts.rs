@@ -62,7 +62,7 @@ impl Current {
 pub(super) fn remember_functions(real: Loader) {
     for (function, address) in FUNCTIONS.iter().zip(&ADDRESSES) {
         let found = real(function.name.as_bytes());
-        if !found.is_null() {
+        if glwhy_gl::is_function(found) {
             address.store(found as usize, Relaxed);
         }
     }

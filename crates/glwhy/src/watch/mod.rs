@@ -11,7 +11,7 @@ mod session;
 pub use capture::Capture;
 pub use output::{Output, set_output};
 
-use crate::Findings;
+use crate::{Findings, system};
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_void};
 use std::sync::LazyLock;
@@ -23,7 +23,8 @@ static IS_ENABLED: AtomicBool = AtomicBool::new(true);
 /// command. Use it while the context is current.
 ///
 /// Findings go to standard error unless [`set_output`] says otherwise. When glwhy is [switched off](set_enabled), or the
-/// command is watching already, it hands out the pointers of `real` itself.
+/// command is watching already, it hands out the pointers of `real` itself. On Windows it adds the functions of
+/// OpenGL 1.1 where `real` lacks them, as `wglGetProcAddress` does.
 ///
 /// ```
 /// # use glow::HasContext;
@@ -67,6 +68,8 @@ fn look_up(name: &[u8], is_first: &mut bool, real: Loader) -> *const c_void {
         }
     }
 
+    // Also when off, so that a program cannot come to depend on glwhy. Its own way to the rest would pass the layer by.
+    let real = &mut |name: &[u8]| system::completed(real(name), name);
     if *IS_OFF || !IS_ENABLED.load(Relaxed) || command::is_watching() || IS_LOOKING.replace(true) {
         return real(name);
     }
@@ -79,8 +82,7 @@ fn look_up(name: &[u8], is_first: &mut bool, real: Loader) -> *const c_void {
         contexts::follow_afresh();
     }
     let address = real(name);
-    // wglGetProcAddress also fails with these.
-    if matches!(address as isize, -1..=3) { address } else { glwhy_layer::wrap(name, address) }
+    if glwhy_gl::is_function(address) { glwhy_layer::wrap(name, address) } else { address }
 }
 
 /// Switches wrapped loaders on or off, for the functions that are loaded afterwards. They start on, and stay off while

@@ -1,7 +1,7 @@
 //! The layer's host: takes its events, and hands out findings.
 
 use super::{capture, contexts, output};
-use crate::{Finding, Findings, lock};
+use crate::{Finding, Findings, lock, system};
 use glwhy_collect::{Collector, InProcessResolver, ProcessKey};
 use glwhy_layer::{Host, Platform};
 use glwhy_protocol::counters::Counters;
@@ -10,7 +10,8 @@ use glwhy_report::{Report, SiteId, text};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::c_int;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, TryLockError};
+use std::time::Duration;
 
 static COUNTERS: Counters = Counters::new();
 
@@ -65,16 +66,25 @@ pub(super) fn start() {
     }
     extern "C" fn at_exit() {
         // A forked child inherits this handler, and findings that are not its own.
-        if COUNTERS.process_id.load(Relaxed) == u64::from(std::process::id()) {
+        if COUNTERS.process_id.load(Relaxed) == u64::from(std::process::id()) && is_session_let_go() {
             std::mem::forget(std::panic::catch_unwind(finish));
         }
     }
     glwhy_layer::install(|| {
         COUNTERS.process_id.store(std::process::id().into(), Relaxed);
+        system::stay_loaded();
         atexit(at_exit);
         let (platform, settings) = (Box::new(Library), Default::default());
         Host { platform, counters: &COUNTERS, settings, sees_every_call: false, interpreter: None }
     });
+}
+
+/// Windows ends a process's other threads before it runs a DLL's exit handlers, and one of them may have held the lock.
+fn is_session_let_go() -> bool {
+    const MOST_WAITS: usize = 500;
+    let is_held = || matches!(SESSION.try_lock(), Err(TryLockError::WouldBlock));
+    (0..MOST_WAITS).take_while(|_| is_held()).inspect(|_| std::thread::sleep(Duration::from_millis(10))).count()
+        < MOST_WAITS
 }
 
 pub(super) fn is_started() -> bool {

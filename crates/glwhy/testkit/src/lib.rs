@@ -1,11 +1,11 @@
-//! For the library's tests: real contexts with no window, and a scripted driver.
+//! For the library's tests: real contexts with nothing on the screen, and a scripted driver.
 
 pub mod fake;
 mod process;
 mod window;
 
 pub use process::{alone, alone_output};
-pub use window::{Request, Window};
+pub use window::*;
 
 /// A window, glow and the toolkit, for the examples in the documentation.
 #[macro_export]

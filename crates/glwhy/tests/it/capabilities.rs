@@ -27,12 +27,18 @@ fn flags_are_those_that_were_granted() {
         let real = real(request);
         (real.toolkit.capabilities().is_debug, real.toolkit.capabilities().is_no_error)
     };
-    assert_eq!(flags(Request::Core), (false, std::env::var_os("MESA_NO_ERROR").is_some()));
+    assert_eq!(flags(Request::Core), (false, false));
     assert!(flags(Request::CoreDebug).0);
-    alone(&[("MESA_NO_ERROR", "1")], || assert_eq!(flags(Request::Core), (false, true)));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine does not hand Mesa the variables of a child process")]
+fn a_no_error_context_says_so() {
+    alone(&[("MESA_NO_ERROR", "1")], || assert!(real(Request::Core).toolkit.capabilities().is_no_error));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine does not hand Mesa the variables of a child process")]
 fn what_a_context_does_not_advertise_is_a_typed_answer() {
     // Mesa's loader gives all these functions, and they would work.
     for (variables, request) in [(mesa::LIKE_MACOS, Request::Core), (mesa::OLD_WITHOUT_DEBUG, Request::Legacy)] {
@@ -63,12 +69,13 @@ fn a_feature_needs_its_functions_too() {
 #[test]
 fn loading_names_what_is_missing() {
     let window = Window::core();
-    assert_eq!(unsafe { Context::load(|_| std::ptr::null()) }.unwrap_err(), Error::NoFunctions);
     window.release();
+    assert_eq!(unsafe { Context::load(|_| std::ptr::null()) }.unwrap_err(), Error::NoFunctions);
     assert_eq!(unsafe { Context::load(|name| window.get_proc_address(name)) }.unwrap_err(), Error::NoContext);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine drops the request for reset notification")]
 fn only_a_context_with_reset_notification_can_say_that_there_was_no_reset() {
     assert_eq!(real(Request::CoreRobust).toolkit.reset_status(), Ok(ResetStatus::NoReset));
     assert_eq!(real(Request::Core).toolkit.reset_status(), Ok(ResetStatus::NotWatched));

@@ -8,12 +8,16 @@ mod filters;
 #[cfg(unix)]
 mod forks;
 mod labels_and_groups;
+mod own_callback;
 mod scripted;
 mod scripted_layer;
 mod shaders;
+#[cfg(windows)]
+mod wgl;
 mod wrapped;
 
 use glwhy_gl::Gl;
+use glwhy_gl::debug::Registration;
 use glwhy_testkit::{Request, Window};
 
 /// A current context, with plain GL beside the toolkit.
@@ -37,6 +41,11 @@ impl Real {
 
     fn raise_invalid_value(&self) {
         unsafe { self.gl.LineWidth(-1.0) }
+    }
+
+    /// As Wine does, once a callback has been set.
+    fn hides_callback(&self) -> bool {
+        unsafe { self.gl.debug_callback() == Registration::Hidden }
     }
 
     #[track_caller]

@@ -1,5 +1,6 @@
 //! A real context on Mesa's surfaceless platform.
 
+use super::request::Request;
 use khronos_egl as egl;
 use std::ffi::c_void;
 use std::sync::LazyLock;
@@ -10,19 +11,6 @@ static EGL: LazyLock<egl::DynamicInstance<egl::EGL1_5>> = LazyLock::new(|| {
     // SAFETY: the system's libEGL is EGL.
     unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.expect("the tests need libEGL and Mesa")
 });
-
-/// The context to ask for.
-#[derive(Clone, Copy, Debug)]
-pub enum Request {
-    Core,
-    CoreDebug,
-    /// With `LOSE_CONTEXT_ON_RESET`.
-    CoreRobust,
-    /// Version 2.1 or later, with the fixed-function pipeline.
-    Legacy,
-    LegacyDebug,
-    Es,
-}
 
 /// A context with a 64 by 64 surface. It is current once made, and destroyed when dropped.
 pub struct Window {
