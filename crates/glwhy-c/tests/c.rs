@@ -1,4 +1,5 @@
 //! The header, and C programs that use the library on Mesa.
+#![cfg(unix)]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

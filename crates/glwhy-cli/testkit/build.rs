@@ -15,15 +15,17 @@ const PRODUCTS: &[(&str, &[&str])] = &[
     ("libGLESv2.dll", &[]),
     ("libEGL.dll", &["libGLESv2"]),
     ("egl_user.exe", &["libEGL", "libGLESv2"]),
+    ("library_user.exe", &[]),
     ("loader.exe", &[]),
     ("microsoft_gl.dll", &[]),
     ("plug_in.dll", &[]),
+    ("preload_mock.dll", &[]),
     ("routes.exe", &[]),
     ("scene.exe", &[]),
     ("stacks.exe", &[]),
 ];
 /// Those that a second compiler builds too, for its form of debug information.
-const IN_EACH_FORM: &[&str] = &["loader.exe", "plug_in.dll", "routes.exe"];
+const IN_EACH_FORM: &[&str] = &["library_user.exe", "loader.exe", "plug_in.dll", "routes.exe"];
 const SYSTEM_LIBRARIES: [&str; 4] = ["opengl32", "gdi32", "user32", "shell32"];
 
 struct Compiler {

@@ -41,6 +41,7 @@ pub fn stay_loaded() {
 }
 
 pub fn is_under_command() -> bool {
+    // Windows adds `.dll` to the name.
     already_loaded(PRELOAD_NAME).is_some()
 }
 

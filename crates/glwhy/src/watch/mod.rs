@@ -26,7 +26,7 @@ static IS_ENABLED: AtomicBool = AtomicBool::new(true);
 /// command is watching already, it hands out the pointers of `real` itself. On Windows it adds the functions of
 /// OpenGL 1.1 where `real` lacks them, as `wglGetProcAddress` does.
 ///
-/// ```
+/// ```standalone_crate
 /// # use glow::HasContext;
 /// # let window = glwhy_testkit::Window::core();
 /// unsafe {
@@ -68,7 +68,8 @@ fn look_up(name: &[u8], is_first: &mut bool, real: Loader) -> *const c_void {
         }
     }
 
-    // Also when off, so that a program cannot come to depend on glwhy. Its own way to the rest would pass the layer by.
+    // Else the program would take these from the system, past the layer. They are added when off too, so that
+    // switching changes nothing else.
     let real = &mut |name: &[u8]| system::completed(real(name), name);
     if *IS_OFF || !IS_ENABLED.load(Relaxed) || command::is_watching() || IS_LOOKING.replace(true) {
         return real(name);

@@ -31,6 +31,7 @@ fn a_new_shader_has_an_empty_log_and_has_not_compiled() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine does not hand Mesa the variables of a child process")]
 fn a_success_may_carry_warnings() {
     alone(&[("MESA_SHADER_CACHE_DISABLE", "true")], || {
         let real = real(Request::Core);

@@ -125,9 +125,9 @@ fn switched_off_it_gives_the_drivers_own_pointers() {
 fn what_the_loader_lacks_stays_null_and_unknown_names_pass_through() {
     alone(&[], || {
         let window = Window::core();
-        let real = |name: &str| if name == "glFlush" { std::ptr::null() } else { window.get_proc_address(name) };
+        let real = |name: &str| if name == "glBindBuffer" { std::ptr::null() } else { window.get_proc_address(name) };
         let mut loader = unsafe { glwhy::wrap_loader(real) };
-        assert!(loader("glFlush").is_null());
+        assert!(loader("glBindBuffer").is_null());
         assert_eq!(loader("eglSwapBuffers"), window.get_proc_address("eglSwapBuffers"));
     });
 }

@@ -111,3 +111,19 @@ impl Pdb {
 fn surviving<T>(parse: impl FnOnce() -> Option<T>) -> Option<T> {
     catch_unwind(AssertUnwindSafe(parse)).ok()?
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pdb_that_is_not_copied_is_read_only_while_it_is_unchanged() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("large.pdb");
+        fs::copy(std::env::current_exe().unwrap().with_extension("pdb"), &path).unwrap();
+        let file = PdbFile::open(path.clone(), 0).unwrap();
+        assert!(matches!(file, PdbFile::OnDisk { .. }) && Pdb::parse(file.clone()).is_some());
+        File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        assert!(Pdb::parse(file).is_none());
+    }
+}
