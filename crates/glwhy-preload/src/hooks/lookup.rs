@@ -8,7 +8,6 @@ use crate::guards::{self, WRAPPING, fail_point};
 use crate::platform;
 use crate::system::libraries;
 use crate::window_system::egl::forget_error;
-use crate::window_system::is_failure;
 use glwhy_gl::Func;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -50,7 +49,7 @@ pub fn stand_in(name: &[u8], real: usize, native: Hooks) -> Option<usize> {
 /// # Safety
 /// `name` must be terminated, unless the lookup has failed.
 pub unsafe fn wrap(name: *const c_char, real: usize, native: Hooks) -> usize {
-    if is_failure(real) || name.is_null() || libraries::is_own(real) {
+    if !glwhy_gl::is_function(real as _) || name.is_null() || libraries::is_own(real) {
         return real;
     }
     platform::start();

@@ -46,11 +46,6 @@ pub fn forget_size() {
     SIZE.set(None);
 }
 
-/// Whether a lookup by name found nothing. Some drivers' `wglGetProcAddress` says so with a small number.
-pub fn is_failure(address: usize) -> bool {
-    matches!(address as isize, -1..=3)
-}
-
 impl WindowSystem {
     /// Tells the layer which context is current, as the library that holds `anchor` has it. True if one is.
     pub fn update(&'static self, anchor: usize) -> bool {
@@ -77,7 +72,7 @@ impl WindowSystem {
                 CURRENT.set(Some((self, anchor)));
                 SIZE.set(None);
                 contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
-                    missing if is_failure(missing as usize) => libraries::linked_function(loader as usize, name) as _,
+                    missing if !glwhy_gl::is_function(missing) => libraries::linked_function(loader as usize, name) as _,
                     found => found,
                 });
             }

@@ -73,28 +73,21 @@ impl Contexts {
 
     /// Runs `work` in a fresh context, which takes its objects with it afterwards.
     pub fn with_context<T>(&self, flavour: Flavour, work: impl FnOnce(&Gl) -> T) -> Result<T, NoDriver> {
-        // Drivers grant their newest version that is compatible with the one asked for.
-        let (name, api, bit, wishes): (_, _, _, &[&[i32]]) = match flavour {
-            Flavour::Es => {
-                ("OpenGL ES", OPENGL_ES_API, OPENGL_ES2_BIT, &[&[MAJOR_VERSION, 3, NONE], &[MAJOR_VERSION, 2, NONE]])
-            }
-            Flavour::Compatibility => ("OpenGL", OPENGL_API, OPENGL_BIT, &[&[NONE]]),
-            Flavour::Core => (
-                "OpenGL",
-                OPENGL_API,
-                OPENGL_BIT,
-                &[&[MAJOR_VERSION, 3, MINOR_VERSION, 2, PROFILE_MASK, CORE_PROFILE_BIT, NONE], &[NONE]],
-            ),
+        let (name, api, bit, profile) = match flavour {
+            Flavour::Es => ("OpenGL ES", OPENGL_ES_API, OPENGL_ES2_BIT, NONE),
+            Flavour::Core | Flavour::Compatibility => ("OpenGL", OPENGL_API, OPENGL_BIT, PROFILE_MASK),
         };
+        let wish = |&(major, minor)| [MAJOR_VERSION, major, MINOR_VERSION, minor, profile, CORE_PROFILE_BIT, NONE];
+        let wishes = flavour.versions().iter().map(wish).chain((flavour != Flavour::Es).then_some([NONE; 7]));
         let display = self.display;
         // SAFETY: each signature is the one in EGL's headers, and each attribute list ends in NONE.
         unsafe {
             let (wanted, mut config) = ([SURFACE_TYPE, 0, RENDERABLE_TYPE, bit, NONE], null_mut());
             call!(self, c"eglBindAPI"(api => u32) -> u32);
             call!(self, c"eglChooseConfig"(display => Handle, wanted.as_ptr() => *const i32, &mut config => *mut Handle, 1 => i32, &mut 0 => *mut i32) -> u32);
-            let create = |wish: &&[i32]| call!(self, c"eglCreateContext"(display => Handle, config => Handle, null_mut() => Handle, wish.as_ptr() => *const i32) -> Handle);
+            let create = |wish: [i32; 7]| call!(self, c"eglCreateContext"(display => Handle, config => Handle, null_mut() => Handle, wish.as_ptr() => *const i32) -> Handle);
             let make_current = |context: Handle| call!(self, c"eglMakeCurrent"(display => Handle, null_mut() => Handle, null_mut() => Handle, context => Handle) -> u32);
-            let context = wishes.iter().filter_map(create).find(|context| !context.is_null());
+            let context = wishes.filter_map(create).find(|context| !context.is_null());
             let context = context.ok_or_else(|| no_driver(format!("EGL cannot make an {name} context")))?;
             make_current(context);
             let result = Gl::load(|name| self.address(name)).map(|gl| work(&gl));

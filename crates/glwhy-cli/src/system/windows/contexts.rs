@@ -20,10 +20,6 @@ const PROFILE_MASK: i32 = 0x9126;
 const CORE_PROFILE_BIT: i32 = 1;
 const ES2_PROFILE_BIT: i32 = 4;
 
-// Newest first, since some drivers grant exactly the version that is asked for.
-const CORE_VERSIONS: &[(i32, i32)] = &[(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2)];
-const ES_VERSIONS: &[(i32, i32)] = &[(3, 2), (3, 1), (3, 0), (2, 0)];
-
 const ONLY_MICROSOFTS: &str = "Windows offers only its own OpenGL 1.1, which has no shaders, as it does without a graphics \
     driver, in most virtual machines and often over Remote Desktop; install the GPU's driver, log in at the machine \
     itself, or put Mesa's opengl32.dll beside glwhy.exe";
@@ -78,8 +74,8 @@ impl Contexts {
         self.with_plain_context(|device| {
             let context = match flavour {
                 Flavour::Compatibility => None,
-                Flavour::Core => self.newest(device, CORE_PROFILE_BIT, CORE_VERSIONS),
-                Flavour::Es => Some(self.newest(device, ES2_PROFILE_BIT, ES_VERSIONS).ok_or(NoDriver(NO_ES.into()))?),
+                Flavour::Core => self.newest(device, CORE_PROFILE_BIT, flavour.versions()),
+                Flavour::Es => Some(self.newest(device, ES2_PROFILE_BIT, flavour.versions()).ok_or(NoDriver(NO_ES.into()))?),
             };
             match context {
                 Some(context) => self.use_up(device, context, load_and_work)?,
@@ -132,8 +128,7 @@ impl Contexts {
         // SAFETY: the name is terminated, and an export is only taken as an address.
         unsafe {
             match (self.get_proc_address)(name.as_ptr()) {
-                // Drivers fail with any of these.
-                failed if matches!(failed as isize, -1..=3) => {
+                failed if !glwhy_gl::is_function(failed) => {
                     self.library.get::<*const c_void>(name.to_bytes_with_nul()).map_or(null(), |export| *export)
                 }
                 address => address,

@@ -67,7 +67,7 @@ pub fn layout(function: &Function) -> Layout {
     let by_count: [Invoke; _] = for_each_count!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24);
     let (count, returns_float) = (function.params.len(), function.returns == Kind::F32);
     Layout {
-        has_floats: returns_float || function.params.iter().any(|param| is_float(param)),
+        has_floats: returns_float || function.params.iter().any(is_float),
         invoke: if returns_float { invoke_for_float } else { by_count[count] },
         places: (0..count as u8).collect(),
     }

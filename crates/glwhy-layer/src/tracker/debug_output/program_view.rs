@@ -149,12 +149,21 @@ fn switch(tracker: &mut Tracker, name: u32, on: bool) {
     }
 }
 
+/// Then the driver's answer is the one that the program would get without the layer.
+fn hides_programs_callback(tracker: &Tracker) -> bool {
+    let state = tracker.listener.state();
+    let has_one = state.is_foreign || state.callback.is_some();
+    drop(state);
+    // SAFETY: the context is current, and has debug output since it has a callback.
+    has_one && unsafe { tracker.gl.debug_callback() } == Registration::Hidden
+}
+
 /// What the program would read for `name`, where that is not what the driver has.
 fn program_value(tracker: &Tracker, name: u32, real: impl FnOnce() -> i64) -> Option<i64> {
     let is_own = tracker.strategy.channel != Channel::None;
     let state = || tracker.listener.state();
     Some(match name {
-        GL_DEBUG_CALLBACK_FUNCTION | GL_DEBUG_CALLBACK_USER_PARAM if state().is_foreign => return None,
+        GL_DEBUG_CALLBACK_FUNCTION | GL_DEBUG_CALLBACK_USER_PARAM if hides_programs_callback(tracker) => return None,
         GL_DEBUG_OUTPUT if is_own => state().is_on.into(),
         GL_DEBUG_OUTPUT_SYNCHRONOUS if is_own => state().is_synchronous.into(),
         GL_DEBUG_LOGGED_MESSAGES if is_own => state().log.len() as i64,
