@@ -7,7 +7,7 @@ use crate::outputs::{Input, OutputFiles};
 use crate::policy::{Policy, PolicyOptions};
 use crate::questions::{self, Questions};
 use crate::rules::Rule;
-use crate::system::{launch, signals};
+use crate::system::{files, launch, signals};
 use crate::watch::{self, Job};
 use clap::ValueHint;
 use glwhy_protocol::settings::{self, Settings};
@@ -120,7 +120,7 @@ impl Arguments {
     /// The real program may be an argument, as in `python3 game.py`.
     fn program_files(&self) -> impl Iterator<Item = Input> {
         let program = launch::locate(&self.command[0]).map(|path| ("the program", path));
-        let arguments = self.command[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        let arguments = self.command[1..].iter().map(PathBuf::from).filter(|path| files::is_file(path));
         program.into_iter().chain(arguments.map(|path| ("named in the program's command line", path)))
     }
 

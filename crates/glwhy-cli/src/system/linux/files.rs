@@ -28,6 +28,10 @@ impl FileId {
     }
 }
 
+pub fn is_file(path: &Path) -> bool {
+    path.is_file()
+}
+
 /// The last part of the path, in a form that is equal for all spellings.
 pub fn comparable_name(path: &Path) -> Option<OsString> {
     path.file_name().map(OsString::from)

@@ -61,6 +61,11 @@ fn is_device(path: &Path) -> bool {
     }
 }
 
+/// Unlike [`Path::is_file`], it connects to no pipe.
+pub fn is_file(path: &Path) -> bool {
+    !is_device(path) && path.is_file()
+}
+
 /// The last part of the path, in a form that is equal for all spellings.
 pub fn comparable_name(path: &Path) -> Option<OsString> {
     // `absolute` drops the dots and spaces at the end, as opening the file would.
