@@ -29,7 +29,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   plant [SEED]       put random mistakes in three scenes, and see whether `glwhy diff` leads to their lines
   dist [OPTION...]   write the packages under target/dist; --windows those for Windows, --check installs and runs each
   workflows          check the GitHub workflows with actionlint
-  cross              check that the libraries compile for Windows and macOS
+  cross              check that the libraries compile for macOS
   wine ARGS...       run `cargo ARGS` for Windows, with Wine as its runner; `wine exec COMMAND` lends that Wine
   wine programs      run programs that use GLFW, SDL2 and PyOpenGL under glwhy.exe
   package            check that the glwhy crate and the crates under it can be published

@@ -72,7 +72,9 @@ impl WindowSystem {
                 CURRENT.set(Some((self, anchor)));
                 SIZE.set(None);
                 contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
-                    missing if !glwhy_gl::is_function(missing) => libraries::linked_function(loader as usize, name) as _,
+                    missing if !glwhy_gl::is_function(missing) => {
+                        libraries::linked_function(loader as usize, name) as _
+                    }
                     found => found,
                 });
             }

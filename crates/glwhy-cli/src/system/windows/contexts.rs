@@ -75,7 +75,9 @@ impl Contexts {
             let context = match flavour {
                 Flavour::Compatibility => None,
                 Flavour::Core => self.newest(device, CORE_PROFILE_BIT, flavour.versions()),
-                Flavour::Es => Some(self.newest(device, ES2_PROFILE_BIT, flavour.versions()).ok_or(NoDriver(NO_ES.into()))?),
+                Flavour::Es => {
+                    Some(self.newest(device, ES2_PROFILE_BIT, flavour.versions()).ok_or(NoDriver(NO_ES.into()))?)
+                }
             };
             match context {
                 Some(context) => self.use_up(device, context, load_and_work)?,
