@@ -6,11 +6,10 @@ use super::process::Process;
 use crate::system::{launch, signals};
 use anyhow::Context;
 use glwhy_collect::ProcessKey;
-use glwhy_protocol::channel::{Batch, Reader, SLOTS};
+use glwhy_protocol::channel::{Batch, Environment, Reader, SLOTS};
 use glwhy_protocol::events::Event;
 use glwhy_protocol::settings::Settings;
 use glwhy_report::text::counted;
-use std::ffi::OsString;
 use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -25,7 +24,7 @@ pub struct Channel {
     inbox: Arc<Mutex<Inbox>>,
     _folder: Option<TempDir>,
     /// What tells a program where the channel is.
-    pub environment: Vec<(String, OsString)>,
+    pub environment: Environment,
     damaged_lines: u64,
 }
 

@@ -16,6 +16,9 @@ pub const SETTINGS_BYTES: usize = 60 << 10;
 /// The bytes that are shared.
 pub const SIZE: usize = size_of::<Region>();
 
+/// The variables that lead a program to a [`Region`].
+pub type Environment = Vec<(String, std::ffi::OsString)>;
+
 // The states of a slot.
 pub const FREE: u32 = 0;
 pub const CLAIMED: u32 = 1;

@@ -10,7 +10,7 @@ pub mod system;
 mod waiting;
 mod writer;
 
-pub use layout::{Region, SIZE, SLOTS};
+pub use layout::{Environment, Region, SIZE, SLOTS};
 pub use reader::{Batch, Member, Reader};
 pub use writer::{Orders, Writer, stalls};
 

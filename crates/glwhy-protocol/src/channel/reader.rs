@@ -1,13 +1,12 @@
 //! The command's end.
 
-use super::layout::{FREE, READY, Region, SETTINGS_BYTES, SLOTS, Slot};
+use super::layout::{Environment, FREE, READY, Region, SETTINGS_BYTES, SLOTS, Slot};
 use super::system;
 use super::waiting::{sleep_on, wake};
 use crate::counters::Counters;
 use crate::events::Event;
 use crate::inspection::Order;
 use crate::settings::Settings;
-use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -36,7 +35,7 @@ impl Batch {
 
 impl Reader {
     /// A reader for each of a new run's regions, the usual one first, and the variables to start the program with.
-    pub fn open(settings: &Settings, folder: Option<&Path>) -> io::Result<(Vec<Self>, Vec<(String, OsString)>)> {
+    pub fn open(settings: &Settings, folder: Option<&Path>) -> io::Result<(Vec<Self>, Environment)> {
         let (settings, (regions, environment)) = (serde_json::to_vec(settings)?, system::create(folder)?);
         let readers = regions.into_iter().map(|region| Self::holding(region, &settings));
         Ok((readers.collect::<io::Result<_>>()?, environment))

@@ -1,9 +1,9 @@
 //! The [`Region`] is a System V segment. A process in another IPC namespace cannot see that, and maps a file of the same
 //! layout instead. A mapping lasts as long as its process.
 
-use crate::channel::layout::{Header, Region, SIZE};
+use crate::channel::layout::{Environment, Header, Region, SIZE};
 use crate::{ADDRESS_VARIABLE, RUN_FOLDER_VARIABLE};
-use std::ffi::{CStr, OsString, c_void};
+use std::ffi::{CStr, c_void};
 use std::fs::{self, File, OpenOptions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
@@ -26,7 +26,7 @@ struct Address {
 }
 
 /// The regions of a run, and the environment that leads a program to them. `folder` is private to the run.
-pub(in crate::channel) fn create(folder: Option<&Path>) -> io::Result<(Vec<&'static Region>, Vec<(String, OsString)>)> {
+pub(in crate::channel) fn create(folder: Option<&Path>) -> io::Result<(Vec<&'static Region>, Environment)> {
     let file = folder.and_then(|folder| create_file(&folder.join(FILE_NAME)).ok());
     let (segment, address) = match (create_segment(), file) {
         (Ok((Address { id, token }, region)), _) => (Some(region), format!("{id}:{token}")),

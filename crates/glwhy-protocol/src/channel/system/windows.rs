@@ -1,8 +1,8 @@
 //! The [`Region`] is a named section, which only this user can open. A mapping lasts as long as its process.
 
 use crate::ADDRESS_VARIABLE;
-use crate::channel::layout::{Region, SIZE};
-use std::ffi::{CString, OsString};
+use crate::channel::layout::{Environment, Region, SIZE};
+use std::ffi::CString;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
@@ -18,9 +18,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 /// The region of a run, and the environment that leads a program to it: the command's id and a random number.
-pub(in crate::channel) fn create(
-    _folder: Option<&Path>,
-) -> io::Result<(Vec<&'static Region>, Vec<(String, OsString)>)> {
+pub(in crate::channel) fn create(_folder: Option<&Path>) -> io::Result<(Vec<&'static Region>, Environment)> {
     let address = format!("{}:{}", std::process::id(), RandomState::new().hash_one(()));
     let name = section_name(&address)?;
     // SAFETY: the name is terminated, and the handle is new.
