@@ -53,6 +53,10 @@ fn build(packages: &[&str], target: &str, profile: &str, out: &Path) -> PathBuf 
     if target != variable("TARGET") {
         // The user's flags are meant for the other machine.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
+    } else if variable("HOST").ends_with("msvc") {
+        // The DLL must bring no Visual C++ runtime into the program, which may have its own.
+        let flags = [variable("CARGO_ENCODED_RUSTFLAGS"), "-Ctarget-feature=+crt-static".into()].join("\x1F");
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.trim_start_matches('\x1F'));
     }
     assert!(cargo.status().expect("cannot run Cargo").success(), "{} did not build", packages.join(" or "));
     folder.join(target).join(profile)

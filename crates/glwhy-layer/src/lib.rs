@@ -23,7 +23,7 @@ pub use base::host::{Host, Interpreter, Platform, lose};
 pub use base::reentry::unobserved;
 pub use base::sites::forget_code;
 pub use base::static_tls::assume as assume_static_tls;
-pub use base::system::keep_last_error;
+pub use base::system::{has_lost_threads, keep_last_error};
 pub use dispatch::contexts::{self, drawable_is_current};
 pub use dispatch::frames::{Window, end_frame};
 pub use entry::{BEFORE_FIRST_CALL, wrap};

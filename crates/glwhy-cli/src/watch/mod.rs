@@ -143,6 +143,7 @@ impl Watch<'_> {
         let ended = self.family.reap();
         self.backlog.extend(self.channel.new_events());
         ended.into_iter().for_each(|(id, status)| self.channel.inbox().record_end(id, status));
+        self.family.note_watched(self.channel.inbox().running().filter_map(|process| process.id));
         self.unwatched.look_if_due(&self.family);
         self.deadline.enforce(&self.family, &self.channel);
         let started = Instant::now();

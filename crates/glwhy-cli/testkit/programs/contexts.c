@@ -33,6 +33,22 @@ static void run_threads(void) {
     WaitForMultipleObjects(4, threads, TRUE, INFINITE);
 }
 
+static DWORD WINAPI try_to_delete(void *context) {
+    return wglDeleteContext(context);
+}
+
+/* WGL refuses to delete a context that is current on another thread. */
+static void survive_deletion(void) {
+    HGLRC core = make_core(device, NULL);
+    REQUIRE(wglMakeCurrent(device, core));
+    HANDLE thread = CreateThread(NULL, 0, try_to_delete, core, 0, NULL);
+    WaitForSingleObject(thread, INFINITE);
+    REQUIRE(wglMakeCurrent(NULL, NULL) && wglMakeCurrent(device, core));
+    GLint flags = -1;
+    glGetIntegerv(0x821E, &flags);
+    printf("flags %x\n", flags);
+}
+
 /* Each way has its own number of frames, so that the sum tells which was miscounted. */
 static void present(void) {
     BOOL (*wgl_swap)(HDC) = (void *)GetProcAddress(GetModuleHandleA("opengl32.dll"), "wglSwapBuffers");
@@ -71,6 +87,8 @@ int main(int argc, char **argv) {
         overrun_shared_buffer(second);
     } else if (MODE("threads")) {
         run_threads();
+    } else if (MODE("refused-deletion")) {
+        survive_deletion();
     } else if (MODE("present")) {
         present();
     } else {

@@ -6,6 +6,11 @@ int main(int argc, char **argv) {
         Sleep(1500);
     HDC device = open_window();
     start_plain(device);
+    if (MODE("pause")) {
+        glFlush();
+        fclose(fopen("ready", "w"));
+        Sleep(1000);
+    }
     for (int time = 0; time < 100; time++)
         glEnable(1); // mistake
     printf("started");

@@ -12,6 +12,11 @@ int main(int argc, char **argv) {
     } else if (MODE("no-environment")) {
         wchar_t empty[2] = {0};
         REQUIRE(CreateProcessW(NULL, command, NULL, NULL, TRUE, CREATE_UNICODE_ENVIRONMENT, empty, NULL, &start, &child));
+    } else if (MODE("break-away")) {
+        REQUIRE(CreateProcessW(NULL, command, NULL, NULL, TRUE, CREATE_BREAKAWAY_FROM_JOB, NULL, NULL, &start, &child));
+        while (GetFileAttributesA("ready") == INVALID_FILE_ATTRIBUTES)
+            Sleep(10);
+        return 0;
     } else if (MODE("suspended")) {
         REQUIRE(CreateProcessW(NULL, command, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &start, &child));
         REQUIRE(ResumeThread(child.hThread) == 1);

@@ -35,3 +35,8 @@ fn a_child_gets_its_command_line_as_it_was_given() {
     let run = program("launcher", &["wide", "--", &path_of("echo"), "two words", "世界"]).watch_unchanged(&[]);
     assert!(run.stdout.ends_with("\ntwo words\n世界\n"), "{}", run.stdout);
 }
+
+#[test]
+fn a_child_that_leaves_the_job_is_waited_for() {
+    assert_whole_count(&program("launcher", &["break-away", "--", &path_of("endings"), "pause"]).watch(&[]));
+}

@@ -34,3 +34,10 @@ fn display_lists_that_the_system_fills_are_no_mistake() {
     run.assert_quiet();
     assert_eq!((run.status, run.report.frames), (0, 10));
 }
+
+#[test]
+fn a_context_whose_deletion_was_refused_is_still_known() {
+    let run = program("contexts", &["refused-deletion"]).watch_unchanged(&[]);
+    run.assert_quiet();
+    assert!(run.stdout.starts_with("flags 0"), "{}", run.stdout);
+}

@@ -37,7 +37,9 @@ impl PanicGuard {
     #[inline(never)]
     fn disable(&self, panic: Box<dyn Any + Send>) {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        if let (false, Some(report)) = (self.is_disabled.swap(true, Relaxed), ON_PANIC.get()) {
+        if let (false, Some(report)) =
+            (self.is_disabled.swap(true, Relaxed) || super::system::has_lost_threads(), ON_PANIC.get())
+        {
             let _ = catch_unwind(|| report(self.part, text));
         }
     }

@@ -17,6 +17,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cold]
 fn lock_contended<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    if super::system::has_lost_threads() {
+        // It would never be free. The guard around this switches its part off, and the program's call goes through.
+        std::panic::resume_unwind(Box::new(()));
+    }
     release_kept();
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -19,14 +19,19 @@ pub fn created(handle: usize, shares_with: Option<usize>, changes: Changes) {
     GUARD.run(|| with_room(|| registry::add(handle, shares_with, changes)));
 }
 
-/// Tells that a context which exists already now shares the objects of another. If it is this thread's, the host must
-/// then say again that it is current.
+/// Tells that a context which exists already now shares the objects of another.
 pub fn joined(handle: usize, shares_with: usize) {
-    let join = |thread: &mut Thread| {
-        registry::park(thread.context.take_if(|context| context.handle == handle));
-        registry::join(handle, shares_with);
-    };
-    GUARD.run(|| with_thread(join));
+    GUARD.run(|| with_room(|| registry::join(handle, shares_with)));
+}
+
+/// Runs a call that may refuse to destroy a context, and gives whether it did. By then the handle may be a new context's.
+pub fn destroy_with(handle: usize, destroy: impl FnOnce() -> bool) -> bool {
+    let serial = || GUARD.run(|| with_room(|| registry::serial_of(handle)));
+    let (before, is_gone) = (serial(), destroy());
+    if is_gone && serial() == before {
+        destroyed(handle);
+    }
+    is_gone
 }
 
 /// Tells that a context was destroyed. A thread that has it current keeps it until it lets go.

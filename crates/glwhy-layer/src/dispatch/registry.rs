@@ -7,7 +7,7 @@ use crate::tracker::{AttributeChanges, ShareGroup, Tracker};
 use glwhy_gl::Gl;
 use rustc_hash::FxHashMap;
 use std::ffi::{CStr, c_void};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 /// What a context is made with.
@@ -21,6 +21,8 @@ pub struct Origin {
 }
 
 pub struct Entry {
+    /// Tells it from an earlier context with the same handle.
+    serial: u64,
     origin: Origin,
     /// The state while no thread has it.
     parked: Option<Box<Context>>,
@@ -40,8 +42,10 @@ fn insert(handle: usize, shares_with: Option<Option<Origin>>, changes: Attribute
     let is_from_birth = shares_with.is_none();
     let alone = || Origin { group: ShareGroup::new(), causes: RootCauses::default(), changes, is_from_birth };
     let origin = shares_with.flatten().map_or_else(alone, |partner| Origin { changes, ..partner });
+    static SERIALS: AtomicU64 = AtomicU64::new(0);
+    let serial = SERIALS.fetch_add(1, Relaxed);
     // What it replaces is dropped only once the lock is free.
-    let _replaced = lock(&REGISTRY).insert(handle, Entry { origin, parked: None, taken: None });
+    let _replaced = lock(&REGISTRY).insert(handle, Entry { serial, origin, parked: None, taken: None });
 }
 
 pub fn add(handle: usize, shares_with: Option<usize>, changes: AttributeChanges) {
@@ -49,15 +53,17 @@ pub fn add(handle: usize, shares_with: Option<usize>, changes: AttributeChanges)
 }
 
 pub fn join(handle: usize, shares_with: usize) {
-    let known = lock(&REGISTRY).get(&handle).map(|it| (it.origin.changes, it.parked.is_some() || it.taken.is_some()));
-    let (changes, was_used) = known.unwrap_or((AttributeChanges::default(), true));
-    // What was recorded of a context that has been used is left behind with its first group.
-    let partner = origin_of(shares_with).map(|it| Origin { is_from_birth: it.is_from_birth && !was_used, ..it });
-    remove(handle);
-    insert(handle, Some(partner), changes);
-    if was_used {
-        lose_track(handle);
+    let is_blank = |it: &&Entry| it.parked.is_none() && it.taken.is_none() && Arc::strong_count(&it.origin.group) == 1;
+    let blank = lock(&REGISTRY).get(&handle).filter(is_blank).map(|entry| entry.origin.changes);
+    match blank {
+        Some(changes) => add(handle, Some(shares_with), changes),
+        // Two histories cannot be made one, and each now lacks the other's objects.
+        None => [handle, shares_with].into_iter().for_each(lose_track),
     }
+}
+
+pub fn serial_of(handle: usize) -> Option<u64> {
+    lock(&REGISTRY).get(&handle).map(|entry| entry.serial)
 }
 
 /// A thread that has the context current keeps it until it lets go.

@@ -69,6 +69,9 @@ impl Family {
         }
     }
 
+    /// Takes the ids of the watched processes that are running. Here they are among the descendants.
+    pub fn note_watched(&mut self, _ids: impl Iterator<Item = i32>) {}
+
     /// Sends the program a signal that glwhy got, unless the program got it too.
     pub fn pass_on(&mut self, Signal { number: signal, sender }: Signal) {
         if self.is_debugged {

@@ -5,6 +5,7 @@ use super::processes::{self, Entry, status_within};
 use super::signals::{self, Signal};
 use anyhow::Context;
 use glwhy_protocol::channel::system::owned;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::process::ExitStatus;
@@ -15,7 +16,7 @@ use windows_sys::Win32::System::JobObjects::{
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation,
     QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
-use windows_sys::Win32::System::Threading::{GetProcessId, INFINITE, TerminateProcess};
+use windows_sys::Win32::System::Threading::{GetProcessId, INFINITE, PROCESS_TERMINATE, TerminateProcess};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     EnumWindows, GetWindowThreadProcessId, IsWindowVisible, PostMessageW, WM_CLOSE,
 };
@@ -25,6 +26,8 @@ const MOST_MEMBERS: usize = 4096;
 pub struct Family {
     job: OwnedHandle,
     program: OwnedHandle,
+    /// The watched processes that are running. Some may have left the job, as the children of Python's launchers do.
+    watched: Vec<i32>,
     pub is_program_running: bool,
     pub status: Option<ExitStatus>,
     /// Whether any of the processes was left when glwhy last looked.
@@ -42,7 +45,15 @@ impl Family {
         // Without the thread, the main loop notices the end at its next round.
         let wake_at_end = |program| status_within(&program, INFINITE).inspect(|_| signals::wake_main_loop());
         let _ = program.try_clone().and_then(|program| std::thread::Builder::new().spawn(move || wake_at_end(program)));
-        Ok(Self { job, program, is_program_running: true, status: None, has_members: true, was_told_to_stop: false })
+        Ok(Self {
+            job,
+            program,
+            watched: Vec::new(),
+            is_program_running: true,
+            status: None,
+            has_members: true,
+            was_told_to_stop: false,
+        })
     }
 
     /// The processes that have ended since the last call, where only their parent can tell how. Here there are none.
@@ -51,6 +62,11 @@ impl Family {
         self.is_program_running = self.status.is_none();
         self.has_members = self.is_program_running || !self.ids().is_empty();
         Vec::new()
+    }
+
+    pub fn note_watched(&mut self, ids: impl Iterator<Item = i32>) {
+        self.watched = ids.collect();
+        self.has_members |= !self.watched.is_empty();
     }
 
     /// A program on glwhy's console has had the signal too. One with only a window is asked to close that, and is ended
@@ -66,7 +82,7 @@ impl Family {
         }
     }
 
-    fn ids(&self) -> Vec<i32> {
+    fn ids(&self) -> BTreeSet<i32> {
         // Two counts of 32 bits, and then the ids.
         let mut list = vec![0_usize; 1 + MOST_MEMBERS];
         let (job, size) = (self.job.as_raw_handle(), size_of_val(&*list) as u32);
@@ -74,7 +90,8 @@ impl Family {
         unsafe {
             QueryInformationJobObject(job, JobObjectBasicProcessIdList, list.as_mut_ptr().cast(), size, null_mut())
         };
-        list[1..].iter().take(list[0] >> 32).map(|&id| id as i32).collect()
+        let in_job = list[1..].iter().take(list[0] >> 32).map(|&id| id as i32);
+        in_job.chain(self.watched.iter().copied()).collect()
     }
 
     /// The program and all that it has started, as far as they still run.
@@ -91,7 +108,7 @@ impl Family {
             // SAFETY: `ids` is the list below, and the calls take any handle.
             unsafe {
                 GetWindowThreadProcessId(window, &mut id);
-                if IsWindowVisible(window) != 0 && (*(ids as *const Vec<i32>)).contains(&(id as i32)) {
+                if IsWindowVisible(window) != 0 && (*(ids as *const BTreeSet<i32>)).contains(&(id as i32)) {
                     PostMessageW(window, WM_CLOSE, 0, 0);
                 }
             }
@@ -105,7 +122,11 @@ impl Family {
     pub fn kill_all(&self) {
         // SAFETY: the handles are open, and these are processes that glwhy has started.
         unsafe {
-            TerminateProcess(self.program.as_raw_handle(), STATUS_CONTROL_C_EXIT as u32);
+            let watched: Vec<_> =
+                self.watched.iter().filter_map(|&id| processes::open(id, PROCESS_TERMINATE)).collect();
+            for process in watched.iter().chain([&self.program]) {
+                TerminateProcess(process.as_raw_handle(), STATUS_CONTROL_C_EXIT as u32);
+            }
             TerminateJobObject(self.job.as_raw_handle(), STATUS_CONTROL_C_EXIT as u32);
         }
     }

@@ -16,8 +16,8 @@ use tempfile::TempDir;
 use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, ERROR_ELEVATION_REQUIRED};
 use windows_sys::Win32::System::JobObjects::AssignProcessToJobObject;
 use windows_sys::Win32::System::Threading::{
-    CREATE_SUSPENDED, CreateProcessW, GetStartupInfoW, PROCESS_INFORMATION, ResumeThread, STARTF_USESTDHANDLES,
-    STARTUPINFOW, TerminateProcess,
+    CREATE_SUSPENDED, CreateProcessW, GetStartupInfoW, PROCESS_INFORMATION, ResumeThread, STARTUPINFOW,
+    TerminateProcess,
 };
 
 /// glwhy needs no helper here.
@@ -65,15 +65,8 @@ fn create_suspended(file: &Path, words: &[OsString]) -> io::Result<(OwnedHandle,
     // SAFETY: both strings are terminated, and the handles that are given back are new.
     unsafe {
         GetStartupInfoW(&mut own);
-        let start = STARTUPINFOW {
-            lpReserved: null_mut(),
-            lpTitle: null_mut(),
-            dwFlags: own.dwFlags | STARTF_USESTDHANDLES,
-            hStdInput: io::stdin().as_raw_handle(),
-            hStdOutput: io::stdout().as_raw_handle(),
-            hStdError: io::stderr().as_raw_handle(),
-            ..own
-        };
+        // The program gets its standard streams in the way that glwhy got them.
+        let start = STARTUPINFOW { lpReserved: null_mut(), lpTitle: null_mut(), ..own };
         let line = line.as_mut_ptr();
         match CreateProcessW(
             file.as_ptr(),

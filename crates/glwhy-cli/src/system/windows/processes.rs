@@ -74,7 +74,7 @@ pub(super) fn status_within(process: &OwnedHandle, limit: u32) -> Option<ExitSta
     has_ended.then(|| ExitStatus::from_raw(code))
 }
 
-fn open(id: i32, access: u32) -> Option<OwnedHandle> {
+pub(super) fn open(id: i32, access: u32) -> Option<OwnedHandle> {
     // SAFETY: the handle is new.
     unsafe { owned(OpenProcess(access, 0, id as u32)) }.ok()
 }

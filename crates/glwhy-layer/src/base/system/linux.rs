@@ -64,6 +64,11 @@ pub fn is_last_thread() -> bool {
     unsafe { libc::gettid() == libc::getpid() }
 }
 
+/// Whether the system has ended the other threads of a process that is exiting, perhaps with a lock in hand.
+pub fn has_lost_threads() -> bool {
+    false
+}
+
 /// Dropping the result puts back the thread's last error. GL makes no promise about `errno`.
 #[inline(always)]
 pub fn keep_last_error() -> impl Sized {}

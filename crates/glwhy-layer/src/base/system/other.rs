@@ -32,6 +32,10 @@ pub fn thread_stack() -> (usize, usize) {
 pub const NAMES_FRAMES: bool = false;
 pub const WALKS_ALONE: bool = false;
 
+pub fn has_lost_threads() -> bool {
+    false
+}
+
 pub fn is_last_thread() -> bool {
     false
 }

@@ -72,13 +72,14 @@ pub const NAMES_FRAMES: bool = false;
 /// A 32-bit walk goes through `dbghelp.dll`.
 pub const WALKS_ALONE: bool = cfg!(target_pointer_width = "32");
 
-/// By then the other threads have been ended, perhaps with a lock in hand.
 pub fn is_last_thread() -> bool {
-    #[link(name = "ntdll")]
-    unsafe extern "system" {
-        safe fn RtlDllShutdownInProgress() -> u8;
-    }
-    RtlDllShutdownInProgress() != 0
+    has_lost_threads()
+}
+
+pub fn has_lost_threads() -> bool {
+    windows_link::link!("ntdll.dll" "system" fn RtlDllShutdownInProgress() -> u8);
+    // SAFETY: the call has no precondition.
+    unsafe { RtlDllShutdownInProgress() != 0 }
 }
 
 #[inline(always)]

@@ -30,11 +30,10 @@ struct Notification {
 
 type Listener = unsafe extern "system" fn(u32, &Notification, usize);
 
-// The SDK's import library lacks the first of these.
+// The SDK's import library lacks it.
 #[link(name = "ntdll", kind = "raw-dylib")]
 unsafe extern "system" {
     fn LdrRegisterDllNotification(flags: u32, listener: Listener, context: usize, cookie: *mut usize) -> NTSTATUS;
-    safe fn RtlDllShutdownInProgress() -> u8;
 }
 
 #[unsafe(no_mangle)]
@@ -83,8 +82,7 @@ fn file_name(module: HMODULE) -> OsString {
 /// It is called before a new module's `DllMain`, with the loader's lock held.
 unsafe extern "system" fn on_notification(reason: u32, about: &Notification, _: usize) {
     const LOADED: u32 = 1;
-    // At the end, the other threads have been stopped, perhaps with a lock in hand.
-    if RtlDllShutdownInProgress() != 0 {
+    if glwhy_layer::has_lost_threads() {
         return;
     }
     guards::attempt("following the loader", || {

@@ -7,15 +7,11 @@ use super::{kernel, wgl};
 use crate::hooks::hook::Hook;
 use crate::hooks::{is_graphics, stand_in};
 use crate::system::Module;
-use crate::system::libraries::{self, Reals};
+use crate::system::libraries::{self, Reals, file_name};
 use crate::system::pe::{self, Entry, Image};
 
 /// How the file names of GL libraries start. A vendor's driver may export the same functions, and is left alone.
 const GL_LIBRARIES: [&str; 4] = ["opengl32", "libegl", "libgles", "osmesa"];
-
-fn file_name(module: &Module) -> String {
-    module.name.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
 
 /// # Safety
 /// The loader's lock must be held, here and in the functions below.

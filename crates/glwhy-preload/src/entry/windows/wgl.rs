@@ -64,7 +64,6 @@ hooks! {
         let succeeded = glwhy_layer::unobserved(|| real(owner, newcomer));
         if succeeded != 0 && owner != newcomer {
             contexts::joined(newcomer, owner);
-            NATIVE.update(real as usize);
         }
         succeeded
     };
@@ -74,9 +73,9 @@ hooks! {
         real(source, target, mask)
     };
 
+    // It fails for a context that is current on another thread, and releases one that is current on this.
     fn wglDeleteContext(context: usize) -> i32 = |real| {
-        contexts::destroyed(context);
-        NATIVE.switch(real as usize, || real(context))
+        NATIVE.switch(real as usize, || contexts::destroy_with(context, || real(context) != 0)).into()
     };
 
     fn wglMakeCurrent(device: usize, context: usize) -> i32 = |real| {

@@ -41,6 +41,11 @@ pub fn file_of(module: &Module) -> (PathBuf, PathBuf) {
     (module.name.clone(), module.name.clone())
 }
 
+/// In lower case.
+pub fn file_name(module: &Module) -> String {
+    module.name.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
 pub fn is_own(address: usize) -> bool {
     let own = is_own as *const () as usize;
     lock(&LOADED).iter().any(|entry| [own, address].iter().all(|it| entry.module.addresses.contains(it)))
@@ -90,9 +95,16 @@ pub fn any_symbol(name: &'static CStr) -> usize {
     known.or_else(find).unwrap_or(0)
 }
 
-/// The export of this name in each module that has one.
+/// The export of this name in the executable and each library that this one has business with. Asking another could wait
+/// for its `DllMain`, which may be waiting to make a GL call.
 pub fn every_symbol(name: &CStr) -> impl Iterator<Item = usize> {
+    const ASKED: [&str; 5] = ["user32", "ucrtbase", "msvcr", "python", "libpython"];
+    let is_asked = |name: String| name.ends_with(".exe") || ASKED.iter().any(|start| name.starts_with(start));
     // SAFETY: the name is terminated, and the loader refuses a module that has gone.
     let find = |module: Module| unsafe { GetProcAddress(module.addresses.start as _, name.as_ptr().cast()) };
-    loaded().into_iter().filter_map(find).map(|address| address as usize)
+    loaded()
+        .into_iter()
+        .filter(move |module| is_asked(file_name(module)))
+        .filter_map(find)
+        .map(|address| address as usize)
 }

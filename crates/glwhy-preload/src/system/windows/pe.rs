@@ -8,7 +8,7 @@ use object::read::pe::{DataDirectories, ExportTable, ImageNtHeaders, ImageThunkD
 use std::ops::Range;
 use windows_sys::Win32::System::Memory::{
     MEM_COMMIT, MEM_FREE, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_EXECUTE, PAGE_EXECUTE_READ,
-    PAGE_EXECUTE_READWRITE, PAGE_READWRITE, VirtualAlloc, VirtualProtect, VirtualQuery,
+    PAGE_EXECUTE_READWRITE, PAGE_GUARD, PAGE_NOACCESS, PAGE_READWRITE, VirtualAlloc, VirtualProtect, VirtualQuery,
 };
 
 pub struct Image<'a> {
@@ -32,8 +32,14 @@ impl<'a> Image<'a> {
     /// # Safety
     /// These must be the addresses of a module that stays loaded for `'a`.
     pub unsafe fn at(addresses: &Range<usize>) -> Option<Self> {
-        // SAFETY: the caller's promise. Only what the headers point to is read.
-        let bytes = unsafe { std::slice::from_raw_parts(addresses.start as *const u8, addresses.len()) };
+        // A module that guards itself may have closed some of its pages.
+        let is_open =
+            |it: &MEMORY_BASIC_INFORMATION| it.State == MEM_COMMIT && it.Protect & (PAGE_NOACCESS | PAGE_GUARD) == 0;
+        let next =
+            |&at: &usize| region_at(at).filter(|it| at < addresses.end && is_open(it)).map(|it| at + it.RegionSize);
+        let end = std::iter::successors(Some(addresses.start), next).last()?.min(addresses.end);
+        // SAFETY: the caller's promise, and these pages can be read.
+        let bytes = unsafe { std::slice::from_raw_parts(addresses.start as *const u8, end - addresses.start) };
         let mut offset = ImageDosHeader::parse(bytes).ok()?.nt_headers_offset().into();
         let (headers, directories) = ImageNtHeaders64::parse(bytes, &mut offset).ok()?;
         Some(Self { bytes, directories, sections: headers.sections(bytes, offset).ok()? })

@@ -13,24 +13,28 @@ use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, RtlNtStatusToDosError};
 use windows_sys::Win32::System::Diagnostics::Debug::WriteProcessMemory;
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows_sys::Win32::System::Memory::{MEM_COMMIT, MEM_RESERVE, PAGE_READWRITE, VirtualAllocEx};
-use windows_sys::Win32::System::Threading::IsWow64Process;
+use windows_sys::Win32::System::Threading::{GetProcessMitigationPolicy, IsWow64Process, ProcessSignaturePolicy};
 use windows_sys::w;
 
 // `QueueUserAPC` is built on this, and passes only one argument.
-#[link(name = "ntdll")]
+#[link(name = "ntdll", kind = "raw-dylib")]
 unsafe extern "system" {
     fn NtQueueApcThread(thread: HANDLE, function: usize, first: usize, second: usize, third: usize) -> NTSTATUS;
 }
 
-/// The error is of the kind `Unsupported` for a 32-bit process.
+/// The error is of the kind `Unsupported` for a process that could not load the library.
 ///
 /// # Safety
 /// The handles must be those of a process that has just been made, and of its first thread, which has not run.
 pub unsafe fn inject(process: HANDLE, thread: HANDLE, library: &Path, address: &str) -> io::Result<()> {
-    let mut is_32_bit = 0;
+    /// Microsoft's, or the Store's. Trying would stop the process at a dialog.
+    const ONLY_SIGNED_DLLS: u32 = 0b11;
+    let (mut is_32_bit, mut signatures) = (0, 0_u32);
     // SAFETY: the caller's promise. The queued functions take terminated strings.
     unsafe {
-        if IsWow64Process(process, &mut is_32_bit) != 0 && is_32_bit != 0 {
+        IsWow64Process(process, &mut is_32_bit);
+        GetProcessMitigationPolicy(process, ProcessSignaturePolicy, (&raw mut signatures).cast(), size_of::<u32>());
+        if is_32_bit != 0 || signatures & ONLY_SIGNED_DLLS != 0 {
             return Err(io::ErrorKind::Unsupported.into());
         }
         let (name, value) =
