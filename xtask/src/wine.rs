@@ -73,21 +73,21 @@ impl Session {
             return Ok(session);
         }
         packages::install(packages::WINE)?;
-        let (prefix, extras) = (folder()?.join("prefix"), folder()?.join("extras"));
-        add_missing_library(&extras)?;
+        let prefix = folder()?.join("prefix");
         let screen = ["-displayfd", "1", "-screen", "0", "1280x1024x24", "-noreset", "-nolisten", "tcp"];
         let display = first_line(session.screen.insert(start(shell::command("Xvfb").args(screen))?))?;
         session.environment = vec![
             ("DISPLAY", format!(":{}", display.trim()).into()),
-            ("WINEPREFIX", prefix.into()),
-            ("WINEPATH", extras.into()),
+            ("WINEPREFIX", prefix.clone().into()),
             ("WINEDEBUG", std::env::var_os("WINEDEBUG").unwrap_or("-all".into())),
-            // With Wine's debugger, a crash can hang for ever.
-            ("WINEDLLOVERRIDES", "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d".into()),
+            // With Wine's debugger, a crash can hang for ever. As on Windows, an opengl32.dll beside a program wins.
+            ("WINEDLLOVERRIDES", "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d;opengl32=n,b".into()),
             ("LC_ALL", "C.UTF-8".into()),
         ];
         let idle = start(&mut session.command("cmd"))?;
         first_line(session.idle_program.insert(idle)).context("Wine does not start")?;
+        // Not on the PATH, which a child may lack.
+        add_missing_library(&prefix.join("drive_c/windows/system32"))?;
         Ok(session)
     }
 
@@ -130,7 +130,6 @@ impl Drop for Session {
 fn add_missing_library(folder: &Path) -> Result<()> {
     let (source, library) = (folder.join("bcryptprimitives.c"), folder.join("bcryptprimitives.dll"));
     if !library.exists() {
-        fs::create_dir_all(folder)?;
         fs::write(&source, RANDOM_BYTES)?;
         shell::run(shell::command("x86_64-w64-mingw32-gcc").arg("-shared").arg(source).arg("-o").arg(library))?;
     }
