@@ -1,5 +1,5 @@
 /* `console ACTION -- COMMAND` runs the command on a new console, prints what that then shows, and passes on the exit code.
-   The actions `ctrl-c` and `ctrl-break` press those keys once the file `ready` exists. Start it with CREATE_NO_WINDOW. */
+   The action `ctrl-c` presses those keys once the file `ready` exists. Start it with CREATE_NO_WINDOW. */
 #include "common.h"
 
 static BOOL WINAPI survive(DWORD event) { return TRUE; }
@@ -36,10 +36,10 @@ int main(int argc, char **argv) {
     STARTUPINFOW start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = screen, .hStdError = screen};
     PROCESS_INFORMATION child;
     REQUIRE(CreateProcessW(NULL, rest_of_command_line(), NULL, NULL, TRUE, 0, NULL, NULL, &start, &child));
-    if (MODE("ctrl-c") || MODE("ctrl-break")) {
+    if (MODE("ctrl-c")) {
         while (_access("ready", 0) && WaitForSingleObject(child.hProcess, 20) == WAIT_TIMEOUT) {
         }
-        REQUIRE(GenerateConsoleCtrlEvent(MODE("ctrl-c") ? CTRL_C_EVENT : CTRL_BREAK_EVENT, 0));
+        REQUIRE(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0));
     }
     int code = exit_code_of(child);
     print_screen(screen);

@@ -41,14 +41,21 @@ fn hostile() -> Value {
 #[test]
 fn the_stored_report_reads_as_it_always_has() {
     let run = folder_with(&stored()).glwhy(&["report", "report.json", "--notes"]);
-    crate::support::assert_file_holds(&format!("{FIXTURES}/report.txt"), &run.stdout);
+    // The advice is for this system's compilers.
+    let advice = "to see source lines, build with debug info (-g) and do not strip the program";
+    let text = run.stdout.replace(glwhy_report::text::DEBUG_INFO_HINT, advice);
+    crate::support::assert_file_holds(&format!("{FIXTURES}/report.txt"), &text);
 }
 
 #[test]
 fn the_short_form_is_one_line_a_finding() {
     let run = folder_with(&stored()).glwhy(&["report", "report.json", "--format", "short"]);
     let lines: Vec<_> = run.stdout.lines().collect();
-    assert_eq!(lines[0], "src/lights.c:42:5: error: glViewport was given a width of -1 [negative-size]");
+    let first = match cfg!(windows) {
+        true => "src/lights.c(42,5): error negative-size: glViewport was given a width of -1",
+        false => "src/lights.c:42:5: error: glViewport was given a width of -1 [negative-size]",
+    };
+    assert_eq!(lines[0], first);
     assert_eq!(lines[3..], ["glwhy: 2 errors (601 times), 1 warning in 600 frames; 1 note (see --notes)"]);
 }
 

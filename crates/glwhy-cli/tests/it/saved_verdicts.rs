@@ -76,11 +76,8 @@ fn the_stored_settings_and_baseline_still_work_from_a_subfolder() {
         let run = Run::of(crate::support::glwhy().current_dir(folder.path("build")).args(["report", "../report.json"]));
         assert_eq!(run.status, 0, "{}", run.stderr);
         let summary = "glwhy: 2 warnings (4 times) in 600 frames; 1 in the baseline; 1 suppressed\n";
-        assert!(
-            run.stdout.starts_with("src/main.c:97:9: warning: ") && run.stdout.ends_with(summary),
-            "{}",
-            run.stdout
-        );
+        let start = if cfg!(windows) { "src/main.c(97,9): warning " } else { "src/main.c:97:9: warning: " };
+        assert!(run.stdout.starts_with(start) && run.stdout.ends_with(summary), "{}", run.stdout);
     }
     assert_eq!(judged(&folder, &["--deny", "driver-message"]).only("driver-message").severity, Severity::Error);
     assert_eq!(rules(&judged(&folder, &["--no-config"]).report), ALL);

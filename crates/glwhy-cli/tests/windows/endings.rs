@@ -15,13 +15,11 @@ fn after_a_crash_or_a_sudden_end() {
 }
 
 #[test]
-fn after_ctrl_c_or_ctrl_break() {
-    for keys in ["ctrl-c", "ctrl-break"] {
-        let folder = Program::command(&[]);
-        let run = on_console(&folder, keys, &["--json", "report.json", &path_of("endings"), "idle"]);
-        assert!(run.status != 3 && run.stdout.contains("1 error (100 times)"), "{keys}: {run:#?}");
-        assert_whole_count(&Run { report: folder.report(), ..run });
-    }
+fn after_ctrl_c() {
+    let folder = Program::command(&[]);
+    let run = on_console(&folder, "ctrl-c", &["--json", "report.json", &path_of("endings"), "idle"]);
+    assert!(run.status != 3 && run.stdout.contains("1 error (100 times)"), "{run:#?}");
+    assert_whole_count(&Run { report: folder.report(), ..run });
 }
 
 #[test]

@@ -44,6 +44,9 @@ fn paths_may_have_spaces_and_any_script() {
     fs::create_dir(folder.path(home)).unwrap();
     let copy = |from: &std::path::Path, name| fs::copy(from, folder.path(home).join(name));
     copy(&built("endings.exe"), "игра 1.exe").unwrap();
+    if built("endings.pdb").exists() {
+        copy(&built("endings.pdb"), "endings.pdb").unwrap();
+    }
     copy(crate::support::GLWHY.as_ref(), "glwhy.exe").unwrap();
     let report = format!(r"{home}\отчёт 1.json");
     // The library that goes into the program is unpacked in one of these.

@@ -44,7 +44,7 @@ fn info_watches_each_kind_of_context() {
 
 #[test]
 fn microsofts_own_opengl_gets_advice() {
-    let folder = Program::command(&[]).env("WINEDLLOVERRIDES", "opengl32=n");
+    let folder = Program::command(&[]);
     folder.write("a.frag", CORE);
     fs::copy(GLWHY, folder.path("glwhy.exe")).unwrap();
     fs::copy(built("microsoft_gl.dll"), folder.path("opengl32.dll")).unwrap();

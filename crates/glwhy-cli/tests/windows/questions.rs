@@ -57,7 +57,7 @@ fn response(host: &str, path: &str) -> String {
 #[test]
 fn inspect_serves_its_page_and_answers_about_a_held_frame() {
     let program = program("scene", &[]);
-    let mut command = program.watch_command(&["--inspect", "--no-browser", "--hold", "3"]);
+    let mut command = program.watch_command(&["--inspect", "--no-browser", "--hold", "3", "--seconds", "30"]);
     let mut glwhy = command.stdin(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut remarks = BufReader::new(glwhy.stderr.take().unwrap()).lines().map(Result::unwrap);
     let first = remarks.next().unwrap();
@@ -66,8 +66,9 @@ fn inspect_serves_its_page_and_answers_about_a_held_frame() {
 
     // A page is open while its stream of events is.
     let events = request(host, &format!("{home}events"));
-    assert!(remarks.any(|remark| remark.contains("frame 3")));
-    let (page, pixel) = (response(host, home), response(host, &format!("{home}answers/3/pixel/t0/end/32/32")));
+    assert!(remarks.any(|remark| remark.contains("frame 3 is held")));
+    // Held frames are numbered from 1.
+    let (page, pixel) = (response(host, home), response(host, &format!("{home}answers/1/pixel/t0/end/32/32")));
     drop(events);
     assert!(page.starts_with("HTTP/1.1 200") && page.contains("<script"), "{page}");
     assert!(pixel.starts_with("HTTP/1.1 200") && pixel.contains("scene.c"), "{pixel}");

@@ -35,7 +35,8 @@ fn a_run_writes_each_form_and_is_gated() {
     assert!(fs::read_to_string(program.path("page.html")).unwrap().contains("all-faces-culled"));
 
     let log: Value = serde_json::from_slice(&fs::read(program.path("log.sarif")).unwrap()).unwrap();
-    let at = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    let result = log["runs"][0]["results"].as_array().unwrap().iter().find(|it| it["ruleId"] == "all-faces-culled");
+    let at = &result.unwrap()["locations"][0]["physicalLocation"];
     let uri = at["artifactLocation"]["uri"].as_str().unwrap();
     assert!(uri.starts_with("file:///") && uri.ends_with("/programs/scene.c") && !uri.contains("%3A"), "{uri}");
     assert_eq!(at["region"]["startLine"], marked("scene.c", "draw").1);
