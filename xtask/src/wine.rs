@@ -15,6 +15,11 @@ const CARGO_PREFIX: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC";
 const RANDOM_BYTES: &str = "char SystemFunction036(void *, unsigned);
 __declspec(dllexport) int ProcessPrng(void *data, unsigned long long size) { return SystemFunction036(data, size); }";
 
+/// Keeps Wine's services and its desktop up until its input closes.
+const IDLE_PROGRAM: &str = r#"#include <stdio.h>
+#include <windows.h>
+int main(void) { GetDesktopWindow(); puts("up"); fflush(stdout); return getchar(); }"#;
+
 /// A Cargo that builds for Windows. `arguments` start with its subcommand.
 pub fn cargo(arguments: &[&str]) -> Result<Command> {
     let mut cargo = shell::cargo();
@@ -62,7 +67,7 @@ fn standard_library() -> Result<Option<PathBuf>> {
 pub struct Session {
     environment: Vec<(&'static str, OsString)>,
     screen: Option<Child>,
-    /// Wine's services stop soon after its last program, and hold the pipes of the one that starts them.
+    /// Wine's services and its desktop stop soon after its last program, and hold the pipes of the one that starts them.
     idle_program: Option<Child>,
 }
 
@@ -84,10 +89,10 @@ impl Session {
             ("WINEDLLOVERRIDES", "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d;opengl32=n,b".into()),
             ("LC_ALL", "C.UTF-8".into()),
         ];
-        let idle = start(&mut session.command("cmd"))?;
+        let idle = start(&mut session.command(compiled(IDLE_PROGRAM, &[], folder()?.join("idle.exe"))?))?;
         first_line(session.idle_program.insert(idle)).context("Wine does not start")?;
         // Not on the PATH, which a child may lack.
-        add_missing_library(&prefix.join("drive_c/windows/system32"))?;
+        compiled(RANDOM_BYTES, &["-shared"], prefix.join("drive_c/windows/system32/bcryptprimitives.dll"))?;
         Ok(session)
     }
 
@@ -127,13 +132,14 @@ impl Drop for Session {
     }
 }
 
-fn add_missing_library(folder: &Path) -> Result<()> {
-    let (source, library) = (folder.join("bcryptprimitives.c"), folder.join("bcryptprimitives.dll"));
-    if !library.exists() {
-        fs::write(&source, RANDOM_BYTES)?;
-        shell::run(shell::command("x86_64-w64-mingw32-gcc").arg("-shared").arg(source).arg("-o").arg(library))?;
+fn compiled(text: &str, flags: &[&str], product: PathBuf) -> Result<PathBuf> {
+    if !product.exists() {
+        let source = product.with_extension("c");
+        fs::create_dir_all(folder()?)?;
+        fs::write(&source, text)?;
+        shell::run(shell::command("x86_64-w64-mingw32-gcc").args(flags).arg(source).arg("-o").arg(&product))?;
     }
-    Ok(())
+    Ok(product)
 }
 
 fn start(command: &mut Command) -> Result<Child> {
