@@ -5,12 +5,8 @@ use crate::{packages, shell};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
-use std::{iter, thread};
+use std::process::{Command, Output};
 
 const SOURCES: &str = "xtask/windows-programs";
 const SCRIPT: &str = "with_pyopengl.py";
@@ -162,12 +158,8 @@ fn watch(glwhy: &mut Command, program: &Program, arguments: &[&str]) -> Result<(
     let _ = fs::remove_file(&report);
     // The time limit ends a program that hangs.
     glwhy.args(["--no-config", "--seconds", "60", "--json"]).arg(&report).args(&program.words).args(arguments);
-    // Under Wine, Python does not start with a file as its output. Wine's desktop may hold the pipe for ever.
-    let ((reader, writer), (lines, said)) = (io::pipe()?, mpsc::channel());
-    thread::spawn(move || BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|it| lines.send(it)));
-    let status = glwhy.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).status()?;
-    let said = iter::from_fn(|| said.recv_timeout(Duration::from_millis(100)).ok()).collect::<Vec<_>>().join(&b'\n');
-    let said = String::from_utf8_lossy(&said).into_owned();
+    let Output { status, stderr, .. } = glwhy.output()?;
+    let said = String::from_utf8_lossy(&stderr).into_owned();
     ensure!(status.success(), "it ended with {status}:\n{said}");
     Ok((serde_json::from_slice(&fs::read(report)?)?, said))
 }

@@ -99,9 +99,16 @@ fn measure_shader(gl: &Gl, macros: &mut DriverMacros, path: &Path, score: &mut S
 }
 
 /// Of this thread, so that a busy machine does not spoil the figure.
+#[cfg(unix)]
 fn processor_seconds() -> f64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a `timespec`.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
+/// The corpus comes from Debian's packages, but the workspace must build everywhere.
+#[cfg(not(unix))]
+fn processor_seconds() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }

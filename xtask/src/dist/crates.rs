@@ -4,6 +4,7 @@ use super::Platform;
 use crate::shell;
 use anyhow::Result;
 use std::collections::BTreeSet;
+use std::fs;
 
 /// The crates that `packages` are built from, as name and version.
 pub fn crates_under(packages: &[&str], platform: Platform) -> Result<BTreeSet<(String, String)>> {
@@ -18,13 +19,25 @@ pub fn crates_under(packages: &[&str], platform: Platform) -> Result<BTreeSet<(S
     Ok(listed.lines().filter_map(pair).collect())
 }
 
-/// Packages the `glwhy` crate with the crates under it, and builds each from its package.
+/// Packages the `glwhy` crate with the crates under it, and checks that they compile from their packages alone.
+///
+/// Cargo's own verification would compile the rules once for each crate above them.
 pub fn package_crates() -> Result<()> {
-    let own = crates_under(&["glwhy"], Platform::Linux)?.into_iter().filter(|(name, _)| name.starts_with("glwhy"));
-    // Cargo takes a version that it has unpacked from one folder never to change, and would build against the old code.
-    let folder = tempfile::tempdir_in(shell::target())?;
-    let mut cargo = shell::cargo();
-    cargo.env("CARGO_TARGET_DIR", folder.path());
-    cargo.args(["package", "--locked", "--allow-dirty"]).args(own.map(|(name, _)| format!("--package={name}")));
-    shell::run(&mut cargo)
+    let own: Vec<_> =
+        crates_under(&["glwhy"], Platform::Linux)?.into_iter().filter(|it| it.0.starts_with("glwhy")).collect();
+    let mut package = shell::cargo();
+    package.args(["package", "--locked", "--allow-dirty", "--no-verify"]);
+    shell::run(package.args(own.iter().map(|(name, _)| format!("--package={name}"))))?;
+
+    // Outside the workspace, whose files must not help.
+    let folder = tempfile::tempdir()?;
+    let mut manifest = "[workspace]\nresolver = \"3\"\nmembers = [\"glwhy-*\"]\n[patch.crates-io]\n".to_owned();
+    for (name, version) in &own {
+        let archive = shell::target().join(format!("package/{name}-{version}.crate"));
+        shell::run(shell::command("tar").arg("-xf").arg(archive).arg("-C").arg(folder.path()))?;
+        manifest += &format!("{name}.path = \"{name}-{version}\"\n");
+    }
+    fs::write(folder.path().join("Cargo.toml"), manifest)?;
+    fs::copy("Cargo.lock", folder.path().join("Cargo.lock"))?;
+    shell::run(shell::cargo().args(["check", "--workspace"]).env_remove("CARGO_TARGET_DIR").current_dir(&folder))
 }

@@ -6,15 +6,11 @@ use glwhy_report::{Finding, Location, file_name};
 use std::os::windows::process::CommandExt;
 use std::process::Command;
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
-use windows_sys::Win32::UI::WindowsAndMessaging::GetDesktopWindow;
 
 /// A file's name, without its folder, and a line.
 pub type Place = (String, u32);
 
 pub fn path_of(name: &str) -> String {
-    // Wine's desktop is a child of the first process that needs it, and would end with that one's job.
-    // SAFETY: it has no preconditions.
-    unsafe { GetDesktopWindow() };
     built(&format!("{name}.exe")).into_os_string().into_string().unwrap()
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output};
 
 /// Places such as `main.c:12`, in the order in which they are found.
 pub struct Mistakes(Vec<String>);
@@ -23,11 +23,8 @@ impl Mistakes {
 
     /// Fails unless the command succeeds, and shows these errors or warnings and no other.
     pub fn are_found_by(&self, command: &mut Command) -> Result<()> {
-        // Wine's desktop inherits the streams of the first program with a window, so a pipe would never end.
-        let file = tempfile::NamedTempFile::new()?;
-        let status = command.stdout(Stdio::null()).stderr(file.reopen()?).status();
-        let status = status.with_context(|| format!("cannot start {command:?}"))?;
-        let said = String::from_utf8_lossy(&fs::read(file.path())?).into_owned();
+        let Output { status, stderr, .. } = command.output().with_context(|| format!("cannot start {command:?}"))?;
+        let said = String::from_utf8_lossy(&stderr);
         ensure!(
             status.success() && places(&said) == self.0,
             "{command:?} should succeed and show findings at {:?}; it ended with {status} and said:\n{said}",

@@ -3,9 +3,8 @@
 use super::Platform;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 /// Returns the folder that activating the environment puts on the PATH. `start` runs a program of `platform`.
 pub fn install(
@@ -25,14 +24,9 @@ pub fn install(
     Ok(scripts)
 }
 
-/// Under Wine, Python does not start if its output goes to a file, as a log's does. So errors go through a pipe, whose
-/// end is not waited for, since Wine's desktop may hold it.
+/// Under Wine, Python does not start if its output goes to a file, as a log's does.
 fn run(command: &mut Command) -> Result<()> {
-    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
-    let mut child = child.with_context(|| format!("cannot start {command:?}"))?;
-    let mut errors = child.stderr.take().context("no pipe")?;
-    std::thread::spawn(move || io::copy(&mut errors, &mut io::stderr()));
-    let status = child.wait()?;
-    ensure!(status.success(), "{command:?} failed with {status}");
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     Ok(())
 }
