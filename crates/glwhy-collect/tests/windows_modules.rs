@@ -74,7 +74,7 @@ fn a_pdb_of_another_build_is_not_used() {
             let path = object::File::parse(&*bytes).unwrap().pdb_info().unwrap().unwrap().path().as_ptr();
             bytes[path.addr() - bytes.as_ptr().addr() - distance] ^= 0x40;
         });
-        assert_eq!(lines(&FileResolver::default().resolve(address, Some(&copied))), []);
+        assert!(lines(&FileResolver::default().resolve(address, Some(&copied))).is_empty());
     }
 }
 
@@ -86,7 +86,7 @@ fn a_damaged_pdb_or_a_newer_module_gives_no_line() {
     assert_eq!(FileResolver::default().resolve(address, Some(&copied)), []);
     copied.build.modified = modified;
     fs::File::options().write(true).open(pdb).unwrap().set_len(100_000).unwrap();
-    assert_eq!(lines(&FileResolver::default().resolve(address, Some(&copied))), []);
+    assert!(lines(&FileResolver::default().resolve(address, Some(&copied))).is_empty());
 }
 
 #[test]

@@ -18,7 +18,7 @@ impl Write for BackgroundWriter {
             Some(thread) => thread,
             None => self.thread.insert(start()?),
         };
-        let piece = &bytes[..bytes.len().min(PIECE)];
+        let piece = bytes.get(..PIECE).unwrap_or(bytes);
         pieces.send(piece.to_vec()).map_err(|_| ErrorKind::BrokenPipe)?;
         Ok(piece.len())
     }
