@@ -104,12 +104,20 @@ pub fn trace_beyond(stack: usize, mut visit: impl FnMut(usize, usize) -> bool) {
 mod tests {
     use super::*;
 
+    /// Wine gives no thread less than a megabyte.
+    fn with_little_left<R>(work: &dyn Fn() -> R) -> R {
+        let ballast = std::hint::black_box([0_u8; 8 << 10]);
+        let result = if has_room() { with_little_left(work) } else { work() };
+        std::hint::black_box(&ballast);
+        result
+    }
+
     #[test]
     fn work_that_needs_a_megabyte_runs_on_a_small_thread() {
         let work = || std::hint::black_box(&mut [1_u8; 1 << 20]).iter().map(|&it| usize::from(it)).sum::<usize>();
         let thread = std::thread::Builder::new().stack_size(64 << 10).spawn(move || {
             let panicked = std::panic::catch_unwind(|| with_room(|| std::panic::resume_unwind(Box::new(()))));
-            (panicked.is_err(), with_room(work))
+            (panicked.is_err(), with_little_left(&|| with_room(work)))
         });
         assert_eq!(thread.unwrap().join().unwrap(), (true, 1 << 20));
     }
