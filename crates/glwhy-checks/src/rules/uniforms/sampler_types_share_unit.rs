@@ -1,12 +1,11 @@
 use crate::rules::prelude::*;
-use crate::state::{Opaque, Program, Uniform};
+use crate::state::{Opaque, Uniform};
 
 rule! {
     /// Two samplers of different types read the same texture unit.
     ///
-    /// GL must refuse to draw then, even if the shader takes a branch that uses only one of them. NVIDIA's driver draws
-    /// all the same, so the program fails only elsewhere. Every sampler reads unit 0 until it is set, so the usual cause
-    /// is one that was never set.
+    /// GL refuses to draw then, even if the shader takes a branch that uses only one of them. Every sampler reads unit
+    /// 0 until it is set, so the usual cause is one that was never set.
     ///
     /// ## Fix
     /// Give each sampler a unit of its own with `glUniform1i`, also those that a material does not use.
@@ -25,24 +24,15 @@ rule! {
     "sampler-types-share-unit": Error,
     OnFailure(super::super::programs::DRAWS, &[GL_INVALID_OPERATION], check),
     OnFailure(&[Family::DispatchCompute], &[GL_INVALID_OPERATION], check),
-    OnDraw(|draw| clash(&draw.programs_run_by(&draw.call), |first, second| target(first) != target(second))),
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {
-    clash(&failure.programs_run_by(&failure.call), |first, second| first.glsl_type != second.glsl_type)
-}
-
-/// Drivers let samplers of one target share a unit, so without a refusal only different targets count.
-fn target(uniform: Uniform) -> Option<u32> {
-    if let Some(Opaque::Sampler { target, .. }) = uniform.glsl_type.opaque { Some(target) } else { None }
-}
-
-fn clash(programs: &[Program], differ: fn(Uniform, Uniform) -> bool) -> Option<Diagnosis> {
+    let programs = failure.programs_run_by(&failure.call);
     let uniforms = programs.iter().flat_map(|program| program.all_uniforms());
-    let samplers = uniforms.filter(|&it| target(it).is_some());
+    let samplers = uniforms.filter(|it| matches!(it.glsl_type.opaque, Some(Opaque::Sampler { .. })));
     let units: Vec<(Uniform, u32)> = samplers.flat_map(|it| it.units().map(move |unit| (it, unit))).collect();
     let (first, second, unit) = units.iter().enumerate().find_map(|(at, &(first, unit))| {
-        let rival = units[at..].iter().find(|it| it.1 == unit && differ(first, it.0))?;
+        let rival = units[at..].iter().find(|it| it.1 == unit && it.0.glsl_type != first.glsl_type)?;
         Some((first, rival.0, unit))
     })?;
     let mut diagnosis = Diagnosis::new(format!(
