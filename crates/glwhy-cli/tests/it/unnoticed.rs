@@ -122,3 +122,16 @@ fn an_error_of_the_window_systems_own_making_reaches_only_the_program() {
     let program = Program::compile_with("x_font.c", &["-lGL", "-lX11"]);
     program.started_by(&["xvfb-run", "-a", "./app"]).watch_unchanged(&[]).assert_quiet();
 }
+
+#[test]
+fn a_second_texture_unit_is_examined_in_a_context_that_raises_no_errors() {
+    let statements = r##"texture_2d(4, 4);
+        glActiveTexture(GL_TEXTURE1);
+        use(VERTEX, "#version 330\n uniform sampler2D picture; in vec2 uv; out vec4 colour;"
+                    "void main() { colour = texture(picture, uv); }");
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        return finish();"##;
+    let run = Program::drawing("CORE_33", statements).env("MESA_NO_ERROR", "1").watch_unchanged(&[]);
+    run.assert_quiet();
+    assert!(run.report.findings.iter().all(|it| it.rule != "internal-error"), "{}", run.stderr);
+}

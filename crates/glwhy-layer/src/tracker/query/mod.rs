@@ -144,10 +144,13 @@ impl Driver for Query<'_> {
             scratch[0] = if getter.name().starts_with("glGetBoolean") { 0 } else { UNWRITTEN };
             // SAFETY: the scratch space is larger than any plain getter's output.
             let call = || unsafe { self.call_getter(getter, arguments, scratch.as_mut_ptr()) };
-            self.within(scope, || self.checked(getter, call))?;
+            self.checked(getter, call)?;
             scratch.first_chunk().filter(|words| words[0] != UNWRITTEN).map(|words| Answer(*words))
         };
-        SCRATCH.try_with(|scratch| ask(&mut scratch.borrow_mut())).unwrap_or_else(|_| ask(&mut Vec::new()))
+        // Entering the scope may ask a question of its own, so that comes before the scratch space is taken.
+        self.within(scope, || {
+            SCRATCH.try_with(|scratch| ask(&mut scratch.borrow_mut())).unwrap_or_else(|_| ask(&mut Vec::new()))
+        })
     }
 
     fn test(&self, scope: Scope, func: Func, arguments: &[u32]) -> Option<u32> {
