@@ -5,6 +5,7 @@ import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:c
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const ROOT = resolve("../../..");
@@ -150,8 +151,9 @@ export async function startDisplay(): Promise<string> {
     stdio: ["ignore", "pipe", "ignore"],
   });
   process.on("exit", () => server.kill());
-  const number = await new Promise((done) => server.stdout.once("data", done));
+  // The line's end comes in a write of its own, and the server exits if that fails.
+  const number = await new Promise((done) => createInterface(server.stdout).once("line", done));
   server.stdout.destroy();
   server.unref();
-  return `:${String(number).trim()}`;
+  return `:${number}`;
 }
