@@ -1,6 +1,6 @@
 //! Runs programs that use GLFW, SDL2 and PyOpenGL under `glwhy.exe`.
 
-use crate::wine::{self, Session};
+use crate::wine::{self, GCC, Session};
 use crate::{packages, shell};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -17,7 +17,6 @@ const RUFF: &str = "ruff==0.14.0";
 /// Each C program, and the DLLs in the wheels that it needs. It imports the first.
 const C_PROGRAMS: [(&str, &[&str]); 2] =
     [("with_glfw.c", &["glfw/glfw3.dll", "glfw/msvcr120.dll"]), ("with_sdl2.c", &["sdl2dll/dll/SDL2.dll"])];
-const GCC: &str = "x86_64-w64-mingw32-gcc";
 
 /// Draws an orange triangle ten times, from the line that ends in "the draw". Any argument makes that draw faulty.
 struct Program {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 pub const TARGET: &str = "x86_64-pc-windows-msvc";
+pub const GCC: &str = "x86_64-w64-mingw32-gcc";
 const CARGO_PREFIX: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC";
 
 /// Rust's standard library imports this function, which Wine 8 lacks. It is never shipped.
@@ -137,7 +138,7 @@ fn compiled(text: &str, flags: &[&str], product: PathBuf) -> Result<PathBuf> {
         let source = product.with_extension("c");
         fs::create_dir_all(folder()?)?;
         fs::write(&source, text)?;
-        shell::run(shell::command("x86_64-w64-mingw32-gcc").args(flags).arg(source).arg("-o").arg(&product))?;
+        shell::run(shell::command(GCC).args(flags).arg(source).arg("-o").arg(&product))?;
     }
     Ok(product)
 }

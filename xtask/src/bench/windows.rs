@@ -11,7 +11,7 @@ impl Bench {
     pub(super) fn windows(&self) -> Result<()> {
         shell::run(&mut wine::cargo(&["build", "--release", "--locked"])?)?;
         let (program, glwhy) = (format!("{}/calls.exe", self.folder), wine::release_folder().join("glwhy.exe"));
-        let mut compiler = shell::command("x86_64-w64-mingw32-gcc");
+        let mut compiler = shell::command(wine::GCC);
         compiler.args(["-O2", "-g", "benches/programs/calls.c", "-o", &program]);
         shell::run(compiler.args(["-static", "-lopengl32", "-lgdi32", "-lpthread"]))?;
         let session = wine::Session::start()?;
