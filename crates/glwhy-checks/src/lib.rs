@@ -19,6 +19,7 @@ pub mod history;
 mod names;
 pub mod rules;
 pub mod state;
+mod target;
 mod view;
 pub mod words;
 
@@ -27,6 +28,7 @@ pub use call::{Call, Past};
 pub use diagnosis::{Diagnosis, Subject};
 pub use driver::{Answer, Driver, Foreign, Interface, Scope, Variable};
 pub use rule::{Check, Rule};
+pub use target::{CONTEXT_TOPIC, Target, api_of};
 pub use view::{Draw, Failure, Success, View};
 
 /// Every rule, in the order in which they are tried.

@@ -1,7 +1,7 @@
 //! What a rule is, and when it runs.
 
 use crate::evidence::{Explanation, Probed, Undefined};
-use crate::{Call, Diagnosis, Draw, Failure, Success, View};
+use crate::{Call, Diagnosis, Draw, Failure, Success, Target, View};
 use glwhy_gl::Family;
 use glwhy_report::RuleInfo;
 
@@ -35,6 +35,11 @@ pub enum Check {
     /// Explains a shader's result that the layer has shown to be undefined, and to reach an output. The first rule that
     /// gives a diagnosis wins.
     OnUndefined(fn(&Undefined) -> Option<Diagnosis>),
+    /// With a target: looks at a call that raised no error, if its enumerants are new to its call site. The test picks
+    /// the families whose other arguments and bound object count too. The first rule that gives a diagnosis wins.
+    OnTargetCall(fn(Family) -> bool, fn(&Success, &Target) -> Option<Diagnosis>),
+    /// With a target: looks at a draw or dispatch whose inputs are of a kind that is new to its call site.
+    OnTargetDraw(fn(&Draw, &Target) -> Vec<Diagnosis>),
     /// Looks at the end of the first few frames, then of ever fewer. A diagnosis needs [`Diagnosis::at`].
     OnFrame(fn(&View) -> Vec<Diagnosis>),
     /// Looks at history when a context is destroyed. The driver answers nothing by then.

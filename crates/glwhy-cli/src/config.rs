@@ -1,10 +1,11 @@
 //! `glwhy.toml`: the command line's settings, kept with a project.
 
-use crate::rules::{self, Rule};
+use crate::rules::Rule;
 use crate::stored;
 use crate::suppression::Suppression;
 use crate::system::files;
-use anyhow::{Context, anyhow, ensure};
+use crate::targets::Choice;
+use anyhow::Context;
 use clap::ValueEnum;
 use glwhy_report::text::printable;
 use serde::Deserialize;
@@ -27,6 +28,7 @@ pub struct Config {
     version: Option<i64>,
     pub strategy: Option<Strategy>,
     pub probe: Option<Probe>,
+    pub target: Option<Choice>,
     pub frames: Option<NonZeroU64>,
     pub seconds: Option<Seconds>,
     pub format: Option<Format>,
@@ -119,9 +121,12 @@ impl ConfigChoice {
             return Ok(Config::default());
         };
         let text = stored::text(&path, LARGEST_MIB);
-        let mut config =
-            text.and_then(|text| parse(&text)).with_context(|| format!("cannot use {}", path.display()))?;
-        config.baseline = config.baseline.map(|baseline| path.parent().unwrap_or(Path::new("")).join(baseline));
+        let mut config = text
+            .and_then(|text| stored::toml::<Config>(&text, VERSION))
+            .with_context(|| format!("cannot use {}", path.display()))?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        config.baseline = config.baseline.map(|baseline| folder.join(baseline));
+        config.target = config.target.map(|target| target.relative_to(folder));
         Ok(Config { path: Some(path), ..config })
     }
 }
@@ -142,29 +147,4 @@ fn nearest() -> Option<PathBuf> {
         say(format!("ignoring {}, which another user owns; to use it, name it with --config", path.display()));
     }
     None
-}
-
-fn parse(text: &str) -> anyhow::Result<Config> {
-    // First, since a later version may have keys that this one does not.
-    let table: toml::Table = toml::from_str(text).map_err(|error| explain(text, &error))?;
-    let version = table.get("version").and_then(toml::Value::as_integer).unwrap_or(VERSION);
-    ensure!(version == VERSION, "it has version {version}, and this glwhy reads version {VERSION}");
-    toml::from_str(text).map_err(|error| explain(text, &error))
-}
-
-fn explain(text: &str, error: &toml::de::Error) -> anyhow::Error {
-    let message =
-        error.message().trim().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
-    // serde's form: unknown field `typed`, expected one of `first`, `second`
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let advice =
-        quoted.next().filter(|_| message.starts_with("unknown ")).and_then(|typed| rules::did_you_mean(typed, quoted));
-    let message = match (advice, message.split_once(", expected")) {
-        (Some(advice), Some((problem, _))) => format!("{problem}; {advice}"),
-        _ => message.clone(),
-    };
-    match error.span().and_then(|span| text.get(..span.start)) {
-        Some(before) => anyhow!("line {}: {message}", before.matches('\n').count() + 1),
-        None => anyhow!(message),
-    }
 }

@@ -17,6 +17,7 @@ mod sarif;
 mod stored;
 mod suppression;
 mod system;
+mod targets;
 mod watch;
 
 use std::process::ExitCode;

@@ -1,8 +1,10 @@
-//! Reads the files that users keep: reports, baselines and `glwhy.toml`.
+//! Reads the files that users keep: reports, baselines, targets and `glwhy.toml`.
 
-use anyhow::{Context, bail, ensure};
+use crate::rules;
+use anyhow::{Context, anyhow, bail, ensure};
 use glwhy_report::{REPORT_VERSION, Report};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -47,4 +49,35 @@ fn sound(report: Report) -> anyhow::Result<Report> {
         Some((frame, what)) => bail!("it is damaged: the capture of frame {frame} names {what} that it lacks"),
         None => Ok(report),
     }
+}
+
+/// A file that names no version counts as one of version `wanted`.
+pub fn toml<T: DeserializeOwned>(text: &str, wanted: i64) -> anyhow::Result<T> {
+    // First, since a later version may have keys that this one does not.
+    let table: toml::Table = toml::from_str(text).map_err(|error| explain(text, &error))?;
+    let version = table.get("version").and_then(toml::Value::as_integer).unwrap_or(wanted);
+    ensure!(version == wanted, "it has version {version}, and this glwhy reads version {wanted}");
+    toml::from_str(text).map_err(|error| explain(text, &error))
+}
+
+fn explain(text: &str, error: &toml::de::Error) -> anyhow::Error {
+    let message =
+        error.message().trim().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+    // serde's form: unknown field `typed`, expected one of `first`, `second`
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let advice =
+        quoted.next().filter(|_| message.starts_with("unknown ")).and_then(|typed| rules::did_you_mean(typed, quoted));
+    let message = match (advice, message.split_once(", expected")) {
+        (Some(advice), Some((problem, _))) => format!("{problem}; {advice}"),
+        _ => message.clone(),
+    };
+    match error.span() {
+        Some(span) => anyhow!("line {}: {message}", line_at(text, span.start)),
+        None => anyhow!(message),
+    }
+}
+
+/// Counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }

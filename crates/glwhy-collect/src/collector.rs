@@ -92,7 +92,7 @@ impl<R: Resolver> Collector<R> {
             Event::CountCleared(id) => drop(self.counts.remove(&(process, id))),
             Event::Unexamined { topic, text: Some(text) } => drop(self.unexamined.insert((process, topic), text)),
             Event::Unexamined { topic, text: None } => drop(self.unexamined.remove(&(process, topic))),
-            Event::Inquiry(_) | Event::Progress(_) | Event::Inspection(_) => {}
+            Event::Inquiry(_) | Event::NullCall(_) | Event::Progress(_) | Event::Inspection(_) => {}
             Event::Answer(answer) => self.take_answer(process, *answer),
             Event::Hold(id, observation) => drop(self.held.insert((process, id.0), observation)),
             Event::Withdraw(id) => self.withdraw((process, id)),
@@ -183,6 +183,12 @@ impl<R: Resolver> Collector<R> {
         let is_same = |known: &String| paths::are_alike(known, file);
         let stack = self.places.resolve(process, site, None).stack;
         stack.iter().any(|frame| frame.line == Some(line) && frame.file.as_ref().is_some_and(is_same))
+    }
+
+    /// The source line of a site's innermost frame, unless the file has changed since the build.
+    pub fn line_at(&mut self, process: ProcessKey, site: SiteId) -> Option<String> {
+        let place = self.places.resolve(process, site, None);
+        self.places.location_of(&place, 0)?.text
     }
 
     fn take_answer(&mut self, process: ProcessKey, answer: Answer) {

@@ -47,11 +47,21 @@ impl Gl {
         read_whole(told, |size, buffer| unsafe { fetch(self, name, size, &mut 0, buffer.cast()) })
     }
 
-    /// Whether a shader of this type and text compiles, or `None` if the driver makes none. The shader is deleted again.
+    /// Whether [`try_compile`](Self::try_compile) succeeds.
+    ///
+    /// # Safety
+    /// As for that.
+    pub unsafe fn compiles(&self, shader_type: u32, text: &str) -> Option<bool> {
+        // SAFETY: the caller's promise.
+        Some(unsafe { self.try_compile(shader_type, text) }?.is_ok())
+    }
+
+    /// Compiles a shader of this type and text, and deletes it again. The error is its log. `None` if the driver makes
+    /// no such shader.
     ///
     /// # Safety
     /// The context must be current, and no `glBegin` may be open.
-    pub unsafe fn compiles(&self, shader_type: u32, text: &str) -> Option<bool> {
+    pub unsafe fn try_compile(&self, shader_type: u32, text: &str) -> Option<Result<(), Vec<u8>>> {
         let length = i32::try_from(text.len()).ok()?;
         // SAFETY: the caller's promise, and the one string has the length that is passed.
         unsafe {
@@ -59,8 +69,9 @@ impl Gl {
             self.ShaderSource(shader, 1, &text.as_ptr().cast(), &length);
             self.CompileShader(shader);
             let status = self.object_integer(LogKind::Shader, shader, GL_COMPILE_STATUS);
+            let outcome = if status != 0 { Ok(()) } else { Err(self.info_log_bytes(LogKind::Shader, shader)) };
             self.DeleteShader(shader);
-            Some(status != 0)
+            Some(outcome)
         }
     }
 

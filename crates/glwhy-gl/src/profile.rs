@@ -52,6 +52,22 @@ pub struct Profile {
     pub extensions: BTreeSet<String>,
 }
 
+impl Default for Profile {
+    /// One that offers nothing.
+    fn default() -> Self {
+        Self {
+            api: Api::Compatibility,
+            version: Version(0, 0),
+            flags: 0,
+            version_text: String::new(),
+            glsl_version_text: String::new(),
+            vendor: String::new(),
+            renderer: String::new(),
+            extensions: BTreeSet::new(),
+        }
+    }
+}
+
 impl Profile {
     pub fn is_es(&self) -> bool {
         self.api == Api::Es

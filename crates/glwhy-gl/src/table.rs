@@ -81,7 +81,7 @@ impl Gl {
             let found = CStr::from_bytes_with_nul(&name).map_or(std::ptr::null(), &mut loader);
             if is_function(found) { found as usize } else { 0 }
         };
-        let mut gl = Self { addresses: vec![0; FUNCTION_COUNT].into(), profile: blank_profile() };
+        let mut gl = Self { addresses: vec![0; FUNCTION_COUNT].into(), profile: Profile::default() };
         for func in [Func::GetString, Func::GetStringi, Func::GetIntegerv] {
             gl.addresses[func as usize] = address(func);
         }
@@ -135,7 +135,7 @@ impl Gl {
             let version =
                 Version::parse(&version_text).ok_or_else(|| LoadError::UnknownVersion(version_text.clone()))?;
             let mut profile =
-                Profile { version, vendor: string(GL_VENDOR), renderer: string(GL_RENDERER), ..blank_profile() };
+                Profile { version, vendor: string(GL_VENDOR), renderer: string(GL_RENDERER), ..Profile::default() };
             if version_text.starts_with("OpenGL ES") {
                 profile.api = Api::Es;
             }
@@ -163,18 +163,5 @@ impl Gl {
             }
             Ok(profile)
         }
-    }
-}
-
-fn blank_profile() -> Profile {
-    Profile {
-        api: Api::Compatibility,
-        version: Version(0, 0),
-        flags: 0,
-        version_text: String::new(),
-        glsl_version_text: String::new(),
-        vendor: String::new(),
-        renderer: String::new(),
-        extensions: Default::default(),
     }
 }

@@ -14,6 +14,7 @@ mod entry;
 mod guards;
 mod journal;
 mod modules;
+mod null_calls;
 mod opened_files;
 mod outbox;
 mod platform;

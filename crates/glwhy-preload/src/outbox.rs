@@ -7,7 +7,6 @@ use crate::modules::Described;
 use glwhy_protocol::channel::{Orders, Region, Writer, system};
 use glwhy_protocol::counters::Counters;
 use glwhy_protocol::events::{Event, Seen};
-use glwhy_report::SiteId;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::SystemTime;
@@ -49,10 +48,10 @@ impl Outbox {
         }
     }
 
-    /// Sends [`Event::Inquiry`], and waits for the reply.
-    pub fn inquire(&mut self, site: SiteId) -> Vec<usize> {
+    /// Sends an event that has a reply, and waits for that.
+    pub fn inquire(&mut self, question: &Event) -> Vec<usize> {
         self.announce();
-        self.writer.inquire(site)
+        self.writer.inquire(question)
     }
 
     pub fn orders(&self) -> Option<Orders> {

@@ -3,7 +3,7 @@
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
 use crate::outbox::Outbox;
 use crate::window_system::{self, NATIVE, egl, osmesa};
-use crate::{opened_files, system};
+use crate::{null_calls, opened_files, system};
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_protocol::channel::{self, Region};
 use glwhy_protocol::counters::Counters;
@@ -82,6 +82,9 @@ fn install(run: &Run) {
         sees_every_call: true,
         interpreter: crate::python::interpreter(),
     });
+    if run.settings.target.is_some() {
+        system::catch_null_calls(null_calls::destination);
+    }
 }
 
 extern "C" fn before_fork() {
@@ -98,7 +101,7 @@ fn hold_all() -> Vec<fork::Held> {
         let stalls = channel::stalls();
         let mut held = fork::hold_all();
         held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
-        held.extend(system::hold_locks().into_iter().chain([fork::hold(&egl::LIVE)]));
+        held.extend(system::hold_locks().into_iter().chain([fork::hold(&egl::LIVE), fork::hold(&null_calls::KNOWN)]));
         if held.iter().all(Option::is_some) || channel::stalls() == stalls {
             return held;
         }
@@ -161,7 +164,11 @@ impl Platform for Preloaded {
     }
 
     fn questions_about(&self, site: SiteId) -> Vec<usize> {
-        run().map_or_else(Vec::new, |run| fork::lock(&run.outbox).inquire(site))
+        run().map_or_else(Vec::new, |run| fork::lock(&run.outbox).inquire(&Event::Inquiry(site)))
+    }
+
+    fn functions_named_at(&self, site: SiteId) -> Vec<usize> {
+        run().map_or_else(Vec::new, |run| fork::lock(&run.outbox).inquire(&Event::NullCall(site)))
     }
 
     fn next_order(&self) -> Option<Order> {

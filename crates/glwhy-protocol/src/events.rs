@@ -101,6 +101,8 @@ pub enum Event {
     },
     /// Asks which of the questions about lines this call stack answers to. The reply lists their indices.
     Inquiry(SiteId),
+    /// The program has called a null pointer here. The reply lists the registry's functions that the line names.
+    NullCall(SiteId),
     Answer(Box<Answer>),
     Inspection(News),
     /// What long work the program waits for, or `None` when that is over.

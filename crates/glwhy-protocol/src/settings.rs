@@ -1,5 +1,6 @@
 //! What the layer is told before the program starts.
 
+use glwhy_target::Target;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -7,6 +8,8 @@ use std::fmt;
 pub struct Settings {
     pub strategy: Strategy,
     pub probe: Probing,
+    /// The platform that the program is shown, and judged against.
+    pub target: Option<Target>,
     /// Whether findings about invisible draws carry pictures.
     pub pictures: bool,
     /// End the process with success once it has shown this many frames.

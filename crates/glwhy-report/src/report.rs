@@ -16,6 +16,9 @@ pub struct Report {
     pub glwhy: String,
     /// The program and its arguments.
     pub command: Vec<String>,
+    /// The title of the platform that the program was judged against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
     /// How the program ended, where that is known.
     pub exit: Option<Exit>,
     pub calls: u64,

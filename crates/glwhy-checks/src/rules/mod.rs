@@ -11,6 +11,7 @@ pub mod legacy;
 pub mod objects;
 pub mod programs;
 pub mod queries;
+pub mod target;
 pub mod textures;
 pub mod undefined;
 pub mod uniforms;
@@ -32,6 +33,7 @@ pub(crate) static AREAS: &[&[&crate::Rule]] = &[
     legacy::RULES,
     invisible::RULES,
     undefined::RULES,
+    target::RULES,
     general::RULES,
 ];
 

@@ -4,8 +4,10 @@
 
 use crate::console::{self, Console, Display};
 use crate::driver::Flavour;
+use crate::outputs::{Form, Outputs};
 use crate::policy::Policy;
 use crate::system::contexts::{Contexts, WHICH_DRIVER};
+use crate::targets::{self, TargetOption};
 use crate::watch;
 use anyhow::{Context, bail};
 use glwhy_gl::debug::DebugApi;
@@ -18,10 +20,15 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Say what this machine's driver offers, and how glwhy would use it
+/// Say what this machine's driver offers, or what a target does
 #[derive(clap::Args)]
-#[command(after_help = WHICH_DRIVER)]
+#[command(after_help = WHICH_DRIVER, mut_arg("target", |it| it.help("Print what this target offers, with sources")))]
 pub struct Arguments {
+    #[command(flatten)]
+    target: TargetOption,
+    /// Record this machine's driver in a file, for --target
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    save: Option<PathBuf>,
     /// Be the watched copy, and write the survey to this file
     #[arg(long, hide = true)]
     survey: Option<PathBuf>,
@@ -43,6 +50,14 @@ struct Offer {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if let Some(file) = arguments.survey {
         fs::write(file, serde_json::to_vec(&survey())?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if let Some(choice) = arguments.target.target {
+        return console::print(&targets::listing(&choice.load()?));
+    }
+    if arguments.save.is_some() {
+        let form: Form<String> = |text, writer| writer.write_all(text.as_bytes());
+        Outputs::open([(&arguments.save, form)], [])?.write(&targets::survey()?)?;
         return Ok(ExitCode::SUCCESS);
     }
     let file = tempfile::NamedTempFile::new()?;

@@ -22,6 +22,7 @@ Examples:
   glwhy --html report.html ./game            Write a page with pictures
   glwhy --frames 100 --fail-on error ./game  Gate a program in CI
   glwhy --why-pixel 320,200 ./game           Say why a pixel has its colour
+  glwhy --target macos ./game                Say what will fail on a Mac
   glwhy diff good.json bad.json              Say what changed between two captures
   glwhy shader sky.vert sky.frag             Compile and link shaders, with no window
   glwhy explain 1282                         Look up an error code or a rule

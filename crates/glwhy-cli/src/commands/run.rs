@@ -8,10 +8,12 @@ use crate::policy::{Policy, PolicyOptions};
 use crate::questions::{self, Questions};
 use crate::rules::Rule;
 use crate::system::{files, launch, signals};
+use crate::targets::{Choice, TargetOption};
 use crate::watch::{self, Job};
 use clap::ValueHint;
 use glwhy_protocol::settings::{self, Settings};
 use glwhy_report::text;
+use glwhy_target::Target;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::num::NonZeroU64;
@@ -22,6 +24,7 @@ Examples:
   glwhy run --frames 100 --fail-on error -- ./game    Gate a program that never ends
   glwhy run --seconds 5 --fail-on error -- ./editor   The same, if it draws only on demand
   glwhy run --baseline known.json -- ./tests          Fail only on new findings
+  glwhy run --target macos -- ./game                  What will fail on a Mac
   glwhy run --html report.html -- ./game              A page with pictures
   glwhy run --inspect -- ./game                       Hold a frame, and click on what looks wrong
   glwhy run --why-pixel 320,200 -- ./game             Why a pixel has its colour
@@ -53,6 +56,8 @@ pub struct Arguments {
     /// Which draws to experiment on, to find why they leave no mark and where their results are undefined [default: auto]
     #[arg(long, value_enum)]
     probe: Option<Probe>,
+    #[command(flatten)]
+    target: TargetOption,
     /// Keep pictures of invisible draws in the JSON report, as --html does
     #[arg(long)]
     pictures: bool,
@@ -72,13 +77,16 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<u32> {
     let config = arguments.config.load()?;
     let policy = Policy::new(&arguments.policy, &config)?;
-    let inputs = arguments.policy.inputs(&config).into_iter().chain(arguments.program_files());
+    let choice = arguments.target.target.as_ref().or(config.target.as_ref());
+    let target = choice.map(Choice::load).transpose()?.map(|it| it.target);
+    let target_file = choice.and_then(Choice::file).map(|path| ("the target", path.to_owned()));
+    let inputs = arguments.policy.inputs(&config).into_iter().chain(arguments.program_files()).chain(target_file);
     let mut files = arguments.files.open(inputs)?;
     let mut console = Console::on_standard_error(arguments.display.or(&config));
 
     let job = Job {
         command: &arguments.command,
-        settings: arguments.settings(&config, &policy),
+        settings: arguments.settings(&config, &policy, target),
         time_limit: arguments.seconds.or(config.seconds).map(|Seconds(time)| time),
     };
     if let Some(reason) = questions::past_the_end(&job.settings) {
@@ -88,6 +96,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<u32> {
     let open = || Inspector::open(title, !arguments.questions.no_browser, job.settings.holds.clone());
     let mut inspector = job.settings.inspect.then(open).transpose()?;
     let mut report = watch::run(&job, &mut console, policy.clone(), inspector.as_mut())?;
+    report.target = job.settings.target.as_ref().map(|target| target.title.clone());
     policy.apply(&mut report);
     inspector.iter_mut().for_each(|it| it.end(&mut report));
 
@@ -124,8 +133,9 @@ impl Arguments {
         program.into_iter().chain(arguments.map(|path| ("named in the program's command line", path)))
     }
 
-    fn settings(&self, config: &Config, policy: &Policy) -> Settings {
+    fn settings(&self, config: &Config, policy: &Policy, target: Option<Target>) -> Settings {
         Settings {
+            target,
             strategy: match self.strategy.or(config.strategy) {
                 None | Some(Strategy::Auto) => settings::Strategy::Auto,
                 Some(Strategy::Callback) => settings::Strategy::Callback,

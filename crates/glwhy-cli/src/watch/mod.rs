@@ -4,6 +4,7 @@ mod answers;
 mod channel;
 mod deadline;
 mod deaths;
+mod null_call;
 mod page;
 mod process;
 mod survivors;
@@ -186,6 +187,10 @@ impl Watch<'_> {
                 // The process waits, so it gets its reply whatever happens.
                 let meant = catch_unwind(AssertUnwindSafe(|| self.answers.about(&mut self.collector, process, site)));
                 self.channel.inbox().processes[process.0].reply(&meant.unwrap_or_default());
+            }
+            Event::NullCall(site) => {
+                let line = catch_unwind(AssertUnwindSafe(|| self.collector.line_at(process, site))).unwrap_or_default();
+                self.channel.inbox().processes[process.0].reply(&null_call::functions_in(&line.unwrap_or_default()));
             }
             Event::Answer(_) => {
                 self.collector.accept(process, event);

@@ -5,6 +5,8 @@ use crate::support::Program;
 pub struct Example {
     /// Such as `core33`, or `none` for an example that makes its own.
     context: String,
+    /// What to give `--target`.
+    pub target: Option<String>,
     lines: Vec<String>,
     /// From the quote after the block.
     pub says: String,
@@ -19,12 +21,14 @@ impl Example {
             let code = lines.by_ref().take_while(|line| *line != "```").map(str::to_owned).collect();
             while lines.next_if(|line| line.is_empty()).is_some() {}
             let quote = std::iter::from_fn(|| lines.next_if(|line| line.starts_with("> "))).map(|line| &line[2..]);
-            examples.push(Self { context: context.to_owned(), lines: code, says: quote.collect::<Vec<_>>().join(" ") });
+            let (context, target) = context.split_once(' ').map_or((context, None), |it| (it.0, Some(it.1.to_owned())));
+            let says = quote.collect::<Vec<_>>().join(" ");
+            examples.push(Self { context: context.to_owned(), target, lines: code, says });
         }
         examples
     }
 
-    /// The form that has the lines marked `sign`, in a context of exactly the version named.
+    /// The form that has the lines marked `sign`, in a context of exactly the version named unless it has a target.
     pub fn build(&self, sign: char) -> Program {
         let code = |lines: &[String]| -> String {
             lines.iter().filter_map(|line| line.strip_prefix([sign, ' '])).flat_map(|line| [line, "\n"]).collect()
@@ -41,9 +45,11 @@ impl Example {
             Program::from_source("example.c", &source, &["-Werror=implicit-function-declaration", "-lEGL", "-lGL"]);
         // A shader from the cache has an empty log.
         let program = program.env("MESA_SHADER_CACHE_DISABLE", "true");
+        if api.is_empty() || self.target.is_some() {
+            return program;
+        }
         let version = format!("{}.{}", &digits[..1], &digits[1..]);
         match api {
-            "" => program,
             "es" => program.env("MESA_GLES_VERSION_OVERRIDE", &version),
             "compat" if digits > "30" => program.env("MESA_GL_VERSION_OVERRIDE", &format!("{version}COMPAT")),
             _ => program.env("MESA_GL_VERSION_OVERRIDE", &version),

@@ -38,7 +38,8 @@ fn trials_of(rule: &'static RuleInfo) -> Vec<Trial> {
 }
 
 fn check(rule: &RuleInfo, example: &Example) -> Result<(), String> {
-    let faulty = example.build('-').watch(&["--notes"]);
+    let options: Vec<_> = example.target.iter().flat_map(|it| ["--target", it]).chain(["--notes"]).collect();
+    let faulty = example.build('-').watch(&options);
     let is_said = |finding: &glwhy_report::Finding| {
         finding.rule == rule.name
             && match example.says.strip_prefix("note: ") {
@@ -53,7 +54,7 @@ fn check(rule: &RuleInfo, example: &Example) -> Result<(), String> {
     if faulty.faults().iter().any(|finding| ![rule.name, "crash-in-gl-call"].contains(&finding.rule.as_str())) {
         return Err(format!("the faulty form drew another rule too:\n{}", faulty.stderr));
     }
-    let corrected = example.build('+').watch(&["--notes"]);
+    let corrected = example.build('+').watch(&options);
     let is_quiet =
         corrected.faults().is_empty() && corrected.report.findings.iter().all(|finding| finding.rule != rule.name);
     if corrected.status != 0 || !is_quiet {

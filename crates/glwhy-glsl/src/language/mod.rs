@@ -1,9 +1,11 @@
 //! Facts about the shading language: which names it has, since when, and in which stage.
 
+mod features;
 mod history;
 mod names;
 mod version;
 
+pub(crate) use features::Feature;
 pub(crate) use history::{extension_for, introduced, replacement_for};
 pub(crate) use names::{built_ins, foreign, is_keyword, is_reserved, is_type, stages_of};
 pub use version::Version;

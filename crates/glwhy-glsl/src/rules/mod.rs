@@ -5,6 +5,7 @@
 use crate::accepted::Accepted;
 use crate::explanation::Explanation;
 use crate::failure::{Delivered, Failure};
+use crate::portability::Ported;
 use crate::program::{Link, Program};
 use glwhy_report::RuleInfo;
 
@@ -15,6 +16,8 @@ type CompileCheck = fn(&Failure) -> Option<Explanation>;
 type LinkCheck = fn(&Program) -> Option<Explanation>;
 type AcceptedCheck = fn(&Accepted) -> Vec<Explanation>;
 type LinkedCheck = fn(&Link) -> Option<Explanation>;
+type PortedCheck = fn(&Ported) -> Vec<Explanation>;
+type PortedProgramCheck = fn(&[Ported]) -> Vec<Explanation>;
 
 macro_rules! rules {
     (general: [$($general:ident,)*] $($(#[$doc:meta])* $list:ident: $check:ty = [$($rule:ident,)*])*) => {
@@ -88,6 +91,10 @@ rules! {
     ]
     /// A link that succeeded, but should not be relied on. All of these run.
     LINKED: LinkedCheck = [input_undefined, sprite_without_size,]
+    /// A shader that compiled here, on a target. All of these run.
+    PORTED: PortedCheck = [version_not_on_target, feature_not_on_target,]
+    /// The same for a program.
+    PORTED_PROGRAM: PortedProgramCheck = [past_target_limit,]
 }
 
 mod byte_order_mark;
@@ -95,6 +102,7 @@ pub(crate) mod compile_error;
 pub(crate) mod compile_warning;
 mod division_gives_zero;
 mod empty_source;
+mod feature_not_on_target;
 mod feature_removed;
 mod include_directive;
 mod index_out_of_range;
@@ -121,6 +129,7 @@ mod nul_in_source;
 mod out_parameter_unset;
 mod output_unset;
 mod over_limit;
+mod past_target_limit;
 mod position_not_written;
 mod read_only_assigned;
 mod reserved_word;
@@ -141,6 +150,7 @@ mod unknown_member;
 mod version_malformed;
 mod version_missing;
 mod version_not_first;
+mod version_not_on_target;
 mod version_too_old;
 mod version_unsupported;
 mod versions_differ;
@@ -158,6 +168,8 @@ pub enum Blame {
     Stage,
     /// A call that should have followed `glCreateShader`.
     Attachment,
+    /// The one that asked for a context which the target would not grant, if there was one.
+    Context,
 }
 
 impl Blame {
@@ -168,6 +180,7 @@ impl Blame {
             }
             _ if [wrong_stage::RULE.name, stage_attached_twice::RULE.name].contains(&rule) => Self::Stage,
             _ if [not_compiled::RULE.name, missing_stage::RULE.name].contains(&rule) => Self::Attachment,
+            _ if rule == version_not_on_target::RULE.name => Self::Context,
             _ => Self::Code,
         }
     }
@@ -180,6 +193,7 @@ mod prelude {
     pub(crate) use crate::explanation::{Explanation, counted, excerpt, listed};
     pub(crate) use crate::failure::{Delivered, Failure};
     pub(crate) use crate::language::Version;
+    pub(crate) use crate::portability::Ported;
     pub(crate) use crate::program::{Link, Program, Unit};
     pub(crate) use crate::scan::{Declaration, Scan, Token, TokenKind};
     pub(crate) use glwhy_report::{RuleInfo, rule_info};

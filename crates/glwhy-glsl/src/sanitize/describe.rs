@@ -68,6 +68,13 @@ impl Plan {
         let (source, shader) = (self.source(site.stage)?, self.shader(site.stage)?);
         Some(match site.subject {
             Subject::Operation(expr) => self.operation(source, shader, site.fault, expr),
+            Subject::Value(expr) => Description {
+                place: Place::of(shader, shader[expr].tokens.clone()),
+                text: written(source, shader, &shader[expr].tokens, false),
+                is_integer: shader[expr].ty.shape().is_some_and(|it| it.scalar.is_integer()),
+                inputs: inputs::behind(self, site.stage, &[expr]),
+                ..Description::default()
+            },
             Subject::Unset(at) => unset(shader, sites::unset_values(shader).get(at)?),
             Subject::Outputs => {
                 let outputs = shader.variable_ids().filter(|&it| shader[it].storage == Storage::Output);

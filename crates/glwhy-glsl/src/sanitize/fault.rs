@@ -39,6 +39,10 @@ pub enum Fault {
     Derivative,
     /// A texture lookup that works out its own mipmap level in such a place.
     Lookup,
+    /// A `mediump` value that 16 bits hold only roughly, or not at all: the value.
+    HalfPrecision,
+    /// A `mediump` length, whose square 16 bits do not hold: the length.
+    HalfLength,
     /// An output holds NaN.
     Output,
 }
@@ -46,13 +50,18 @@ pub enum Fault {
 impl Fault {
     pub fn operands(self) -> u32 {
         match self {
-            Self::Negative | Self::OutsideDomain | Self::Overflow => 1,
+            Self::Negative | Self::OutsideDomain | Self::Overflow | Self::HalfPrecision | Self::HalfLength => 1,
             Self::Power | Self::ByZero | Self::InfiniteQuotient | Self::Index => 2,
             Self::Bounds | Self::Edges => 3,
             Self::Texel(sides) => 2 * u32::from(sides) + 1,
             Self::ImageTexel(sides) => 2 * u32::from(sides),
             _ => 0,
         }
+    }
+
+    /// Whether it is a fault only on a target whose `mediump` has 16 bits.
+    pub fn is_of_precision(self) -> bool {
+        matches!(self, Self::HalfPrecision | Self::HalfLength)
     }
 
     pub fn is_access(self) -> bool {

@@ -1,6 +1,7 @@
 //! Puts a guard around each risky operation.
 
 use super::fault::Fault;
+use super::halves;
 use super::plan::Site;
 use super::sites::{self, LARGEST_EXPONENTS};
 use crate::flow::{Follow, Node, NodeSet, Shader};
@@ -64,6 +65,15 @@ impl<'a> Guards<'a> {
             Fault::Texel(sides) | Fault::ImageTexel(sides) => self.texel(expr, site, &name, &operands, sides),
             Fault::Lookup => self.lookup(expr, site.number, &name, &operands),
             _ => self.operation(expr, sites, &name, &operands),
+        }
+    }
+
+    /// Goes around any guard of the operation that gives the value.
+    pub fn add_value(&mut self, expr: ExprId, site: &Site) {
+        let (expr, name) = (&self.shader[expr], format!("glwhy_{}", site.number));
+        if let Some(shape) = expr.ty.shape() {
+            self.edits.wrap(&expr.tokens, &format!("{name}(("), "))");
+            self.helpers += &halves::guard(site.fault, shape, &name, site.number);
         }
     }
 

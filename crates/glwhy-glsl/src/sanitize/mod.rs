@@ -7,6 +7,7 @@
 mod describe;
 mod fault;
 mod guards;
+mod halves;
 mod harness;
 mod inputs;
 mod outputs;
@@ -23,5 +24,5 @@ pub use describe::Description;
 pub use fault::Fault;
 pub use inputs::{Input, InputKind};
 pub use outputs::{Output, OutputKind};
-pub use plan::{Plan, Site, has_sites};
+pub use plan::{Plan, Platform, Site, has_sites};
 pub use rewrite::Options;

@@ -1,6 +1,7 @@
 //! The sites of a whole program.
 
 use super::fault::Fault;
+use super::halves;
 use super::outputs::{self, Output};
 use super::protocol::NO_SITE;
 use super::sites::{self, Subject};
@@ -34,9 +35,28 @@ pub struct Plan {
     pub size: u64,
 }
 
+/// What decides a program's sites besides its text.
+#[derive(Clone, Copy, Default)]
+pub struct Platform {
+    /// Whether GLSL ES 1.00 has derivatives.
+    pub has_derivatives: bool,
+    /// Whether the target's `mediump` has 16 bits.
+    pub has_halves: bool,
+}
+
+impl Platform {
+    fn sites(self, shader: &Shader) -> Vec<(Fault, Subject)> {
+        let mut all = sites::find(shader, self.has_derivatives || shader.version.at_least(110, 300));
+        let halves = self.has_halves.then(|| halves::find(shader)).into_iter().flatten();
+        all.extend(halves.map(|(fault, expr)| (fault, Subject::Value(expr))));
+        all
+    }
+}
+
 /// Whether a shader that compiled has any operation that its text does not prove safe.
-pub fn has_sites(source: &Source) -> bool {
-    source.shader().is_some_and(|shader| !sites::find(shader, true).is_empty() || sites::may_overflow(shader))
+pub fn has_sites(source: &Source, has_halves: bool) -> bool {
+    let platform = Platform { has_derivatives: true, has_halves };
+    source.shader().is_some_and(|shader| !platform.sites(shader).is_empty() || sites::may_overflow(shader))
 }
 
 /// How many times each function's code stands in the program once all calls are inlined.
@@ -69,9 +89,8 @@ fn is_perhaps_read(shader: &Shader, input: &str) -> bool {
 }
 
 impl Plan {
-    /// `has_derivatives` tells whether GLSL ES 1.00 has them, and `is_captured` whether transform feedback is set up.
-    /// The error is the rest of "not examined, because".
-    pub fn new(sources: Vec<Arc<Source>>, has_derivatives: bool, is_captured: bool) -> Result<Self, &'static str> {
+    /// `is_captured` tells whether transform feedback is set up. The error is the rest of "not examined, because".
+    pub fn new(sources: Vec<Arc<Source>>, platform: Platform, is_captured: bool) -> Result<Self, &'static str> {
         let mut plan = Self { sources, sites: Vec::new(), outputs: Vec::new(), guards: 0, size: 0 };
         let shaders: Option<Vec<_>> = plan.sources.iter().map(|source| source.shader()).collect();
         let shaders = shaders.ok_or("a shader is not understood")?;
@@ -92,8 +111,8 @@ impl Plan {
             size = running.fold(size, |size, it| size.saturating_add(copies[it.index()]));
             let read =
                 fragment.filter(|_| stage == ShaderStage::Vertex && !is_captured).and_then(|it| passed_on(shader, it));
-            for (fault, subject) in sites::find(shader, has_derivatives || shader.version.at_least(110, 300)) {
-                if let Subject::Operation(expr) = subject {
+            for (fault, subject) in platform.sites(shader) {
+                if let Subject::Operation(expr) | Subject::Value(expr) = subject {
                     // An index is always guarded, since a replaced value may get to it.
                     if fault != Fault::Index && read.as_ref().is_some_and(|it| !it.contains(Node::Value(expr))) {
                         continue;
@@ -115,7 +134,7 @@ impl Plan {
                         }
                         _ => false,
                     },
-                    Subject::Outputs => false,
+                    Subject::Value(_) | Subject::Outputs => false,
                 };
                 let is_tested = match subject {
                     Subject::Operation(_) if stage == ShaderStage::Vertex && is_tested_later => true,
@@ -143,10 +162,11 @@ impl Plan {
     }
 
     /// Whether both have one cause: they are of one operation, use the same index in the same array, or stray from one
-    /// texture.
+    /// texture. A value that is too large for 16 bits makes others so.
     pub fn are_alike(&self, a: &Site, b: &Site) -> bool {
         let (Subject::Operation(first), Subject::Operation(second)) = (a.subject, b.subject) else {
-            return a.number == b.number;
+            return a.number == b.number
+                || (a.stage == b.stage && a.fault.is_of_precision() && b.fault.is_of_precision());
         };
         let are_indices = (a.fault, b.fault) == (Fault::Index, Fault::Index);
         let shader = self.shader(a.stage).filter(|_| a.stage == b.stage);

@@ -2,6 +2,7 @@
 
 use super::fault::Fault;
 use super::guards::{Guards, filler, filling};
+use super::halves;
 use super::harness::{self, expand};
 use super::plan::{Plan, Site};
 use super::sites::{self, Subject};
@@ -136,11 +137,16 @@ fn vertex_main(version: Version, start: &str, captured: &str) -> String {
 }
 
 fn guard_operations(shader: &Shader, sites: &[Site], guards: &mut Guards) {
-    let mut by_operation: BTreeMap<ExprId, Vec<Site>> = BTreeMap::new();
+    let [mut by_operation, mut values]: [BTreeMap<ExprId, Vec<Site>>; 2] = Default::default();
     for site in sites {
-        if let Subject::Operation(expr) = site.subject {
-            by_operation.entry(expr).or_default().push(*site);
+        match site.subject {
+            Subject::Operation(expr) => by_operation.entry(expr).or_default().push(*site),
+            Subject::Value(expr) => values.entry(expr).or_default().push(*site),
+            Subject::Unset(_) | Subject::Outputs => {}
         }
+    }
+    if !values.is_empty() {
+        guards.helpers += halves::HELPERS;
     }
     for expr in shader.expr_ids() {
         match (&shader[expr].kind, by_operation.get(&expr)) {
@@ -150,6 +156,7 @@ fn guard_operations(shader: &Shader, sites: &[Site], guards: &mut Guards) {
             }
             _ => None,
         };
+        values.get(&expr).into_iter().flatten().for_each(|site| guards.add_value(expr, site));
     }
 }
 

@@ -9,6 +9,8 @@ use crate::tree::{BinaryOp, Callee, ExprId, ExprKind, Scalar, StmtId, StmtKind, 
 #[derive(Clone, Copy, Debug)]
 pub enum Subject {
     Operation(ExprId),
+    /// A result, whatever gave it.
+    Value(ExprId),
     /// By its position in [`unset_values`].
     Unset(usize),
     Outputs,

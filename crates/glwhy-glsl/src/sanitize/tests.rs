@@ -5,7 +5,7 @@ use std::sync::Arc;
 fn plan(functions: &str, body: &str) -> Plan {
     let head = "#version 450\nuniform float u, w[4]; uniform int n; uniform sampler2D s; in vec2 uv; flat in int id; out vec4 c;";
     let text = format!("{head}\n{functions}\nvoid main() {{ c = vec4(0);\n{body} }}");
-    Plan::new(vec![Arc::new(Source::from_text(ShaderStage::Fragment, &text))], true, false).unwrap()
+    Plan::new(vec![Arc::new(Source::from_text(ShaderStage::Fragment, &text))], Platform::default(), false).unwrap()
 }
 
 fn faults(body: &str) -> Vec<Fault> {
@@ -50,7 +50,7 @@ fn a_vertex_output_counts_only_if_it_is_read_or_captured() {
         let fragment = format!("#version 330\nin vec3 n; out vec3 c; void main() {{ c = {colour}; }}");
         let sources = [(ShaderStage::Vertex, vertex), (ShaderStage::Fragment, &fragment)];
         let sources = sources.map(|(stage, text)| Arc::new(Source::from_text(stage, text)));
-        Plan::new(sources.into(), true, is_captured).unwrap().has_operations()
+        Plan::new(sources.into(), Platform::default(), is_captured).unwrap().has_operations()
     };
     assert_eq!([is_risky("n", false), is_risky("vec3(1)", true), is_risky("vec3(1)", false)], [true, true, false]);
 }

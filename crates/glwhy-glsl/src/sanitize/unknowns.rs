@@ -29,7 +29,7 @@ impl Plan {
             let unset = sites::unset_values(shader);
             let is_needed = |site: &Site| match site.subject {
                 _ if site.stage != shader.stage => site.stage < shader.stage && spoilt.contains(Node::Effects),
-                Subject::Operation(expr) => {
+                Subject::Operation(expr) | Subject::Value(expr) => {
                     let value = Node::Value(expr);
                     mixed.contains(value) || spoilt.contains(value) || spoilt.contains(Node::Evaluation(expr))
                 }

@@ -9,3 +9,4 @@ pub mod questions;
 mod rules;
 pub mod sanitizer;
 pub mod shaders;
+pub mod target;

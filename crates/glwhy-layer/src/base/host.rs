@@ -18,6 +18,11 @@ pub trait Platform: Send + Sync {
         Vec::new()
     }
 
+    /// Sends [`Event::NullCall`] and waits for the reply.
+    fn functions_named_at(&self, _site: SiteId) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// While a frame is held: waits for the command's next order. `None` when the program is to go on.
     fn next_order(&self) -> Option<Order> {
         None
@@ -76,6 +81,11 @@ pub fn host() -> Option<&'static Host> {
 /// Whether the user asks about a picture.
 pub fn has_questions() -> bool {
     host().is_some_and(|host| host.settings.has_questions())
+}
+
+/// The platform that the program is judged against.
+pub fn target() -> Option<&'static glwhy_target::Target> {
+    host()?.settings.target.as_ref()
 }
 
 pub fn send(event: Event) {

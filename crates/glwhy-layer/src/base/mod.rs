@@ -8,6 +8,7 @@ pub mod locks;
 pub mod memory;
 pub mod name_map;
 pub mod other_apis;
+pub mod query_output;
 pub mod reentry;
 pub mod sealing;
 pub mod sites;

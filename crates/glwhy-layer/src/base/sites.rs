@@ -232,6 +232,22 @@ pub fn walk_from(caller: Caller) -> SiteId {
     stack::with_room(|| intern(walk(caller).0, interpreter.map_or_else(Vec::new, |it| (it.frames)())))
 }
 
+/// The site of a call of which only the return address is known.
+pub fn at(return_address: usize) -> SiteId {
+    intern(vec![return_address as u64], Vec::new())
+}
+
+/// The site of the call that led into the host's own code, which has no wrapper to tell it.
+pub fn outside(is_own: fn(usize) -> bool) -> SiteId {
+    let (mut caller, mut was_inside) = (None, false);
+    stack::trace_beyond(0, |return_address, stack| {
+        caller = Some(Caller { return_address, stack }).filter(|_| was_inside && !is_own(return_address));
+        was_inside |= is_own(return_address);
+        caller.is_none()
+    });
+    caller.map_or_else(SiteId::default, walk_from)
+}
+
 fn walk(caller: Caller) -> (Vec<u64>, Vec<(usize, usize)>) {
     let (mut addresses, mut witnesses) = (Vec::new(), Vec::new());
     let is_exact = caller.return_address != 0;

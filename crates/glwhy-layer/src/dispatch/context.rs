@@ -8,6 +8,7 @@ use crate::analysis::frames;
 use crate::analysis::questions::Questions;
 use crate::analysis::sanitizer::Sanitizer;
 use crate::analysis::shaders::Shaders;
+use crate::analysis::target::{Creation, Judge};
 use crate::base::host::host;
 use crate::report::{Reporter, RootCauses};
 use crate::tracker::Tracker;
@@ -25,7 +26,8 @@ pub struct Context {
     pub probes: Probes,
     pub sanitizer: Sanitizer,
     pub questions: Questions,
-    /// Whether either of those two is surveying, where the short path needs only one load for it.
+    pub judge: Option<Box<Judge>>,
+    /// Whether any of those wants the next draw, where the short path needs only one load for it.
     pub sees_all_draws: bool,
     /// The number of calls at a first swap that may have been a window library's own.
     pub opening_swap: Option<u64>,
@@ -36,17 +38,20 @@ pub fn new_probes() -> Probes {
 }
 
 impl Context {
-    pub fn new(handle: usize, tracker: Tracker, causes: RootCauses) -> Box<Self> {
+    pub fn new(handle: usize, tracker: Tracker, causes: RootCauses, creation: Creation) -> Box<Self> {
+        let judge = Judge::new(&tracker.gl.profile, creation);
+        let target = judge.as_ref().map(|it| it.target.context);
         Box::new(Self {
             handle,
+            judge,
             tracker,
             reporter: Reporter::new(causes),
             errors: Errors::default(),
             calls: Calls::default(),
             draws: Draws::default(),
-            shaders: Shaders::default(),
+            shaders: Shaders::new(target),
             probes: new_probes(),
-            sanitizer: Sanitizer::new(),
+            sanitizer: Sanitizer::new(target),
             questions: Questions::new(),
             sees_all_draws: true,
             opening_swap: None,
@@ -55,7 +60,9 @@ impl Context {
 
     /// After anything that may start or end a survey.
     pub fn note_surveys(&mut self) {
-        self.sees_all_draws = self.probes.is_surveying() || self.sanitizer.is_surveying();
+        self.sees_all_draws = self.probes.is_surveying()
+            || self.sanitizer.is_surveying()
+            || self.judge.as_ref().is_some_and(|it| it.wants_next_draw);
     }
 
     /// Tells it from the process's other contexts.

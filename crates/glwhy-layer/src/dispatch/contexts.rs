@@ -1,22 +1,47 @@
 //! What the host tells of contexts.
 
 use super::context::Context;
+use super::path::TARGET;
 use super::thread::{Thread, with_thread};
 use super::{frames, no_context, registry};
 use crate::analysis::blank_frame::Drawable;
 use crate::analysis::errors;
+use crate::analysis::target;
+pub use crate::analysis::target::Creation;
 use crate::base::guard::PanicGuard;
 use crate::base::stack::with_room;
+use crate::base::{host, sites};
 pub use crate::tracker::AttributeChanges as Changes;
-use glwhy_gl::ObjectKind;
 use glwhy_gl::consts::GL_OUT_OF_MEMORY;
+use glwhy_gl::{Func, ObjectKind};
+use glwhy_report::SiteId;
+use glwhy_target::Request;
 use std::ffi::{CStr, c_void};
 
 static GUARD: PanicGuard = PanicGuard::new("contexts");
 
 /// Tells of a new context, and of the one that it shares objects with. A handle is any number that names it.
-pub fn created(handle: usize, shares_with: Option<usize>, changes: Changes) {
-    GUARD.run(|| with_room(|| registry::add(handle, shares_with, changes)));
+pub fn created(handle: usize, shares_with: Option<usize>, changes: Changes, creation: Creation) {
+    GUARD.run(|| with_room(|| registry::add(handle, shares_with, (changes, creation))));
+}
+
+/// The site of the program's call, where there is a target. `is_own` knows the addresses of the host's code.
+pub fn creation_site(is_own: fn(usize) -> bool) -> SiteId {
+    host::target().and_then(|_| TARGET.run(|| with_room(|| sites::outside(is_own)))).unwrap_or_default()
+}
+
+/// Tells that a request for a context was refused, as the target would refuse it.
+pub fn refused(request: Request, site: SiteId) {
+    TARGET.run(|| with_room(|| target::note_refusal(request, site)));
+}
+
+/// With a target: the function that the program meant to call through a null pointer, where that can be told.
+pub fn null_call(return_address: usize) -> Option<Func> {
+    let ask = |thread: &mut Thread| {
+        let Context { judge, tracker, reporter, .. } = thread.context.as_deref_mut()?;
+        judge.as_mut()?.null_call(tracker, reporter, return_address)
+    };
+    TARGET.run(|| with_thread(ask))??
 }
 
 /// Tells that a context which exists already now shares the objects of another.

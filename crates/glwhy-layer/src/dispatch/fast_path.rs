@@ -27,6 +27,7 @@ pub fn kind_of(plan: &Plan) -> Option<u8> {
     Some(match (plan.role, plan.function.family) {
         _ if plan.may_end_round => return None,
         (Role::Draw, _) if plan.recorder.is_none() => DRAW,
+        _ if plan.interest.is_in_arguments() => return None,
         (Role::Plain, Family::Uniform) if plan.function.position(Arg::Location) == Some(0) => UNIFORM,
         (Role::Plain, Family::BindTexture) => BIND_TEXTURE,
         (Role::Plain, Family::BindVertexArray) => BIND_VERTEX_ARRAY,

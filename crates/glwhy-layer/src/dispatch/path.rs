@@ -26,6 +26,7 @@ static SITES: PanicGuard = PanicGuard::new("call sites");
 static STATE: PanicGuard = PanicGuard::new("context tracking");
 static ERRORS: PanicGuard = PanicGuard::new("error checks");
 static CALLS: PanicGuard = PanicGuard::new("call checks");
+pub static TARGET: PanicGuard = PanicGuard::new("the checks against the target");
 pub static DRAWS: PanicGuard = PanicGuard::new("draw checks");
 pub static SANITIZER: PanicGuard = PanicGuard::new("the search for undefined results");
 pub static QUESTIONS: PanicGuard = PanicGuard::new("questions about a frame");
@@ -73,6 +74,7 @@ pub unsafe fn intercept(plan: &'static Plan, words: &[u64], caller: Caller, forw
         || plan.function.family == Family::GetDebugMessageLog
         || context.tracker.may_have_stray_error()
         || plan.may_end_round
+        || (context.judge.is_some() && plan.function.family == Family::Get)
         || context.questions.is_keeping();
     if has_prelude && let Some(answer) = with_room(|| context.before(plan, &intercepted, is_wanted)) {
         return answer;
@@ -132,11 +134,20 @@ impl Context {
             ERRORS.run(|| tracker.check_errors().complaint.map(|it| errors::report_strays(tracker, reporter, &it)));
         }
         match plan.role {
-            Role::DebugState => return STATE.run(|| debug_output::answer(tracker, intercepted)).flatten(),
+            Role::DebugState => {
+                let of_target =
+                    self.judge.as_ref().and_then(|it| TARGET.run(|| it.answer(tracker, &intercepted.call))?);
+                return of_target.or_else(|| STATE.run(|| debug_output::answer(tracker, intercepted))?);
+            }
             _ if tracker.begin_end.is_active() => {}
             Role::Draw | Role::OpenDraw => {
                 self.draws.window = probes.window;
                 let kind = DRAWS.run(|| self.draws.before(tracker, reporter, intercepted, &plan.draw));
+                if let Some(judge) =
+                    self.judge.as_mut().filter(|it| it.wants_next_draw || kind.is_some_and(|it| it.is_new))
+                {
+                    TARGET.run(|| judge.before_draw(tracker, reporter, intercepted));
+                }
                 if let Some(kind) = kind {
                     self.sanitizer.window = probes.window;
                     let standing = (kind.is_new, self.draws.has_fault(kind.signature));
@@ -204,6 +215,9 @@ impl Context {
         }
         if !has_succeeded {
             return;
+        }
+        if let Some(judge) = &mut self.judge {
+            TARGET.run(|| judge.after(tracker, reporter, intercepted, plan.interest));
         }
         let oddity = oddity_of(plan, intercepted.call.words);
         if is_wanted || (oddity.is_some() && plan.function.family != Family::Uniform) {

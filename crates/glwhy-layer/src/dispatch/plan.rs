@@ -2,6 +2,7 @@
 
 use crate::analysis::calls::{self, Frequency};
 use crate::analysis::draws::{DrawForm, UniformForm};
+use crate::analysis::target::Interest;
 use crate::analysis::{blank_frame, questions, shaders};
 use crate::base::floats::Floats;
 use crate::base::host::has_questions;
@@ -38,6 +39,7 @@ pub struct Plan {
     /// While the user asks about a picture: whether it may show one with no swap, and what more history needs of it.
     pub may_end_round: bool,
     pub setter: Option<Setter>,
+    pub interest: Interest,
     pub floats: Floats,
     pub draw: DrawForm,
     pub uniform: UniformForm,
@@ -73,6 +75,7 @@ impl Plan {
             is_looked_at_before: calls::is_looked_at_before(family),
             may_end_round: has_questions() && questions::may_end_round(family),
             setter: Setter::of(function).filter(|_| has_questions()),
+            interest: Interest::of(function),
             floats: if has_floats { Floats::of(function) } else { Floats::None },
             draw: DrawForm::of(function),
             uniform: UniformForm::of(function),

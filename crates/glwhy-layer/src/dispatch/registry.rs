@@ -1,6 +1,7 @@
 //! Which contexts exist. A context's state moves to the thread that has it current, and comes back when it lets go.
 
 use super::context::Context;
+use crate::analysis::target::Creation;
 use crate::base::locks::lock;
 use crate::report::RootCauses;
 use crate::tracker::{AttributeChanges, ShareGroup, Tracker};
@@ -16,6 +17,7 @@ pub struct Origin {
     group: Arc<ShareGroup>,
     causes: RootCauses,
     changes: AttributeChanges,
+    creation: Creation,
     /// Whether the layer has seen the context and its share group since they were made.
     is_from_birth: bool,
 }
@@ -38,25 +40,26 @@ fn origin_of(handle: usize) -> Option<Origin> {
 }
 
 /// `shares_with` is `Some(None)` for a partner that the layer does not know.
-fn insert(handle: usize, shares_with: Option<Option<Origin>>, changes: AttributeChanges) {
+fn insert(handle: usize, shares_with: Option<Option<Origin>>, (changes, creation): (AttributeChanges, Creation)) {
     let is_from_birth = shares_with.is_none();
-    let alone = || Origin { group: ShareGroup::new(), causes: RootCauses::default(), changes, is_from_birth };
-    let origin = shares_with.flatten().map_or_else(alone, |partner| Origin { changes, ..partner });
+    let alone = || Origin { group: ShareGroup::new(), causes: RootCauses::default(), changes, creation, is_from_birth };
+    let origin = shares_with.flatten().map_or_else(alone, |partner| Origin { changes, creation, ..partner });
     static SERIALS: AtomicU64 = AtomicU64::new(0);
     let serial = SERIALS.fetch_add(1, Relaxed);
     // What it replaces is dropped only once the lock is free.
     let _replaced = lock(&REGISTRY).insert(handle, Entry { serial, origin, parked: None, taken: None });
 }
 
-pub fn add(handle: usize, shares_with: Option<usize>, changes: AttributeChanges) {
-    insert(handle, shares_with.map(origin_of), changes);
+pub fn add(handle: usize, shares_with: Option<usize>, request: (AttributeChanges, Creation)) {
+    insert(handle, shares_with.map(origin_of), request);
 }
 
 pub fn join(handle: usize, shares_with: usize) {
     let is_blank = |it: &&Entry| it.parked.is_none() && it.taken.is_none() && Arc::strong_count(&it.origin.group) == 1;
-    let blank = lock(&REGISTRY).get(&handle).filter(is_blank).map(|entry| entry.origin.changes);
+    let blank =
+        lock(&REGISTRY).get(&handle).filter(is_blank).map(|entry| (entry.origin.changes, entry.origin.creation));
     match blank {
-        Some(changes) => add(handle, Some(shares_with), changes),
+        Some(request) => add(handle, Some(shares_with), request),
         // Two histories cannot be made one, and each now lacks the other's objects.
         None => [handle, shares_with].into_iter().for_each(lose_track),
     }
@@ -91,7 +94,7 @@ pub fn is_taken_as(handle: usize, id: u32) -> bool {
 /// That context must be current, and `loader` must return null or its functions, which must stay loaded.
 pub unsafe fn take(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void) -> Option<Box<Context>> {
     if origin_of(handle).is_none() {
-        insert(handle, Some(None), AttributeChanges::default());
+        insert(handle, Some(None), Default::default());
     }
     let (parked, origin, is_elsewhere) =
         lock(&REGISTRY).get_mut(&handle).map(|it| (it.parked.take(), it.origin.clone(), it.taken.is_some()))?;
@@ -115,6 +118,7 @@ pub unsafe fn take(handle: usize, loader: &mut dyn FnMut(&CStr) -> *const c_void
                 handle,
                 Tracker::new(handle, gl, origin.group, origin.changes, origin.is_from_birth),
                 origin.causes,
+                origin.creation,
             )
         }
     };

@@ -19,6 +19,18 @@ pub struct Dialect {
     pub flags: i32,
     /// An attribute that asks for debugging by itself.
     pub debug: Option<i32>,
+    /// The major version, the minor version and the profile mask.
+    pub version: [i32; 3],
+}
+
+/// # Safety
+/// `list` must be null or pairs that end with `dialect.end`.
+pub unsafe fn pairs(list: *const i32, dialect: &Dialect) -> Vec<(i32, i32)> {
+    // SAFETY: the caller's promise; no value is read after the end.
+    let pair = |at: usize| unsafe {
+        (!list.is_null() && *list.add(2 * at) != dialect.end).then(|| (*list.add(2 * at), *list.add(2 * at + 1)))
+    };
+    (0..MAX_PAIRS).map_while(pair).collect()
 }
 
 /// The list to try before the program's own, if it differs.
@@ -27,12 +39,9 @@ pub struct Dialect {
 /// `list` must be null or pairs that end with `dialect.end`.
 pub unsafe fn with_debug(list: *const i32, dialect: &Dialect) -> Option<(Vec<i32>, Changes)> {
     let wants_debug = platform::settings()?.strategy != Strategy::Poll;
-    // SAFETY: the caller's promise; no value is read after the end.
-    let pairs = (0..MAX_PAIRS).map_while(|at| unsafe {
-        (!list.is_null() && *list.add(2 * at) != dialect.end).then(|| (*list.add(2 * at), *list.add(2 * at + 1)))
-    });
     // A context that is not followed stays as it was asked for, since the layer could not hide the changes.
-    CONTEXTS.run(|| rewrite(pairs.collect(), dialect, wants_debug))?
+    // SAFETY: the caller's promise.
+    CONTEXTS.run(|| rewrite(unsafe { pairs(list, dialect) }, dialect, wants_debug))?
 }
 
 fn rewrite(mut pairs: Vec<(i32, i32)>, dialect: &Dialect, wants_debug: bool) -> Option<(Vec<i32>, Changes)> {
@@ -62,7 +71,7 @@ mod tests {
 
     #[test]
     fn a_list_that_the_driver_refuses_is_left_for_it_to_refuse() {
-        let dialect = Dialect { end: 0, flags: 0x30FC, debug: Some(0x31B0) };
+        let dialect = Dialect { end: 0, flags: 0x30FC, debug: Some(0x31B0), version: [0; 3] };
         assert_eq!(rewrite(vec![(NO_ERROR, 1)], &dialect, true).unwrap().0, [0x30FC, DEBUG_BIT, 0]);
         for other in [(0x30FC, DEBUG_BIT), (0x30FC, 4), (0x31B0, 1), (0x31B2, 1), (0x30BF, 1)] {
             assert!(rewrite(vec![(NO_ERROR, 1), other], &dialect, true).is_none(), "{other:x?}");

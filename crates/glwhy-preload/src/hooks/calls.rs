@@ -1,5 +1,6 @@
 //! The calls that are handled alike in every window system.
 
+use super::request::Asked;
 use crate::guards::{FRAMES, SURFACES, fail_point};
 use crate::{platform, system, window_system};
 use glwhy_layer::Drawable;
@@ -17,11 +18,17 @@ pub fn plainly<R>(hook: impl FnOnce() -> R) -> R {
     hook()
 }
 
+/// Runs a call that makes a context and takes no attributes.
+pub fn create(share: usize, call: impl FnOnce() -> usize) -> usize {
+    create_as(&Asked::plainly(), share, || (call(), Changes::default()))
+}
+
 /// Runs a call that makes a context.
-pub fn create(share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
+pub fn create_as(asked: &Asked, share: usize, call: impl FnOnce() -> (usize, Changes)) -> usize {
     let (context, changes) = glwhy_layer::unobserved(call);
+    asked.note_outcome(context != 0);
     if context != 0 {
-        contexts::created(context, (share != 0).then_some(share), changes);
+        contexts::created(context, (share != 0).then_some(share), changes, asked.creation);
     }
     context
 }

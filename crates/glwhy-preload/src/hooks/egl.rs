@@ -1,12 +1,14 @@
 //! The hooks on EGL.
 
 use super::attributes::{Dialect, with_debug};
-use super::calls::{create, show_part, started, swap, tell_drawable};
+use super::calls::{create_as, show_part, started, swap, tell_drawable};
+use super::request::Asked;
 use crate::window_system::egl::{EGL, created, destroy, drawable, forget_error, programs_error, size};
 use crate::window_system::egl_debug;
 use glwhy_layer::contexts::{self, Changes};
 
-const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0) };
+const DIALECT: Dialect = Dialect { end: 0x3038, flags: 0x30FC, debug: Some(0x31B0), version: [0x3098, 0x30FB, 0x30FD] };
+const OPENGL_ES_API: u32 = 0x30A0;
 const DEBUG_CALLBACK: i32 = 0x33B8;
 
 /// Runs a hook. Its call has replaced any error that was kept for the program.
@@ -38,7 +40,9 @@ hooks! {
     };
 
     fn eglCreateContext(display: usize, config: usize, share: usize, attributes: *const i32) -> usize = |real| {
-        let context = create(share, || {
+        let asked = Asked::with(attributes, &DIALECT, || sibling!(real as usize, c"eglQueryAPI"() -> u32) == Some(OPENGL_ES_API));
+        let attributes = asked.list(attributes);
+        let context = create_as(&asked, share, || {
             let changed = with_debug(attributes, &DIALECT).map(|(list, changes)| {
                 (egl_debug::muted(|| real(display, config, share, list.as_ptr())), changes)
             });

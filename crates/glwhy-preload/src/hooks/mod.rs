@@ -10,5 +10,6 @@ mod images;
 mod lookup;
 mod osmesa;
 mod other_egl;
+pub mod request;
 
 pub use lookup::{is_graphics, stand_in, wrap};

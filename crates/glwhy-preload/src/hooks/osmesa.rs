@@ -2,19 +2,19 @@
 
 use super::calls::{create, started, tell_drawable};
 use crate::window_system::osmesa::OSMESA;
-use glwhy_layer::contexts::{self, Changes};
+use glwhy_layer::contexts;
 
 hooks! {
     around = started;
 
-    fn OSMesaCreateContext(format: u32, share: usize) -> usize = |real| create(share, || (real(format, share), Changes::default()));
+    fn OSMesaCreateContext(format: u32, share: usize) -> usize = |real| create(share, || real(format, share));
 
     fn OSMesaCreateContextExt(format: u32, depth: i32, stencil: i32, accumulation: i32, share: usize) -> usize = |real| {
-        create(share, || (real(format, depth, stencil, accumulation, share), Changes::default()))
+        create(share, || real(format, depth, stencil, accumulation, share))
     };
 
     fn OSMesaCreateContextAttribs(attributes: *const i32, share: usize) -> usize = |real| {
-        create(share, || (real(attributes, share), Changes::default()))
+        create(share, || real(attributes, share))
     };
 
     fn OSMesaDestroyContext(context: usize) -> () = |real| {

@@ -41,6 +41,23 @@ pub fn current_size() -> Option<Size> {
     size
 }
 
+/// The driver's own function, for this thread's context.
+pub fn look_up(name: &CStr) -> Option<*const c_void> {
+    let (system, anchor) = CURRENT.get()?;
+    // SAFETY: the context became current through this loader.
+    let found = glwhy_layer::unobserved(|| unsafe { load(libraries::beside(anchor, system.get_proc_address), name) });
+    Some(found).filter(|it| !it.is_null())
+}
+
+/// # Safety
+/// `loader` must be a window system's function for looking up GL's.
+unsafe fn load(loader: usize, name: &CStr) -> *const c_void {
+    // SAFETY: the caller's promise.
+    let found =
+        unsafe { std::mem::transmute::<usize, extern "C" fn(*const c_char) -> *const c_void>(loader) }(name.as_ptr());
+    if glwhy_gl::is_function(found) { found } else { libraries::linked_function(loader, name) as _ }
+}
+
 /// A swap is when a surface takes on its window's new size.
 pub fn forget_size() {
     SIZE.set(None);
@@ -65,18 +82,12 @@ impl WindowSystem {
         // SAFETY: these are the two functions named, and the context that one gives is current.
         unsafe {
             let context = std::mem::transmute::<usize, extern "C" fn() -> usize>(current)();
-            let loader = std::mem::transmute::<usize, extern "C" fn(*const c_char) -> *const c_void>(loader);
             if context == 0 {
                 contexts::released();
             } else {
                 CURRENT.set(Some((self, anchor)));
                 SIZE.set(None);
-                contexts::made_current(context, &mut |name| match loader(name.as_ptr()) {
-                    missing if !glwhy_gl::is_function(missing) => {
-                        libraries::linked_function(loader as usize, name) as _
-                    }
-                    found => found,
-                });
+                contexts::made_current(context, &mut |name| load(loader, name));
             }
             context != 0
         }

@@ -11,7 +11,8 @@ pub const SLOTS: usize = 512;
 /// A power of two, so that positions may wrap around.
 pub const RING_BYTES: usize = 64 << 10;
 const REPLY_BYTES: usize = 2 << 10;
-pub const SETTINGS_BYTES: usize = 60 << 10;
+/// A saved target has several hundred extensions for each of three contexts.
+pub const SETTINGS_BYTES: usize = 252 << 10;
 
 /// The bytes that are shared.
 pub const SIZE: usize = size_of::<Region>();

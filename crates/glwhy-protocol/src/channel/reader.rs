@@ -125,7 +125,7 @@ impl Member {
         Some(Batch(std::mem::replace(&mut self.partial_line, rest)))
     }
 
-    /// For a process that has sent [`Event::Inquiry`].
+    /// For a process that has sent [`Event::Inquiry`] or [`Event::NullCall`].
     pub fn reply(&self, questions: &[usize]) {
         self.slot().replies.push(&serde_json::to_vec(questions).unwrap_or_default());
         wake(&self.slot().replies.written);

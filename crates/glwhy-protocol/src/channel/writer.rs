@@ -6,7 +6,6 @@ use super::waiting::sleep_on;
 use crate::counters::Counters;
 use crate::events::Event;
 use crate::inspection::Order;
-use glwhy_report::SiteId;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::{Duration, Instant};
@@ -80,7 +79,8 @@ impl Writer {
     pub fn send(&mut self, event: &Event) {
         use Event::*;
         // The command opens a module's file at once, before it can be replaced.
-        let is_urgent = matches!(event, Report(..) | Module { .. } | Inquiry(_) | Answer(_) | Inspection(_));
+        let is_urgent =
+            matches!(event, Report(..) | Module { .. } | Inquiry(_) | NullCall(_) | Answer(_) | Inspection(_));
         // An event that cannot be put into JSON leaves an empty line, which the command counts as lost.
         let mut message = serde_json::to_vec(event).unwrap_or_default();
         message.push(b'\n');
@@ -98,12 +98,12 @@ impl Writer {
         }
     }
 
-    /// Sends [`Event::Inquiry`], and waits for the reply. That is empty if the reader is gone.
-    pub fn inquire(&mut self, site: SiteId) -> Vec<usize> {
+    /// Sends an event that has a reply, and waits for that. It is empty if the reader is gone.
+    pub fn inquire(&mut self, question: &Event) -> Vec<usize> {
         let Some(Slot { replies, .. }) = self.slot else { return Vec::new() };
         // A reply that came too late is not this one.
         replies.take(&mut Vec::new());
-        self.send(&Event::Inquiry(site));
+        self.send(question);
         self.wait(&replies.written, || replies.unread() > 0);
         let mut reply = Vec::new();
         replies.take(&mut reply);

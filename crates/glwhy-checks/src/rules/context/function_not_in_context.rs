@@ -1,4 +1,4 @@
-use crate::rules::general::availability::absence;
+use crate::rules::general::availability::{absence, instead_in_es};
 use crate::rules::prelude::*;
 use glwhy_gl::registry::FUNCTIONS;
 
@@ -19,23 +19,6 @@ rule! {
     /// > glPointSize is not available: it is only in desktop OpenGL, and this context is OpenGL ES 3.0
     "function-not-in-context": Error,
     OnFailure(&[], &[GL_INVALID_OPERATION], check),
-}
-
-/// What OpenGL ES offers in place of a desktop function.
-fn instead_in_es(func: Func) -> Option<&'static str> {
-    Some(match func {
-        Func::PolygonMode => "draw the edges as GL_LINES",
-        Func::PointSize => "write `gl_PointSize` in the vertex shader",
-        Func::ClearDepth => "call glClearDepthf",
-        Func::DepthRange => "call glDepthRangef",
-        Func::DrawBuffer => "call glDrawBuffers",
-        Func::GetTexImage => "attach the texture to a framebuffer and call glReadPixels",
-        Func::MapBuffer | Func::GetBufferSubData => "call glMapBufferRange",
-        Func::TexImage1D => "use a 2D texture that is 1 pixel high",
-        Func::BindFragDataLocation => "give the output a `layout(location = ...)` in the shader",
-        Func::PrimitiveRestartIndex => "enable GL_PRIMITIVE_RESTART_FIXED_INDEX",
-        _ => return None,
-    })
 }
 
 fn check(failure: &Failure) -> Option<Diagnosis> {

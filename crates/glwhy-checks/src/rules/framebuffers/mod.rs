@@ -2,7 +2,7 @@
 
 mod blit;
 mod incomplete;
-mod outputs;
+pub(super) mod outputs;
 
 rules! {
     framebuffer_has_no_attachment,

@@ -1,7 +1,7 @@
 //! What the registry alone can tell about any function.
 
 pub(super) mod availability;
-mod enums;
+pub(super) mod enums;
 
 rules! {
     exchanged_arguments,

@@ -6,9 +6,11 @@ use glwhy_gl::Gl;
 use glwhy_gl::consts::{GL_COMPILE_STATUS, GL_LINK_STATUS};
 use glwhy_gl::info_log::LogKind;
 use glwhy_glsl::{
-    Attached, Compilation, Driver, DriverMacros, Link, ShaderStage, Source, diagnose_compile, diagnose_link,
+    Attached, Compilation, Driver, DriverMacros, Link, Porter, ShaderStage, Source, Version, diagnose_compile,
+    diagnose_link,
 };
-use glwhy_report::{ContextInfo, Finding};
+use glwhy_report::{ContextInfo, Finding, Severity};
+use glwhy_target::{Api, Context, Language, Request, Target};
 
 pub struct Outcome {
     pub findings: Vec<Finding>,
@@ -17,19 +19,28 @@ pub struct Outcome {
     pub summary: String,
 }
 
-#[derive(Default)]
 pub struct Compiler {
     contexts: Option<Contexts>,
+    pub target: Option<Target>,
 }
 
 impl Compiler {
+    pub fn new(target: Option<Target>) -> Self {
+        Self { contexts: None, target }
+    }
+
     pub fn check(&mut self, shaders: &[(String, Source)], es: bool) -> anyhow::Result<Outcome> {
         let contexts = match &mut self.contexts {
             Some(contexts) => contexts,
             none => none.insert(Contexts::open()?),
         };
         let sources = || shaders.iter().map(|(_, source)| source);
-        contexts.with_context(if es { Flavour::Es } else { flavour(sources()) }, |gl| {
+        let is_only_es = self.target.as_ref().is_some_and(|it| it.contexts.iter().all(|it| it.api == Api::Es));
+        // With no `#version`, a shader is in the language of whichever context it meets.
+        let es = es || is_only_es && sources().all(|source| source.scan().version().is_none());
+        let flavour = if es { Flavour::Es } else { flavour(sources()) };
+        let target = self.target.as_ref().map(|target| context_for(target, flavour, sources()));
+        contexts.with_context(flavour, |gl| {
             let profile = &gl.profile;
             let driver = Driver { shading_language: profile.glsl_version_text.clone(), core: profile.is_core() };
             let (mut findings, mut names, mut failed) = (Vec::new(), Vec::new(), 0);
@@ -49,7 +60,8 @@ impl Compiler {
                 names.push(name);
                 failed += usize::from(!succeeded);
             }
-            let summary = match (shaders.len(), failed) {
+            let mut is_linked = false;
+            let mut summary = match (shaders.len(), failed) {
                 (1, 0) => format!("{} compiles", shaders[0].0),
                 (1, _) => format!("{} does not compile", shaders[0].0),
                 (all, 1..) => format!("{failed} of {all} shaders failed to compile"),
@@ -59,21 +71,64 @@ impl Compiler {
                 (all, 0) => {
                     // SAFETY: as above.
                     let (succeeded, log) = unsafe { link(gl, &names) };
-                    let attached: Vec<_> = shaders
-                        .iter()
-                        .map(|(label, source)| Attached { label, source, compilation: Compilation::Succeeded })
-                        .collect();
+                    let attached = attached(shaders);
                     let link =
                         Link { label: "the program", shaders: &attached, succeeded, log: &log, ..Link::default() };
                     findings.extend(diagnose_link(&link, &driver));
+                    is_linked = succeeded;
                     format!("{all} shaders compile{}", if succeeded { " and link" } else { ", but do not link" })
                 }
             };
+            if let Some(target) = target.filter(|_| failed == 0) {
+                // SAFETY: as above.
+                let judged = unsafe { judge(gl, (target, &driver), &mut macros, shaders, is_linked) };
+                let fails = judged.iter().any(|finding| finding.severity == Severity::Error);
+                summary +=
+                    &format!(" here, {} {target}", if fails { "but not on" } else { "and nothing is amiss for" });
+                findings.extend(judged);
+            }
             let (vendor, renderer) = (profile.vendor.clone(), profile.renderer.clone());
             let context = ContextInfo { version: profile.to_string(), vendor, renderer, ..ContextInfo::default() };
             Ok(Outcome { findings, context, summary })
         })?
     }
+}
+
+/// The target's context that takes these shaders, or else the nearest.
+fn context_for<'t, 'a>(target: &'t Target, flavour: Flavour, sources: impl Iterator<Item = &'a Source>) -> &'t Context {
+    let api = match flavour {
+        Flavour::Core => Api::Core,
+        Flavour::Compatibility => Api::Compatibility,
+        Flavour::Es => Api::Es,
+    };
+    let version_of = |source: &Source| source.scan().version().unwrap_or(Version::default_for(api == Api::Es));
+    let languages: Vec<Language> = sources.map(|source| version_of(source).into()).collect();
+    let taking = target.contexts.iter().filter(|context| languages.iter().all(|it| context.languages.contains(it)));
+    let version = if languages.iter().any(|it| it.number > 120) { (3, 0) } else { (2, 0) };
+    taking.max_by_key(|context| context.api == api).unwrap_or_else(|| target.nearest(Request { api, version }))
+}
+
+/// What a target makes of shaders that have compiled. The context must be current.
+unsafe fn judge(
+    gl: &Gl,
+    (target, driver): (&Context, &Driver),
+    macros: &mut DriverMacros,
+    shaders: &[(String, Source)],
+    is_one_program: bool,
+) -> Vec<Finding> {
+    // SAFETY: the caller's promise.
+    let mut compile = |stage: ShaderStage, text: &str| unsafe { gl.try_compile(stage.to_gl(), text) };
+    let mut porter = Porter { target, driver, extensions: &gl.profile.extensions, macros, compile: &mut compile };
+    let mut findings: Vec<_> = shaders.iter().flat_map(|(label, source)| porter.judge_shader(source, label)).collect();
+    let attached = attached(shaders);
+    for program in attached.chunks(if is_one_program { shaders.len() } else { 1 }) {
+        findings.extend(porter.judge_program(program, if is_one_program { "the program" } else { program[0].label }));
+    }
+    findings
+}
+
+fn attached(shaders: &[(String, Source)]) -> Vec<Attached<'_>> {
+    shaders.iter().map(|(label, source)| Attached { label, source, compilation: Compilation::Succeeded }).collect()
 }
 
 /// The kind of context that the `#version` lines ask for.

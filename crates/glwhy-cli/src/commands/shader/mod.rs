@@ -9,6 +9,7 @@ use crate::config::Format;
 use crate::console::{Console, Display, print};
 use crate::driver::NoDriver;
 use crate::system::files;
+use crate::targets::{Choice, TargetOption};
 use anyhow::{Context, ensure};
 use compiler::{Compiler, Outcome};
 use glwhy_glsl::{ShaderStage, Source};
@@ -26,9 +27,10 @@ Examples:
   glwhy shader sky.vert sky.frag                 Compile both and link them
   glwhy shader -D LIGHTS=4 -I lib lit.frag       Define a macro, and follow #include
   glwhy shader --prelude common.glsl lit.frag    Put an engine's header in front
+  glwhy shader --target webgl2 sky.frag          Also judge it against another platform
   glwhy shader --watch --stage frag effect.glsl  Check again on every save
 
-Exits 1 if a shader does not compile or the program does not link.";
+Exits 1 if a shader does not compile or the program does not link, here or on the target.";
 
 /// Compile and link shader files on this machine's driver, with no window
 #[derive(clap::Args)]
@@ -52,6 +54,8 @@ pub struct Arguments {
     /// Use OpenGL ES even if no #version asks for it
     #[arg(long)]
     es: bool,
+    #[command(flatten)]
+    target: TargetOption,
     /// Check again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -85,7 +89,8 @@ impl ShaderDisplay {
 pub fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     arguments.files = files::expand_wildcards(arguments.files)?;
     let stages = stages(&arguments)?;
-    let mut compiler = Compiler::default();
+    let target = arguments.target.target.as_ref().map(Choice::load).transpose()?;
+    let mut compiler = Compiler::new(target.map(|it| it.target));
     loop {
         let mut assembler = Assembler::new(&arguments.prelude, &arguments.defines, &arguments.include_folders);
         let checked = check(&arguments, &stages, &mut assembler, &mut compiler);
@@ -120,6 +125,7 @@ fn check(
     let failed = findings.iter().any(|finding| finding.severity == Severity::Error);
     if arguments.json {
         let report = Report { findings, contexts: vec![context], remarks: vec![summary], ..Report::new() };
+        let report = Report { target: compiler.target.as_ref().map(|target| target.title.clone()), ..report };
         let text = if arguments.watch { serde_json::to_string(&report)? + "\n" } else { crate::json::pretty(&report) };
         print(&text)?;
     } else {

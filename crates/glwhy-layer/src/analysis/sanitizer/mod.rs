@@ -27,6 +27,7 @@ use glwhy_glsl::sanitize::has_sites;
 use glwhy_protocol::events::Event;
 use glwhy_protocol::settings::Probing;
 use glwhy_report::SiteId;
+use glwhy_target::{Context, Restriction};
 use programs::{Record, Tally, WAITING, link_of};
 use rustc_hash::FxHashMap;
 use schedule::Budget;
@@ -39,6 +40,8 @@ const MOST_COPIES: usize = 64;
 pub struct Sanitizer {
     surveys: Surveys,
     is_off: bool,
+    /// Whether the target's `mediump` has 16 bits.
+    has_halves: bool,
     /// As the probes know it.
     pub window: Window,
     window_area: Option<Rect>,
@@ -57,10 +60,11 @@ pub struct Sanitizer {
 }
 
 impl Sanitizer {
-    pub fn new() -> Self {
+    pub fn new(target: Option<&Context>) -> Self {
         let probe = host().map_or(Probing::Off, |host| host.settings.probe);
         let mut sanitizer =
             Self { is_off: probe == Probing::Off, budget: Budget::new(probe == Probing::All), ..Self::default() };
+        sanitizer.has_halves = target.is_some_and(|it| it.has(Restriction::HalfPrecisionMediump));
         sanitizer.surveys.is_on = !sanitizer.is_off && is_any_risky();
         sanitizer
     }
@@ -90,7 +94,7 @@ impl Sanitizer {
         self.programs.entry(name).and_modify(|record| record.checked = 0);
         let is_risky = tracker.view_of_history(|view| {
             let shaders = view.program_named(name).map_or(&[][..], |program| program.shaders());
-            shaders.iter().any(|it| it.facts().is_some() && has_sites(it.source.open()))
+            shaders.iter().any(|it| it.facts().is_some() && has_sites(it.source.open(), self.has_halves))
         });
         if is_risky {
             self.surveys.note_risk();
@@ -211,8 +215,14 @@ impl Sanitizer {
             Some(record) if record.link == link => record.checked = self.surveys.frame(),
             _ => {
                 self.forget(tracker, name);
-                let record = tracker
-                    .view(|view| Some(Record::of(&view.program_named(name)?, self.surveys.frame(), self.has_nan_data)));
+                let record = tracker.view(|view| {
+                    Some(Record::of(
+                        &view.program_named(name)?,
+                        self.surveys.frame(),
+                        self.has_nan_data,
+                        self.has_halves,
+                    ))
+                });
                 self.programs.extend(record.map(|record| (name, record)));
             }
         }

@@ -6,7 +6,7 @@ use crate::replay::GuardedProgram;
 use glwhy_checks::state::Program;
 use glwhy_checks::words::{counted, listed};
 use glwhy_glsl::ShaderStage::{Compute, Fragment, Vertex};
-use glwhy_glsl::sanitize::{Plan, has_sites};
+use glwhy_glsl::sanitize::{Plan, Platform, has_sites};
 
 /// A program with operations that its text does not prove safe.
 pub struct Risky {
@@ -32,17 +32,16 @@ pub const IDLE: &str = "its draws write nothing";
 pub const WAITING: &str = "the budget was used up";
 
 impl Record {
-    pub fn of(program: &Program, frame: u64, has_nan_data: bool) -> Self {
+    pub fn of(program: &Program, frame: u64, has_nan_data: bool, has_halves: bool) -> Self {
         let (shaders, profile) = (program.shaders(), program.view().profile());
         let may_pass_nan = has_nan_data && program.shader(Fragment).is_some();
-        let is_risky =
-            program.is_linked() == Some(true) && (may_pass_nan || shaders.iter().any(|it| has_sites(it.source.open())));
-        let has_derivatives = profile.has_extension("GL_OES_standard_derivatives");
+        let is_risky = program.is_linked() == Some(true)
+            && (may_pass_nan || shaders.iter().any(|it| has_sites(it.source.open(), has_halves)));
+        let platform = Platform { has_derivatives: profile.has_extension("GL_OES_standard_derivatives"), has_halves };
         let is_captured =
             program.history().and_then(|it| it.program.as_ref()).is_some_and(|it| !it.captured.is_empty());
-        let plan = is_risky.then(|| {
-            Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), has_derivatives, is_captured)
-        });
+        let plan = is_risky
+            .then(|| Plan::new(shaders.iter().map(|it| it.source.open().clone()).collect(), platform, is_captured));
         let has_later_stages = shaders.iter().any(|it| !matches!(it.source.stage(), Some(Vertex | Fragment | Compute)));
         let plan = plan.and_then(|plan| match plan {
             Ok(plan) if !may_pass_nan && !plan.has_operations() => has_later_stages

@@ -8,6 +8,7 @@ use glwhy_glsl::sanitize::{Fault, Plan, Site};
 
 /// By how much a channel must differ for anyone to see it.
 const VISIBLE: u8 = 2;
+const PLAINLY_VISIBLE: u8 = 12;
 /// What a picture shows for NaN.
 const MARKERS: [f32; 2] = [0.93, 0.13];
 /// Stands in for an infinity: its cube is still a float.
@@ -19,6 +20,8 @@ fn replacements(fault: Fault) -> &'static [(f32, i32)] {
         // An infinity is defined. It does harm only where the result is not what a huge number gives.
         Fault::InfiniteQuotient | Fault::Overflow => &[(f32::INFINITY, 0), (HUGE, 0)],
         Fault::LogOfZero => &[(f32::NEG_INFINITY, 0), (-40.0, 0)],
+        // As it is, and then rounded.
+        Fault::HalfPrecision | Fault::HalfLength => &[(0.0, 0), (f32::INFINITY, 0)],
         // No driver makes NaN of these, so a weight of zero makes them harmless.
         Fault::Edges => &[(0.0, 0), (1.0, 0)],
         Fault::Lookup => &[(0.0, 0), (7.3, 0)],
@@ -38,14 +41,19 @@ struct Effect {
 }
 
 /// `None` if nothing differs. Only the pixels of `faulty` count.
-fn difference(a: &Results, b: &Results, faulty: Option<&[bool]>, output: usize) -> Option<Effect> {
+fn difference(a: &Results, b: &Results, faulty: Option<&[bool]>, output: usize, fault: Fault) -> Option<Effect> {
+    // Any rounding moves a few edges and shades.
+    let (visible, least) = match fault.is_of_precision() {
+        true => (PLAINLY_VISIBLE, faulty.map_or(0, |it| it.iter().filter(|&&is| is).count()) / 20),
+        false => (VISIBLE, 0),
+    };
     let differs = |&at: &usize| {
         let (a, b) = (a.pixels[at], b.pixels[at]);
-        a != b && faulty.is_none_or(|it| it[at]) && a.into_iter().zip(b).any(|(a, b)| a.abs_diff(b) > VISIBLE)
+        a != b && faulty.is_none_or(|it| it[at]) && a.into_iter().zip(b).any(|(a, b)| a.abs_diff(b) > visible)
     };
     let mut changed = (0..a.pixels.len()).filter(differs);
     let pixels = changed.clone().count();
-    (pixels > 0 || a.digest != b.digest).then(|| Effect {
+    (pixels > least || a.digest != b.digest).then(|| Effect {
         output,
         pixels: pixels as u64,
         pixel: changed.nth(pixels / 2),
@@ -126,7 +134,7 @@ impl Search<'_> {
             let mut effect = None;
             if odd.is_some() {
                 // The program deals with NaN itself, so all that counts is whether one gets through.
-                effect = difference(&first, &run(base, MARKERS[1])?, faulty, output);
+                effect = difference(&first, &run(base, MARKERS[1])?, faulty, output, site.fault);
                 if effect.is_none() && first.not_finite > 0 && first.not_finite > run((0.31, 0), MARKERS[0])?.not_finite
                 {
                     effect = Some(Effect { output, pixels: 0, pixel: None });
@@ -134,12 +142,12 @@ impl Search<'_> {
             }
             for &value in values[1..].iter().filter(|_| odd.is_none()) {
                 if effect.is_none() {
-                    effect = difference(&first, &run(value, MARKERS[0])?, faulty, output);
+                    effect = difference(&first, &run(value, MARKERS[0])?, faulty, output, site.fault);
                 }
             }
             if let Some(effect) = effect {
                 // The control: with races or a feedback loop, two runs differ whatever is replaced.
-                let is_steady = difference(&first, &run(base, MARKERS[0])?, faulty, output).is_none();
+                let is_steady = difference(&first, &run(base, MARKERS[0])?, faulty, output, site.fault).is_none();
                 let pixel = effect.pixel.or_else(|| faulty?.iter().position(|&is| is));
                 return Some(is_steady.then_some(Effect { pixel, ..effect }));
             }

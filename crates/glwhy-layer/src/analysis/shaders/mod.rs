@@ -17,6 +17,7 @@ use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Function, ObjectKind};
 use glwhy_glsl::{Compilation, DriverMacros, Sealed, ShaderStage};
 use glwhy_report::SiteId;
+use glwhy_target::Context;
 
 /// Past this many unfinished jobs, the oldest is waited for.
 const MOST_WAITING: usize = 4096;
@@ -28,6 +29,7 @@ pub struct Shaders {
     /// The program has set the number of compiler threads, so it will ask when it wants to know.
     is_parallel_on_purpose: bool,
     skipped: skipped::Skipped,
+    target: Option<&'static Context>,
 }
 
 /// A compile or a link whose outcome is not known yet.
@@ -68,6 +70,10 @@ pub fn concerns(function: &Function) -> bool {
 }
 
 impl Shaders {
+    pub fn new(target: Option<&'static Context>) -> Self {
+        Self { target, ..Self::default() }
+    }
+
     pub fn after(&mut self, tracker: &mut Tracker, reporter: &mut Reporter, intercepted: &InterceptedCall) {
         let (call, name) = (&intercepted.call, intercepted.call.words[0] as u32);
         match (call.family(), call.function.canonical) {
@@ -193,7 +199,12 @@ impl Shaders {
         let Some((succeeded, log)) = tracker.quietly(ask) else { return };
         if job.kind == LogKind::Shader {
             with_shader(tracker, job.name, |shader| shader.succeeded = Some(succeeded));
-            return report::compiled(tracker, reporter, job, succeeded, &log);
+            report::compiled(tracker, reporter, job, succeeded, &log);
+            let shader = self
+                .target
+                .filter(|_| succeeded)
+                .and_then(|_| tracker.view(|view| sources::as_compiled(view, job.name)));
+            return self.judge(tracker, reporter, job, shader.as_slice());
         }
         // The link is over, so its shaders' compiles are too.
         let shaders = with_program(tracker, job.name, |program| program.shaders.clone());
@@ -202,6 +213,14 @@ impl Shaders {
             self.skipped.count(tracker.history.context, &shaders);
         }
         report::linked(tracker, reporter, job, succeeded, &log);
+        self.judge(tracker, reporter, job, if succeeded { &shaders } else { &[] });
+    }
+
+    /// Holds the shaders of a job that succeeded against the target.
+    fn judge(&mut self, tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, shaders: &[Linked]) {
+        if let Some(target) = self.target.filter(|_| !shaders.is_empty()) {
+            report::ported(tracker, reporter, job, shaders, (target, &mut self.macros));
+        }
     }
 }
 

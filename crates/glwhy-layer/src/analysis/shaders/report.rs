@@ -5,12 +5,17 @@ use crate::base::sealing::Open;
 use crate::report::{Origin, Reporter};
 use crate::tracker::Tracker;
 use glwhy_checks::history::{Linked, Object};
-use glwhy_checks::{Diagnosis, Subject, View};
+use glwhy_checks::rules::target::past_target_limit::input_topic;
+use glwhy_checks::{CONTEXT_TOPIC, Diagnosis, Subject, View};
 use glwhy_gl::consts::GL_COMPILE_STATUS;
 use glwhy_gl::info_log::LogKind;
 use glwhy_gl::{Family, Func, Gl, ObjectKind};
-use glwhy_glsl::{Attached, Blame, Compilation, Link, Source, diagnose_compile, diagnose_link, parse_log};
+use glwhy_glsl::{
+    Attached, Blame, Compilation, DriverMacros, Link, Porter, ShaderStage, Source, diagnose_compile, diagnose_link,
+    parse_log,
+};
 use glwhy_report::{Finding, Severity};
+use glwhy_target::Context;
 
 pub(super) fn compiled(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, succeeded: bool, log: &[u8]) {
     tracker.view(|view| {
@@ -72,6 +77,35 @@ pub(super) fn linked(tracker: &mut Tracker, reporter: &mut Reporter, job: &Job, 
             spoilt.push(Subject::Setup(ObjectKind::Program, job.name));
         }
         Build { view, reporter, job, shaders: &shaders, spare: &spare }.report(findings, &spoilt);
+    });
+}
+
+pub(super) fn ported(
+    tracker: &mut Tracker,
+    reporter: &mut Reporter,
+    job: &Job,
+    shaders: &[Linked],
+    (target, macros): (&Context, &mut DriverMacros),
+) {
+    tracker.view_and_call(|view, gl| {
+        // SAFETY: the context is current, outside glBegin.
+        let mut compile = |stage: ShaderStage, text: &str| unsafe { gl.try_compile(stage.to_gl(), text) };
+        let (driver, extensions) = (&sources::driver(view.profile()), &view.profile().extensions);
+        let mut porter = Porter { target, driver, extensions, macros, compile: &mut compile };
+        // `glCreateShaderProgramv` compiles and links in one call.
+        let compiled = shaders.iter().filter(|it| job.kind == LogKind::Shader || it.name == 0);
+        let mut findings: Vec<_> = compiled.flat_map(|it| porter.judge_shader(it.source.open(), &it.label)).collect();
+        if job.kind == LogKind::Program {
+            findings.extend(porter.judge_program(&as_attached(shaders), &view.title(ObjectKind::Program, job.name)));
+        }
+        for finding in findings {
+            // Every shader has the same version, so only one with more to change is a finding of its own.
+            let is_only_version = Blame::of(&finding.rule) == Blame::Context && finding.shader.len() == 1;
+            let topic = if is_only_version { Some(CONTEXT_TOPIC) } else { input_topic(&finding.message) };
+            // Each program that passes a limit is a mistake of its own.
+            let topic = topic.filter(|&it| is_only_version || reporter.causes.root(view, it).is_none());
+            Build { view, reporter, job, shaders, spare: &[] }.report(vec![finding], topic.as_slice());
+        }
     });
 }
 
@@ -194,7 +228,7 @@ impl Build<'_> {
         };
         let named: Vec<_> = self.shaders.iter().chain(self.spare).filter(is_named).collect();
         match blame {
-            Blame::Code => diagnosis,
+            Blame::Code | Blame::Context => diagnosis,
             Blame::Delivery => named.into_iter().fold(diagnosis, given),
             Blame::Attachment => named.into_iter().fold(diagnosis, made),
             Blame::Stage => named.into_iter().fold(diagnosis, |diagnosis, shader| {

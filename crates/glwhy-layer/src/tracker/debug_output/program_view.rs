@@ -6,10 +6,11 @@
 use super::listener::State;
 use super::{Channel, Listener, hidden, install_callback, set_strategy};
 use crate::base::call::InterceptedCall;
+use crate::base::query_output::Output;
 use crate::tracker::Tracker;
+use glwhy_gl::Family;
 use glwhy_gl::consts::*;
 use glwhy_gl::debug::{DebugApi, Registration};
-use glwhy_gl::{Family, Func};
 
 /// Reads how the program has debug output, or would have it.
 pub(super) fn read(tracker: &mut Tracker, api: DebugApi, context: usize) {
@@ -123,7 +124,7 @@ pub fn disguise(tracker: &mut Tracker, intercepted: &mut InterceptedCall) {
                 intercepted.call.result = value as u64;
             }
         }
-        Family::Get | Family::GetPointerv if call.words[1] != 0 => correct(tracker, call.func(), name, call.words[1]),
+        Family::Get | Family::GetPointerv => Output::of(call).into_iter().for_each(|it| correct(tracker, name, it)),
         _ => {}
     }
 }
@@ -183,18 +184,8 @@ fn program_value(tracker: &Tracker, name: u32, real: impl FnOnce() -> i64) -> Op
     })
 }
 
-fn correct(tracker: &mut Tracker, getter: Func, name: u32, output: u64) {
-    // SAFETY: the driver has just accepted this name, and written one value of the getter's type to `output`.
-    unsafe {
-        let Some(value) = program_value(tracker, name, || tracker.gl.integer(name).into()) else { return };
-        match getter {
-            Func::GetBooleanv => (output as *mut u8).write((value != 0).into()),
-            Func::GetIntegerv => (output as *mut i32).write_unaligned(value as i32),
-            Func::GetInteger64v => (output as *mut i64).write_unaligned(value),
-            Func::GetFloatv => (output as *mut f32).write_unaligned(value as f32),
-            Func::GetDoublev => (output as *mut f64).write_unaligned(value as f64),
-            Func::GetPointerv => (output as *mut usize).write_unaligned(value as usize),
-            _ => {}
-        }
-    }
+fn correct(tracker: &mut Tracker, name: u32, output: Output) {
+    // SAFETY: the driver has just accepted this name.
+    program_value(tracker, name, || unsafe { tracker.gl.integer(name) }.into())
+        .inspect(|&value| output.write(0, value));
 }

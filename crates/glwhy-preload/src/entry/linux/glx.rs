@@ -2,7 +2,8 @@
 
 use crate::guards::CONTEXTS;
 use crate::hooks::attributes::{Dialect, with_debug};
-use crate::hooks::calls::{create, show_part, started, swap, tell_drawable};
+use crate::hooks::calls::{create, create_as, show_part, started, swap, tell_drawable};
+use crate::hooks::request::Asked;
 use crate::hooks::wrap;
 use crate::system::glx::size;
 use crate::system::x_errors::ErrorTrap;
@@ -11,7 +12,7 @@ use glwhy_layer::Drawable;
 use glwhy_layer::contexts::{self, Changes};
 use std::ffi::c_char;
 
-const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
+const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None, version: [0x2091, 0x2092, 0x9126] };
 
 fn switch(anchor: usize, display: usize, [draw, read]: [usize; 2], call: impl FnOnce() -> i32) -> i32 {
     let succeeded = NATIVE.switch(anchor, call);
@@ -30,19 +31,21 @@ hooks! {
     fn glXGetProcAddressARB(name: *const c_char) -> usize = |real| wrap(name, real(name), HOOKS);
 
     fn glXCreateContext(display: usize, visual: usize, share: usize, direct: i32) -> usize = |real| {
-        create(share, || (real(display, visual, share, direct), Changes::default()))
+        create(share, || real(display, visual, share, direct))
     };
 
     fn glXCreateNewContext(display: usize, config: usize, kind: i32, share: usize, direct: i32) -> usize = |real| {
-        create(share, || (real(display, config, kind, share, direct), Changes::default()))
+        create(share, || real(display, config, kind, share, direct))
     };
 
     fn glXCreateContextWithConfigSGIX(display: usize, config: usize, kind: i32, share: usize, direct: i32) -> usize = |real| {
-        create(share, || (real(display, config, kind, share, direct), Changes::default()))
+        create(share, || real(display, config, kind, share, direct))
     };
 
     fn glXCreateContextAttribsARB(display: usize, config: usize, share: usize, direct: i32, attributes: *const i32) -> usize = |real| {
-        create(share, || {
+        let asked = Asked::with(attributes, &DIALECT, || false);
+        let attributes = asked.list(attributes);
+        create_as(&asked, share, || {
             let changed = with_debug(attributes, &DIALECT).filter(|_| display != 0).and_then(|(list, changes)| {
                 let trap = CONTEXTS.run(|| ErrorTrap::set(real as usize, display))??;
                 trap.around(|| (real(display, config, share, direct, list.as_ptr()), changes))

@@ -2,7 +2,8 @@
 
 use crate::guards::SURFACES;
 use crate::hooks::attributes::{Dialect, with_debug};
-use crate::hooks::calls::{create, started, swap, tell_drawable};
+use crate::hooks::calls::{create, create_as, started, swap, tell_drawable};
+use crate::hooks::request::Asked;
 use crate::hooks::wrap;
 use crate::system::wgl::{READS_ANOTHER, current_drawable, forget_pbuffer, note_pbuffer, size, surface_of};
 use crate::window_system::NATIVE;
@@ -11,7 +12,7 @@ use glwhy_gl::consts::GL_RENDERBUFFER;
 use glwhy_layer::contexts::{self, Changes};
 use std::ffi::c_char;
 
-const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None };
+const DIALECT: Dialect = Dialect { end: 0, flags: 0x2094, debug: None, version: [0x2091, 0x2092, 0x9126] };
 const MAIN_PLANE: u32 = 1;
 
 /// A call that fails leaves the thread with no context.
@@ -46,14 +47,16 @@ hooks! {
 
     fn wglGetProcAddress(name: *const c_char) -> usize = |real| wrap(name, real(name), HOOKS);
 
-    fn wglCreateContext(device: usize) -> usize = |real| create(0, || (real(device), Changes::default()));
+    fn wglCreateContext(device: usize) -> usize = |real| create(0, || real(device));
 
     fn wglCreateLayerContext(device: usize, plane: i32) -> usize = |real| {
-        create(0, || (real(device, plane), Changes::default()))
+        create(0, || real(device, plane))
     };
 
     fn wglCreateContextAttribsARB(device: usize, share: usize, attributes: *const i32) -> usize = |real| {
-        create(share, || {
+        let asked = Asked::with(attributes, &DIALECT, || false);
+        let attributes = asked.list(attributes);
+        create_as(&asked, share, || {
             let changed = with_debug(attributes, &DIALECT)
                 .and_then(|(list, changes)| Some((attempt(|| real(device, share, list.as_ptr()))?, changes)));
             changed.unwrap_or_else(|| (real(device, share, attributes), Changes::default()))

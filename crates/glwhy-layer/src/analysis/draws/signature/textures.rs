@@ -1,6 +1,7 @@
 //! The kind of each texture that draws sample: its format, and whether it is complete and has pixels.
 
 use super::part_of;
+use crate::base::host;
 use crate::base::name_map::NameMap;
 use crate::tracker::{Tracker, record};
 use glwhy_checks::history::{Part, Setting};
@@ -82,7 +83,13 @@ fn kind_of(sampled: &Sampled) -> u64 {
         let (pixels, generated) = (it.part(Part::Filled(0)), it.last(Family::GenerateMipmap));
         (it.part(Part::Filled(1)).is_some(), pixels.zip(generated).map(|(pixels, made)| pixels.is_after(made)))
     });
-    let sound = part_of((format, compares, mipmaps, sampled.parameter(GL_TEXTURE_MIN_FILTER))) & !AMISS;
+    let for_target = host::target().map(|_| {
+        let parameters = [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_MAG_FILTER].map(|it| sampled.parameter(it));
+        // Each line that makes a texture of an odd size may be a mistake of its own.
+        let is_odd = sampled.image().is_some_and(|image| !image.is_power_of_two());
+        (parameters, is_odd.then(|| history.and_then(|it| it.allocated.as_ref()).map(|made| made.site)))
+    });
+    let sound = part_of((format, compares, mipmaps, sampled.parameter(GL_TEXTURE_MIN_FILTER), for_target)) & !AMISS;
     match (sampled.flaw(), history) {
         (None, Some(history)) if history.filled.is_some() && history.deleted.is_none() => sound,
         (flaw, _) => {
