@@ -9,6 +9,7 @@ pub const DEMO: &[&str] =
     &["gcc", "libc6-dev", "libegl-dev", "libegl-mesa0", "libgl-dev", "libgl1-mesa-dri", "libopengl-dev"];
 
 pub const TEST: &[&str] = &[
+    "chromium",
     "cmake",
     "freeglut3-dev",
     "g++",
@@ -23,6 +24,7 @@ pub const TEST: &[&str] = &[
     "libsdl2-dev",
     "make",
     "mesa-utils",
+    "piglit",
     "pkg-config",
     "python3-glad",
     "python3-jsonschema",

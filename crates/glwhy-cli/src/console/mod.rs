@@ -173,7 +173,8 @@ impl Console {
             self.say(&format!("{title} also shows at {}", text::other_lines(finding)));
         }
         if !finding.follow_ons.is_empty() {
-            self.say(&format!("{title} led to:"));
+            let is_alike = finding.follow_ons.iter().all(|it| it.rule == finding.rule);
+            self.say(&format!("{title} {}:", if is_alike { "shares its cause with" } else { "led to" }));
         }
         for follow_on in finding.follow_ons.iter().take(MOST_FOLLOW_ONS) {
             self.write(&format!("    {}\n", text::follow_on_line(follow_on)));

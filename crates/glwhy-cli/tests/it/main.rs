@@ -32,6 +32,7 @@ mod shaders;
 mod soundness;
 pub mod support;
 mod syntax_slips;
+mod targets;
 mod time_limit;
 mod trials;
 mod undefined;

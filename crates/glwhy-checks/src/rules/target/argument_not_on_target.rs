@@ -208,6 +208,9 @@ fn unknown(success: &Success, target: &Target, names: &[&'static Enum]) -> Optio
         lacking(target, &format!("{shown} in {}", call.name()), &all, left_out)
             .help(help.map_or_else(|| test_first(target, &all), str::to_owned))
             .severity(severity)
-            .about(topic("target argument", left_out.or(feature).unwrap_or(shown))),
+            .about(topic(
+                if is_query { "target query" } else { "target argument" },
+                left_out.or(feature).unwrap_or(shown),
+            )),
     )
 }
