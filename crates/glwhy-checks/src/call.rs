@@ -1,7 +1,8 @@
 //! A GL call with its arguments.
 
+use glwhy_gl::consts::GL_TEXTURE0;
 use glwhy_gl::registry::{EnumName, bit_names};
-use glwhy_gl::{Arg, Family, Func, Function, Kind, ObjectKind, Param};
+use glwhy_gl::{Arg, Family, Func, Function, Group, Kind, ObjectKind, Param};
 use glwhy_report::SiteId;
 use std::fmt;
 
@@ -117,6 +118,10 @@ impl Call<'_> {
             (Kind::Bitfield, Some(group)) => bit_names(group, value as u32),
             (Kind::Bitfield, None) => format!("{value:#X}"),
             (Kind::Boolean, _) if value <= 1 => ["GL_FALSE", "GL_TRUE"][value as usize].to_owned(),
+            // Only the first 32 units have names, and other enumerants follow them.
+            (Kind::Enum, Some(Group::TextureUnit)) if (32..256).contains(&(value - i64::from(GL_TEXTURE0))) => {
+                format!("GL_TEXTURE0 + {}", value - i64::from(GL_TEXTURE0))
+            }
             (Kind::Enum, _) => EnumName::new(value as u32, group).to_string(),
             (Kind::I32 | Kind::F32, _) if self.is_enum_value(position) => self.enum_value(position).to_string(),
             (Kind::Pointer | Kind::Text, _) if value == 0 => "NULL".to_owned(),

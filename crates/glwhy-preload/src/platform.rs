@@ -3,7 +3,7 @@
 use crate::guards::{self, CONTEXTS, START_UP, fail_point};
 use crate::outbox::Outbox;
 use crate::window_system::{self, NATIVE, egl, osmesa};
-use crate::{null_calls, opened_files, system};
+use crate::{loaders, opened_files, system};
 use glwhy_layer::{Host, Platform, fork};
 use glwhy_protocol::channel::{self, Region};
 use glwhy_protocol::counters::Counters;
@@ -83,7 +83,7 @@ fn install(run: &Run) {
         interpreter: crate::python::interpreter(),
     });
     if run.settings.target.is_some() {
-        system::catch_null_calls(null_calls::destination);
+        loaders::prepare();
     }
 }
 
@@ -101,7 +101,7 @@ fn hold_all() -> Vec<fork::Held> {
         let stalls = channel::stalls();
         let mut held = fork::hold_all();
         held.extend(run().into_iter().flat_map(|run| [fork::hold(&run.outbox), fork::hold(&run.stopped)]));
-        held.extend(system::hold_locks().into_iter().chain([fork::hold(&egl::LIVE), fork::hold(&null_calls::KNOWN)]));
+        held.extend(system::hold_locks().into_iter().chain([fork::hold(&egl::LIVE), fork::hold(&loaders::KNOWN)]));
         if held.iter().all(Option::is_some) || channel::stalls() == stalls {
             return held;
         }

@@ -16,7 +16,7 @@ pub enum Api {
 }
 
 /// A version of GLSL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Language {
     /// As `#version` writes it.
     pub number: u32,
@@ -53,6 +53,8 @@ pub struct Context {
     pub version: (u8, u8),
     pub languages: Vec<Language>,
     pub extensions: BTreeSet<String>,
+    /// Those that some of its devices add, each with its own name for it. `None` if any may be added.
+    pub optional: Option<BTreeMap<String, String>>,
     /// One that is not listed is not judged.
     pub limits: BTreeMap<String, Limit>,
     /// Enumerants beyond those of its version and extensions.
@@ -69,6 +71,13 @@ pub struct Context {
 impl Context {
     pub fn has(&self, restriction: Restriction) -> bool {
         self.restrictions.contains(&restriction)
+    }
+
+    /// How to name an extension that it lacks. `None` if testing for that would be in vain.
+    pub fn name_of_extension(&self, extension: &str) -> Option<String> {
+        let Some(optional) = &self.optional else { return Some(extension.to_owned()) };
+        let own = optional.get(extension)?;
+        Some(if extension.ends_with(own) { extension.to_owned() } else { format!("{extension} ({own} there)") })
     }
 
     /// The most that can be asked of it.

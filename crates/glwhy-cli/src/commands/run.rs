@@ -8,7 +8,7 @@ use crate::policy::{Policy, PolicyOptions};
 use crate::questions::{self, Questions};
 use crate::rules::Rule;
 use crate::system::{files, launch, signals};
-use crate::targets::{Choice, TargetOption};
+use crate::targets::{self, Choice, TargetOption};
 use crate::watch::{self, Job};
 use clap::ValueHint;
 use glwhy_protocol::settings::{self, Settings};
@@ -97,6 +97,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<u32> {
     let mut inspector = job.settings.inspect.then(open).transpose()?;
     let mut report = watch::run(&job, &mut console, policy.clone(), inspector.as_mut())?;
     report.target = job.settings.target.as_ref().map(|target| target.title.clone());
+    report.remarks.extend(targets::remark_on_failure(&report));
     policy.apply(&mut report);
     inspector.iter_mut().for_each(|it| it.end(&mut report));
 

@@ -22,3 +22,13 @@ pub fn texts() -> impl Iterator<Item = &'static str> {
 pub fn text(name: &str) -> Option<&'static str> {
     FILES.iter().find(|file| file.0 == name).map(|file| file.1)
 }
+
+/// The newest of those that start most like this one, such as `es2.0` for `GLES2` and `gl3.3` for `gl3.4`.
+pub fn nearest(typed: &str) -> Option<&'static str> {
+    let plain = |name: &str| {
+        name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "").replace("open", "").replace("gles", "es")
+    };
+    let typed = plain(typed);
+    let shared = |name: &&str| plain(name).chars().zip(typed.chars()).take_while(|(a, b)| a == b).count();
+    names().max_by_key(shared).filter(|name| shared(name) >= 3)
+}

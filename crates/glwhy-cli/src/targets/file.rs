@@ -42,6 +42,7 @@ pub struct Facts {
     /// The one context that it is about.
     pub api: Option<Api>,
     pub extensions: Option<Vec<Extension>>,
+    pub optional: Option<BTreeMap<Extension, String>>,
     pub with: Option<Vec<Enumerant>>,
     pub without: Option<Vec<Name>>,
     pub instead: Option<String>,
@@ -56,7 +57,7 @@ pub struct Facts {
 /// Declares a value that is written as text, with the function that reads it and the one that writes it.
 macro_rules! text_value {
     ($name:ident($inner:ty), $read:expr, $write:expr) => {
-        #[derive(Clone, Serialize, Deserialize)]
+        #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(try_from = "String", into = "String")]
         pub struct $name(pub $inner);
 
@@ -80,19 +81,8 @@ text_value!(GlVersion((u8, u8)), gl_version, |(major, minor)| format!("{major}.{
 text_value!(Glsl(Language), language, |it: Language| it.to_string());
 text_value!(BuiltIn(String), |text| known("built-in target", text, built_in::names()), String::from);
 text_value!(Extension(String), extension, String::from);
+text_value!(Enumerant(String), |text| known("enumerant", text, ENUMS.iter().map(|it| it.name)), String::from);
 text_value!(Name(String), function_or_enumerant, String::from);
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Enumerant(pub String);
-
-impl TryFrom<String> for Enumerant {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        known("enumerant", text, ENUMS.iter().map(|it| it.name)).map(Self)
-    }
-}
 
 /// A number, or a list of them.
 #[derive(Clone, Serialize, Deserialize)]

@@ -44,8 +44,10 @@ fn facts<'a>(context: &Context, sources: &'a Sources, cited: &mut Vec<&'a String
     let restrictions = context.restrictions.iter().map(|it| it.meaning());
     section("Restrictions", restrictions.map(|it| format!("{it} {}", mark("restrictions", it))).collect());
     let without: BTreeSet<_> = context.without.keys().cloned().collect();
+    let optional: Option<BTreeSet<_>> = context.optional.as_ref().map(|it| it.values().cloned().collect());
     let lists = [
         ("Extensions", "extensions", Some(&context.extensions)),
+        ("Extensions that some devices add", "optional", optional.as_ref()),
         ("Added to its version", "with", Some(&context.with).filter(|it| !it.is_empty())),
         ("Left out of its version", "without", Some(&without).filter(|it| !it.is_empty())),
         ("Formats that it draws to", "renderable", context.renderable.as_ref()),

@@ -12,6 +12,7 @@ pub use survey::survey;
 
 use crate::{rules, stored};
 use anyhow::{Context, bail};
+use glwhy_report::Report;
 use std::path::{Path, PathBuf};
 
 const LARGEST_MIB: u64 = 1;
@@ -47,11 +48,19 @@ impl Choice {
         }
         let name = self.0.file_name().unwrap_or_default().to_string_lossy();
         if !self.0.exists() && !name.ends_with(".toml") {
-            let advice = rules::did_you_mean(&name, built_in::names());
+            let advice = built_in::nearest(&name)
+                .map(|it| format!("did you mean `{it}`?"))
+                .or(rules::did_you_mean(&name, built_in::names()));
             let all = || format!("the names are {}", built_in::names().collect::<Vec<_>>().join(", "));
             bail!("no target or file is named `{}`; {}", self.0.display(), advice.unwrap_or_else(all));
         }
         let text = stored::text(&self.0, LARGEST_MIB);
         text.and_then(|text| resolve::resolve(&text)).with_context(|| format!("cannot use {}", self.0.display()))
     }
+}
+
+/// A program may refuse to go on, or crash, for what it was shown.
+pub fn remark_on_failure(report: &Report) -> Option<String> {
+    let target = report.target.as_ref().filter(|_| report.exit.as_ref().is_some_and(|it| it.status != 0))?;
+    Some(format!("the program was shown {target}; if it ends well without --target, it needs more than that has"))
 }

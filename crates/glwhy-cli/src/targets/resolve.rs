@@ -70,6 +70,12 @@ fn add(context: &mut Context, sources: &mut Sources, facts: &Facts) -> anyhow::R
         name.clone()
     };
     context.extensions.extend(facts.extensions.iter().flatten().map(|it| cite("extensions", &it.0)));
+    if let Some(optional) = &facts.optional {
+        context
+            .optional
+            .get_or_insert_default()
+            .extend(optional.iter().map(|it| (it.0.0.clone(), cite("optional", it.1))));
+    }
     context.with.extend(facts.with.iter().flatten().map(|it| cite("with", &it.0)));
     for name in facts.without.iter().flatten() {
         let instead = facts.instead.clone().context("`without` needs `instead`, which says the way round")?;
@@ -90,6 +96,7 @@ fn add(context: &mut Context, sources: &mut Sources, facts: &Facts) -> anyhow::R
     }
     context.restrictions.retain(|it| !facts.lifted.iter().flatten().any(|lifted| lifted == it));
     for (name, values) in facts.limits.iter().flatten() {
+        ensure!(name.0.starts_with("GL_MIN_") || values.0.iter().all(|&it| it >= 0), "{} is negative", name.0);
         // A later specification may still promise less than is usual.
         let usual = context.limits.get(&name.0).and_then(|it| it.usual).filter(|_| context.is_specification);
         let usual = usual.filter(|usual| values.0.last().is_some_and(|promised| usual > promised));

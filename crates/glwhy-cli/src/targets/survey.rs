@@ -177,9 +177,8 @@ unsafe fn restrictions(gl: &Gl) -> Vec<Restriction> {
         };
         let refuses = |body| is_es2 && !compiles(gl, es1, GL_FRAGMENT_SHADER, body);
         let found = [
-            (NoClientArrays, profile.is_core()),
-            (NoDefaultVertexArray, profile.is_core()),
             (NoOddSizedRepeatsOrMipmaps, is_es2 && !profile.has_extension("GL_OES_texture_npot")),
+            (NoFloatBlending, profile.is_es() && !profile.has_extension("GL_EXT_float_blend")),
             (NoUnequalAttachments, is_es2),
             (NoSeparateDepthAndStencil, profile.es(3, 0)),
             (NoGeneralLoops, refuses("while (gl_FragColor.x < gl_FragCoord.x) gl_FragColor += 1.0;")),

@@ -29,7 +29,8 @@ pub(crate) struct Demand {
 /// A declaration, and how much of a limit it takes.
 type Part = (Tokens, String, u64);
 
-const SHRINK: &str = "shrink the largest array, or move the data to a uniform block or a texture";
+const SHRINK: &str =
+    "shrink the largest array, or move the data to a texture, or to a uniform block where there are those";
 const OTHER_STORE: &str = "keep the data in a uniform block or a texture, or test the limit first";
 const SIZE_BY_LIMIT: &str = "stay within the limit, or ask for it with glGetIntegerv and size the shader by that";
 

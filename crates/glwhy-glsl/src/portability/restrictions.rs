@@ -13,7 +13,7 @@ type Search = fn(&Shader) -> Vec<(Tokens, String)>;
 pub(crate) const RESTRICTIONS: &[(Restriction, Search, &str, &str)] = &[
     (
         NoGeneralLoops, general_loops, "only `for` loops that step one counter between constant bounds",
-        "loop up to a constant maximum, and leave early with `if (...) break;`",
+        "write `for (int i = 0; i < MOST; i++)` with a constant MOST, and leave early with `if (...) break;`",
     ),
     (
         NoGeneralIndices, general_indices, "only constants and loop counters as indices, except into a vertex shader's uniforms",

@@ -50,6 +50,7 @@ pub(crate) struct Lack {
     /// Such as "needs GLSL 4.20".
     pub why: String,
     pub help: String,
+    pub is_stage: bool,
 }
 
 /// The first use of each thing that the target's version of the shader would lack.
@@ -58,6 +59,10 @@ pub(crate) fn lacks(ported: &Ported) -> Vec<Lack> {
     let (mut found, extensions) = (Vec::<Lack>::new(), ported.extensions());
     for (word, tokens) in uses(accepted.shader) {
         let lack = dropped(ported, &word, &tokens).or_else(|| too_new(ported, &extensions, &word, &tokens));
+        // Without the stage, the rest does not matter.
+        if lack.is_some() && word.ends_with("-stage") {
+            return lack.into_iter().map(|it| Lack { is_stage: true, ..it }).collect();
+        }
         found.extend(lack.filter(|lack| found.iter().all(|it| it.what != lack.what)));
     }
     found.sort_by_key(|lack| lack.tokens.start);
@@ -70,7 +75,7 @@ fn dropped(ported: &Ported, word: &str, tokens: &Tokens) -> Option<Lack> {
     let instead = replacement_for(word, version, ported.source.stage());
     let instead = instead.filter(|_| is_moved || (target.has(Restriction::NoDeprecatedGlsl) && !version.es))?;
     let (what, why) = (format!("`{word}`"), "belongs to older GLSL".to_owned());
-    Some(Lack { tokens: tokens.clone(), what, why, help: format!("replace `{word}` with {instead}") })
+    Some(Lack { tokens: tokens.clone(), what, why, help: format!("replace `{word}` with {instead}"), is_stage: false })
 }
 
 fn too_new(ported: &Ported, enabled: &[(String, bool)], word: &str, tokens: &Tokens) -> Option<Lack> {
@@ -86,18 +91,28 @@ fn too_new(ported: &Ported, enabled: &[(String, bool)], word: &str, tokens: &Tok
         return None;
     }
     let first = feature.since(version.es);
-    let ways: Vec<_> = first.iter().map(Version::to_string).chain(extensions.first().cloned()).collect();
-    let why = if ways.is_empty() { "is only in desktop GLSL".into() } else { format!("needs {}", ways.join(" or ")) };
+    let to_test = extensions.iter().find(|it| ported.target.name_of_extension(it).is_some());
+    let named = to_test.and_then(|it| ported.target.name_of_extension(it));
+    let ways: Vec<_> = first.iter().map(Version::to_string).chain(named.clone()).collect();
+    let why =
+        if ways.is_empty() { "is in no version of GLSL ES".into() } else { format!("needs {}", ways.join(" or ")) };
     let form = FORMS.iter().find(|it| word.starts_with("form:") && it.0 == bare);
     let way_round = form.map(|it| it.2).or(WAYS_ROUND.iter().find(|it| it.0 == bare).map(|it| it.1));
     let help = match (first.filter(|&it| ported.target.languages.contains(&it.into())), offered, way_round) {
         (Some(first), ..) => format!("start the shader with `{}`", first.directive()),
         (_, Some(extension), _) => format!("add `#extension {extension} : require`"),
         (.., Some(way_round)) => way_round.to_owned(),
-        _ if ways.len() == 2 => format!("put it under `#ifdef {}`, and do without it in the `#else`", ways[1]),
-        _ => "do without it on this target".to_owned(),
+        _ => to_test.map_or("do without it on this target".to_owned(), |it| {
+            format!("put it under `#ifdef {it}`, and do without it in the `#else`")
+        }),
     };
-    Some(Lack { tokens: tokens.clone(), what: form.map_or_else(|| format!("`{bare}`"), |it| it.1.into()), why, help })
+    Some(Lack {
+        tokens: tokens.clone(),
+        what: form.map_or_else(|| format!("`{bare}`"), |it| it.1.into()),
+        why,
+        help,
+        is_stage: false,
+    })
 }
 
 /// Words as [`Feature`] lists them, each with its place.
@@ -202,8 +217,9 @@ fn of_expression(shader: &Shader, id: ExprId) -> Option<(String, Tokens)> {
         ExprKind::Index { base, index, .. }
             if shader.root(base).is_some_and(|it| &*shader[it].name == "gl_FragData") =>
         {
+            let last = shader[index].value.or_else(|| Some(shader.counter_named_by(index)?.bounds().1));
             form("later-frag-data", &expr.tokens)
-                .filter(|_| matches!(shader[base].ty, Type::Array(..)) && shader[index].value != Some(0.0))
+                .filter(|_| matches!(shader[base].ty, Type::Array(..)) && last > Some(0.0))
         }
         ExprKind::Unary(UnaryOp::Complement, _) => form("bit-operator", &first),
         ExprKind::Binary { op: Remainder | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor, token, .. } => {

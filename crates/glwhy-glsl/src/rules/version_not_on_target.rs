@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::portability::uses::lacks;
+use crate::portability::uses::{Lack, lacks};
 use glwhy_target::Api;
 
 pub(crate) const RULE: RuleInfo = rule_info! {
@@ -34,15 +34,17 @@ pub(crate) fn check(ported: &Ported) -> Vec<Explanation> {
     };
     let line = ported.source.quote(ported.label, directive.map_or(0..0, |it| it.span.clone()), "");
     let (there, languages) = (ported.version_there(), target.languages.iter().map(ToString::to_string));
-    let changes = ported.accepted().filter(|_| !ported.has_version()).into_iter().flat_map(|accepted| {
-        lacks(ported)
-            .into_iter()
-            .map(move |it| accepted.quote(it.tokens, format!("{} {}: {}", it.what, it.why, it.help)))
-    });
+    let lacks = if ported.has_version() { Vec::new() } else { lacks(ported) };
+    let help = match lacks.iter().find(|it| it.is_stage) {
+        Some(stage) => stage.help.clone(),
+        None => format!("start the shader with `{}` there", there.directive()),
+    };
+    let quote = |it: Lack| Some(ported.accepted()?.quote(it.tokens, format!("{} {}: {}", it.what, it.why, it.help)));
+    let changes = lacks.into_iter().filter_map(quote);
     let explanation = Explanation::new(format!("{target} does not compile {asked}"))
         .line(line)
         .lines(changes)
         .note(format!("it takes `#version` {}", languages.collect::<Vec<_>>().join(", ")))
-        .help(format!("start the shader with `{}` there", there.directive()));
+        .help(help);
     vec![explanation]
 }

@@ -170,9 +170,18 @@ pub fn find(shader: &Shader) -> Vec<(Fault, ExprId)> {
         }
         let safe = if shape.scalar.is_float() { SAFE / 2.0 } else { 32767.0 };
         sites.retain(|&(_, it)| !shader[it].is_constant && !ranges.of(it).is_within(-safe, safe));
+        let constants = expr.kind.operands().filter(|&it| is_half && is_lost_constant(shader, it));
+        sites.splice(0..0, constants.map(|it| (Fault::HalfPrecision, it)));
         found.extend(sites.into_iter().filter(|_| shader.may_matter(Node::Value(id))));
     }
     found
+}
+
+/// Such as the `1e-10` that is meant to keep a divisor from being 0.
+fn is_lost_constant(shader: &Shader, id: ExprId) -> bool {
+    let (expr, held) = (&shader[id], 3e-8..65520.0);
+    let is_float = expr.ty.shape().is_some_and(|it| it.scalar.is_float() && !it.is_matrix());
+    is_float && expr.is_constant && expr.value.is_some_and(|it| it != 0.0 && !held.contains(&it.abs()))
 }
 
 /// Whether it brings a value into the shader, or can make one larger than its operands.

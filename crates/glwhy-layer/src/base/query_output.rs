@@ -23,9 +23,11 @@ impl Output {
     pub fn of(call: &Call) -> Option<Self> {
         let kind = match call.func() {
             Func::GetBooleanv | Func::GetBooleani_v => Number::Boolean,
-            Func::GetIntegerv | Func::GetIntegeri_v | Func::GetInternalformativ => Number::Int,
+            Func::GetIntegerv | Func::GetIntegeri_v | Func::GetInternalformativ | Func::GetTexLevelParameteriv => {
+                Number::Int
+            }
             Func::GetInteger64v | Func::GetInteger64i_v => Number::Int64,
-            Func::GetFloatv | Func::GetFloati_v => Number::Float,
+            Func::GetFloatv | Func::GetFloati_v | Func::GetTexLevelParameterfv => Number::Float,
             Func::GetDoublev | Func::GetDoublei_v => Number::Double,
             Func::GetPointerv if size_of::<usize>() == 8 => Number::Int64,
             Func::GetPointerv => Number::Int,

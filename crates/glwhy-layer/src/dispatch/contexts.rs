@@ -44,6 +44,12 @@ pub fn null_call(return_address: usize) -> Option<Func> {
     TARGET.run(|| with_thread(ask))??
 }
 
+/// Whether this thread's context is shown a target that lacks the function.
+pub fn is_hidden(func: Func) -> bool {
+    let ask = |thread: &mut Thread| Some(thread.context.as_ref()?.judge.as_ref()?.hides(func.info()));
+    TARGET.run(|| with_thread(ask)).flatten().flatten().unwrap_or(false)
+}
+
 /// Tells that a context which exists already now shares the objects of another.
 pub fn joined(handle: usize, shares_with: usize) {
     GUARD.run(|| with_room(|| registry::join(handle, shares_with)));

@@ -5,9 +5,9 @@ use super::hook::{Hook, Hooks};
 use super::other_egl::{self, is_egl};
 use super::{egl, images, osmesa};
 use crate::guards::{self, WRAPPING, fail_point};
-use crate::platform;
 use crate::system::libraries;
 use crate::window_system::egl::forget_error;
+use crate::{loaders, platform};
 use glwhy_gl::Func;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -57,7 +57,8 @@ pub unsafe fn wrap(name: *const c_char, real: usize, native: Hooks) -> usize {
     let name = unsafe { CStr::from_ptr(name) }.to_bytes();
     let wrapped = WRAPPING.run(|| {
         fail_point("wrap");
-        stand_in(name, real, native)
+        let has_target = platform::settings().is_some_and(|it| it.target.is_some());
+        if has_target && loaders::is_withheld(name) { Some(0) } else { stand_in(name, real, native) }
     });
     wrapped.flatten().unwrap_or(real)
 }

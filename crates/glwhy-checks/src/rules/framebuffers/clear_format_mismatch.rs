@@ -25,7 +25,8 @@ rule! {
     OnSuccess(&[Family::Clear, Family::ClearBuffer], check),
 }
 
-fn check(success: &Success) -> Option<Diagnosis> {
+/// With whether the values come out right on the usual drivers.
+pub fn mismatch(success: &Success) -> Option<(Diagnosis, bool)> {
     let call = &success.call;
     let is_colour = call
         .uint(Arg::Mask)
@@ -51,17 +52,22 @@ fn check(success: &Success) -> Option<Diagnosis> {
         None => success.floats::<4>(GL_COLOR_CLEAR_VALUE)?[..channels].iter().map(|it| it.to_bits()).collect(),
     };
     let is_harmless = value.iter().all(|&word| word == 0) || (given != Encoding::Float && format.is_integer());
-    let other_clear =
-        || success.history.last_of(&[Family::ClearBuffer, Family::ClearTexImage, Family::ClearTexSubImage]);
     let diagnosis = Diagnosis::new(format!(
         "{} writes {numbers}, but {attached} holds {} ({format})",
         call.name(),
         format.contents()
     ))
-    .note("the values that it gets are undefined")
     .related(attached.allocated_at, format!("made as {format} here"))
     .help("clear it with glClearBufferiv, glClearBufferuiv or glClearBufferfv, as its format needs");
-    Some(match call.family() {
+    Some((diagnosis, is_harmless))
+}
+
+fn check(success: &Success) -> Option<Diagnosis> {
+    let (diagnosis, is_harmless) = mismatch(success)?;
+    let diagnosis = diagnosis.note("the values that it gets are undefined");
+    let other_clear =
+        || success.history.last_of(&[Family::ClearBuffer, Family::ClearTexImage, Family::ClearTexSubImage]);
+    Some(match success.call.family() {
         _ if is_harmless => diagnosis.severity(Severity::Note),
         Family::Clear if other_clear().is_some() => diagnosis.severity(Severity::Note),
         // The right clear may follow, which the second frame shows.

@@ -30,16 +30,20 @@ pub fn extensions(profile: &Profile, names: &[&Availability]) -> Vec<&'static st
     extensions
 }
 
-/// What a context of this API needs in order to have a thing, as in "OpenGL 4.3 or GL_KHR_debug".
-pub fn needs(profile: &Profile, names: &[&Availability]) -> Option<String> {
+/// The first version of this context's API that has a thing.
+pub fn version_needed(profile: &Profile, names: &[&Availability]) -> Option<String> {
     let (api, since): (_, fn(&Availability) -> u8) = match profile.api {
         Api::Es => ("OpenGL ES", |it| it.es),
         Api::Core => ("OpenGL", |it| it.core),
         _ => ("OpenGL", |it| it.gl),
     };
     let version = names.iter().map(|it| since(it)).filter(|&tenths| tenths != 0).min();
-    let version = version.map(|tenths| format!("{api} {}", Version::from_tenths(tenths)));
-    let extensions = extensions(profile, names);
+    version.map(|tenths| format!("{api} {}", Version::from_tenths(tenths)))
+}
+
+/// What a context of this API needs in order to have a thing, as in "OpenGL 4.3 or GL_KHR_debug".
+pub fn needs(profile: &Profile, names: &[&Availability]) -> Option<String> {
+    let (version, extensions) = (version_needed(profile, names), extensions(profile, names));
     let ways: Vec<String> =
         version.into_iter().chain(extensions.iter().take(MAX_EXTENSIONS).map(|&it| it.to_owned())).collect();
     (!ways.is_empty()).then(|| listed(ways, "or"))

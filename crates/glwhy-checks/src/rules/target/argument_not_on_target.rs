@@ -39,7 +39,7 @@ rule! {
 struct Use {
     families: &'static [Family],
     arg: Arg,
-    test: fn(u32) -> bool,
+    test: fn(u32, &Call) -> bool,
     /// `{}` stands for the value.
     what: &'static str,
     needs: Availability,
@@ -59,69 +59,89 @@ const IMAGES: &[Family] = &[Family::TexImage, Family::TexSubImage, Family::TexSt
 #[rustfmt::skip]
 static USES: &[Use] = &[
     Use {
-        families: &[Family::DrawElements], arg: Arg::Type, test: |it| it == GL_UNSIGNED_INT, what: "{} indices",
+        families: &[Family::DrawElements], arg: Arg::Type, test: |it, _| it == GL_UNSIGNED_INT, what: "{} indices",
         needs: since([10, 10, 30], &[("GL_OES_element_index_uint", ES)]),
         help: "use GL_UNSIGNED_SHORT, and split a mesh of more than 65,535 vertices",
     },
     Use {
-        families: &[Family::VertexAttribPointer], arg: Arg::Type, test: |it| matches!(it, GL_INT | GL_UNSIGNED_INT),
+        families: &[Family::VertexAttribPointer], arg: Arg::Type, test: |it, _| matches!(it, GL_INT | GL_UNSIGNED_INT),
         what: "{} attributes", needs: since([10, 10, 30], &[]), help: "use GL_FLOAT or GL_SHORT",
     },
     Use {
-        families: &[Family::VertexAttribPointer, Family::ColorPointer], arg: Arg::Size, test: |it| it == GL_BGRA,
+        families: &[Family::VertexAttribPointer, Family::ColorPointer], arg: Arg::Size, test: |it, _| it == GL_BGRA,
         what: "GL_BGRA as a size", needs: since([32, 32, 0], &[("GL_ARB_vertex_array_bgra", DESKTOP)]),
         help: "give 4, and read `.bgra` in the shader",
     },
     Use {
-        families: IMAGES, arg: Arg::Format, test: |it| matches!(it, GL_DEPTH_COMPONENT | GL_DEPTH_STENCIL),
+        families: IMAGES, arg: Arg::Format, test: |it, _| matches!(it, GL_DEPTH_COMPONENT | GL_DEPTH_STENCIL),
         what: "depth textures ({})", needs: since([14, 14, 30], &[("GL_OES_depth_texture", ES), ("GL_ANGLE_depth_texture", ES)]),
         help: "use a depth renderbuffer; for a shadow map, pack the depth into a colour texture",
     },
     Use {
-        families: IMAGES, arg: Arg::Type, test: |it| it == GL_FLOAT, what: "{} textures",
+        families: IMAGES, arg: Arg::Type, test: |it, _| it == GL_FLOAT, what: "{} textures",
         needs: since([10, 10, 30], &[("GL_OES_texture_float", ES)]), help: "pack the values into GL_UNSIGNED_BYTE channels",
     },
     Use {
-        families: IMAGES, arg: Arg::InternalFormat, test: |it| Format::of(it).is_some_and(|it| it.bits > 0),
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| Format::of(it).is_some_and(|it| it.bits > 0),
         what: "{} as a texture's format",
         needs: since([11, 11, 30], &[("GL_OES_required_internalformat", ES), ("GL_EXT_texture_storage", ES)]),
         help: "give the same unsized format as in `format`, such as GL_RGBA",
     },
     Use {
-        families: IMAGES, arg: Arg::InternalFormat, test: |it| it == GL_ALPHA, what: "{} textures",
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| matches!(it, GL_DEPTH_COMPONENT | GL_DEPTH_STENCIL),
+        what: "the unsized internal format {}", needs: since([14, 14, 0], &[("GL_OES_depth_texture", ES)]),
+        help: "give a sized one: GL_DEPTH_COMPONENT24 with GL_UNSIGNED_INT, or GL_DEPTH24_STENCIL8",
+    },
+    Use {
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| matches!(it, GL_RED | GL_RG), what: "the unsized internal format {}",
+        needs: since([30, 30, 0], &[("GL_ARB_texture_rg", DESKTOP), ("GL_EXT_texture_rg", ES)]),
+        help: "give a sized one, such as GL_R8 or GL_RG8; in the oldest versions, GL_LUMINANCE",
+    },
+    Use {
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| matches!(it, GL_SRGB | GL_SRGB_ALPHA), what: "the unsized internal format {}",
+        needs: since([21, 21, 0], &[("GL_EXT_sRGB", ES)]), help: "give GL_SRGB8 or GL_SRGB8_ALPHA8, with GL_RGB or GL_RGBA as `format`",
+    },
+    Use {
+        families: IMAGES, arg: Arg::InternalFormat,
+        test: |it, call| call.uint(Arg::Format) == Some(it) && matches!(call.uint(Arg::Type), Some(GL_FLOAT | GL_HALF_FLOAT)),
+        what: "floats with the unsized internal format {}", needs: since([10, 10, 0], &[("GL_OES_texture_float", ES)]),
+        help: "give a sized one, such as GL_RGBA16F or GL_RGBA32F",
+    },
+    Use {
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| it == GL_ALPHA, what: "{} textures",
         needs: since([10, 0, 20], &[]), help: "use GL_RED, and read `.r` in the shader",
     },
     Use {
-        families: IMAGES, arg: Arg::InternalFormat, test: |it| it == GL_STENCIL_INDEX8, what: "{} textures",
+        families: IMAGES, arg: Arg::InternalFormat, test: |it, _| it == GL_STENCIL_INDEX8, what: "{} textures",
         needs: since([44, 44, 32], &[("GL_ARB_texture_stencil8", DESKTOP), ("GL_OES_texture_stencil8", ES)]),
         help: "use GL_DEPTH24_STENCIL8",
     },
     Use {
         families: &[Family::TexBuffer, Family::TexBufferRange], arg: Arg::InternalFormat,
-        test: |it| matches!(it, GL_RGB32F | GL_RGB32I | GL_RGB32UI), what: "{} buffer textures",
+        test: |it, _| matches!(it, GL_RGB32F | GL_RGB32I | GL_RGB32UI), what: "{} buffer textures",
         needs: since([40, 40, 32], &[("GL_ARB_texture_buffer_object_rgb32", DESKTOP), ("GL_OES_texture_buffer", ES), ("GL_EXT_texture_buffer", ES)]),
         help: "pad each element to four channels",
     },
     Use {
-        families: &[Family::FramebufferTexture], arg: Arg::Level, test: |it| it > 0, what: "drawing to a mipmap level above 0",
+        families: &[Family::FramebufferTexture], arg: Arg::Level, test: |it, _| it > 0, what: "drawing to a mipmap level above 0",
         needs: since([10, 10, 30], &[("GL_OES_fbo_render_mipmap", ES)]), help: "give each level a texture of its own",
     },
     Use {
-        families: &[Family::Uniform], arg: Arg::Transpose, test: |it| it != 0, what: "`transpose` as GL_TRUE",
+        families: &[Family::Uniform], arg: Arg::Transpose, test: |it, _| it != 0, what: "`transpose` as GL_TRUE",
         needs: since([10, 10, 30], &[]), help: "pass GL_FALSE, and transpose the matrix in the program",
     },
     Use {
-        families: &[Family::BlendFunc], arg: Arg::Dfactor, test: |it| it == GL_SRC_ALPHA_SATURATE,
+        families: &[Family::BlendFunc], arg: Arg::Dfactor, test: |it, _| it == GL_SRC_ALPHA_SATURATE,
         what: "{} as the destination's factor", needs: since([33, 33, 30], &[("GL_ARB_blend_func_extended", DESKTOP), ("GL_EXT_blend_func_extended", ES)]),
         help: "use another factor",
     },
     Use {
         families: &[Family::Enable, Family::Disable], arg: Arg::Cap,
-        test: |it| matches!(it, GL_TEXTURE_1D | GL_TEXTURE_2D | GL_TEXTURE_3D | GL_TEXTURE_CUBE_MAP), what: "{}",
+        test: |it, _| matches!(it, GL_TEXTURE_1D | GL_TEXTURE_2D | GL_TEXTURE_3D | GL_TEXTURE_CUBE_MAP), what: "{}",
         needs: since([10, 0, 0], &[]), help: "remove the call: a shader samples a texture without it",
     },
     Use {
-        families: &[Family::TexParameter], arg: Arg::Pname, test: |it| it == GL_TEXTURE_CUBE_MAP_SEAMLESS, what: "{}",
+        families: &[Family::TexParameter], arg: Arg::Pname, test: |it, _| it == GL_TEXTURE_CUBE_MAP_SEAMLESS, what: "{}",
         needs: since([0, 0, 0], &[("GL_ARB_seamless_cubemap_per_texture", DESKTOP)]), help: "enable it for all textures with glEnable",
     },
 ];
@@ -141,7 +161,7 @@ fn check(success: &Success, target: &Target) -> Option<Diagnosis> {
 }
 
 fn lacking_use(call: &Call, target: &Target, of: &Use) -> Option<Diagnosis> {
-    let value = call.uint(of.arg).filter(|&it| of.families.contains(&call.family()) && (of.test)(it))?;
+    let value = call.uint(of.arg).filter(|&it| of.families.contains(&call.family()) && (of.test)(it, call))?;
     let what = format!("{} in {}", of.what.replace("{}", &name(value).to_string()), call.name());
     (!target.profile.offers(&of.needs))
         .then(|| lacking(target, &what, &[&of.needs], None).help(of.help).about(topic("target argument", of.help)))

@@ -1,5 +1,6 @@
 use super::lack::{forbidden, odd_size_topic, topic};
 use crate::Target;
+use crate::rules::framebuffers::clear_format_mismatch;
 use crate::rules::prelude::*;
 use crate::state::PixelType;
 use Family as F;
@@ -39,13 +40,17 @@ const ROWS: &[(Restriction, &[Family], Test, &str)] = &[
     (NoUnalignedOffsets, &[F::VertexAttribPointer, F::DrawElements], unaligned, "pad the data, so that each value starts at a multiple of its size"),
     (NoDefaultTextures, TEXTURE_CALLS, default_texture, "make a texture with glGenTextures, and bind it first"),
     (NoBlockingWaits, &[F::ClientWaitSync], blocking_wait, "pass a timeout of 0, and ask again in a later frame"),
+    (NoUngeneratedNames, &[F::BindBuffer, F::BindTexture, F::BindFramebuffer, F::BindRenderbuffer], ungenerated_name, "get the name from glGen*"),
+    (NoConvertedClears, &[F::Clear, F::ClearBuffer], |it| Some(clear_format_mismatch::mismatch(it)?.0), ""),
+    (NoOverlappingRows, &[F::TexImage, F::TexSubImage, F::ReadPixels], overlapping_rows, "set the row length to the width of the whole picture"),
+    (NoResultsInSameFrame, &[F::GetQueryObject], early_result, "read it in a later frame, once GL_QUERY_RESULT_AVAILABLE is true"),
     (NoOddSizedRepeatsOrMipmaps, &[F::GenerateMipmap, F::TexImage], odd_mipmaps, "scale the picture to powers of two, or do without mipmaps"),
 ];
 
 fn check(success: &Success, target: &Target) -> Option<Diagnosis> {
     let rows = ROWS.iter().filter(|row| target.has(row.0) && row.1.contains(&success.call.family()));
     rows.into_iter()
-        .find_map(|&(restriction, _, test, help)| Some(forbidden(test(success)?, target, restriction).help(help)))
+        .find_map(|&(restriction, _, test, help)| Some(forbidden(test(success)?, target, restriction, help)))
 }
 
 fn wide_line(success: &Success) -> Option<Diagnosis> {
@@ -95,6 +100,40 @@ fn default_texture(success: &Success) -> Option<Diagnosis> {
 fn blocking_wait(success: &Success) -> Option<Diagnosis> {
     let timeout = success.call.int(Arg::Timeout).filter(|&it| it != 0)? as u64;
     Some(Diagnosis::new(format!("{} has a timeout of {timeout} ns", success.call.name())))
+}
+
+fn ungenerated_name(success: &Success) -> Option<Diagnosis> {
+    let kinds = [ObjectKind::Buffer, ObjectKind::Texture, ObjectKind::Framebuffer, ObjectKind::Renderbuffer];
+    let (kind, name) =
+        kinds.into_iter().find_map(|kind| Some((kind, success.call.object(kind).filter(|&it| it != 0)?)))?;
+    (success.history.is_complete && success.object(kind, name).is_none())
+        .then(|| Diagnosis::new(format!("{kind} {name} is bound, though its name was never generated")))
+}
+
+fn overlapping_rows(success: &Success) -> Option<Diagnosis> {
+    let (call, is_read) = (&success.call, success.call.family() == F::ReadPixels);
+    let names =
+        if is_read { [GL_PACK_SKIP_PIXELS, GL_PACK_ROW_LENGTH] } else { [GL_UNPACK_SKIP_PIXELS, GL_UNPACK_ROW_LENGTH] };
+    let (skip, length, width) = (success.int(names[0])?, success.int(names[1])?, call.int(Arg::Width)?);
+    let has_pixels = call.pointer(Arg::Pixels) != Some(0) || success.bound_buffer(GL_PIXEL_UNPACK_BUFFER).is_some();
+    (has_pixels && i64::from(skip) + width > if length == 0 { width } else { length.into() }).then(|| {
+        Diagnosis::new(format!(
+            "{} is {skip} and the width is {width}, but {} is {length}",
+            name(names[0]),
+            name(names[1])
+        ))
+    })
+}
+
+fn early_result(success: &Success) -> Option<Diagnosis> {
+    let (call, history) = (&success.call, success.history);
+    let begun = history
+        .last(F::BeginQuery)
+        .filter(|it| it.frame == history.frame && it.call().uint(Arg::Id) == call.uint(Arg::Id))?;
+    let was_asked = history.last(F::GetQueryObject).is_some_and(|it| it.is_after(begun));
+    (call.uint(Arg::Pname) == Some(GL_QUERY_RESULT) && !was_asked).then(|| {
+        Diagnosis::new("the program waits for a query's result in the frame that made it").related(begun, "begun here")
+    })
 }
 
 fn odd_mipmaps(success: &Success) -> Option<Diagnosis> {

@@ -24,7 +24,10 @@ rule! {
 
 /// For a context that the program was given all the same.
 pub fn diagnosis(request: Request, target: &Target) -> Diagnosis {
-    refusal(request, target).note(format!("the rest of the run is judged against {}", target.nearest(request)))
+    let of_fallback = "if the program would then ask for less, make it start with that, to have its fallback checked";
+    refusal(request, target)
+        .note(of_fallback)
+        .note(format!("the rest of the run is judged against {}", target.nearest(request)))
 }
 
 pub fn refusal(request: Request, target: &Target) -> Diagnosis {

@@ -46,26 +46,34 @@ const ROWS: &[(Restriction, Test, &str)] = &[
     (NoConvertedAttributes, converted_attribute, "give an integer input data of its own signedness, with glVertexAttribIPointer or glVertexAttribI4*"),
     (NoLargestIndex, largest_index, "use a wider index type, or one vertex fewer"),
     (NoCaptureToBoundBuffers, capture_to_bound_buffer, "unbind it from the other target before the draw"),
+    (NoIndexedCapture, indexed_capture, "capture with glDrawArrays, or pause the transform feedback"),
+    (NoFloatBlending, float_blending, "blend into 16-bit floats, or test for GL_EXT_float_blend"),
 ];
 
 fn check(draw: &Draw, target: &Target) -> Vec<Diagnosis> {
     let rows = ROWS.iter().filter(|row| target.has(row.0) && draw.decoded().is_some());
-    rows.filter_map(|&(restriction, test, help)| Some(forbidden(test(draw)?, target, restriction).help(help))).collect()
+    rows.filter_map(|&(restriction, test, help)| Some(forbidden(test(draw)?, target, restriction, help))).collect()
 }
 
 fn default_vertex_array(draw: &Draw) -> Option<Diagnosis> {
-    (draw.vertex_array() == 0)
+    // In a core context, this driver refuses it too.
+    (draw.vertex_array() == 0 && !draw.profile().is_core())
         .then(|| Diagnosis::new("the draw has no vertex array object").about(topic("target draw", "no vertex array")))
 }
 
 fn client_arrays(draw: &Draw) -> Option<Diagnosis> {
     let of_vertices = draw.enabled_attributes().into_iter().find(|it| it.buffer == 0).map(|attribute| {
         let read = draw.attributes().iter().find(|it| it.fixed.is_none() && it.index == attribute.index);
-        let message = match read {
-            Some(read) => format!("{read} is a client array: it reads the program's memory and no buffer"),
-            None => format!("{attribute}, though the shader does not read it, is enabled with no buffer"),
+        let diagnosis = match read {
+            Some(read) => {
+                Diagnosis::new(format!("{read} is a client array: it reads the program's memory and no buffer"))
+            }
+            None => {
+                Diagnosis::new(format!("{attribute}, though the shader does not read it, is enabled with no buffer"))
+                    .help(format!("call glDisableVertexAttribArray({})", attribute.index))
+            }
         };
-        Diagnosis::new(message).caused_by(draw.described_by(&attribute).or(draw.switched_by(&attribute)), "set up here")
+        diagnosis.caused_by(draw.described_by(&attribute).or(draw.switched_by(&attribute)), "set up here")
     });
     of_vertices.or_else(|| {
         draw.decoded()?.indices.filter(|it| it.buffer == 0)?;
@@ -227,9 +235,36 @@ fn largest_index(draw: &Draw) -> Option<Diagnosis> {
     })
 }
 
+fn float_blending(draw: &Draw) -> Option<Diagnosis> {
+    let is_blended = |index| draw.indexed(GL_BLEND, index).map_or(draw.is_enabled(GL_BLEND), |it| it != 0);
+    live_draw_buffers(draw).into_iter().find_map(|(index, point)| {
+        let attached = draw.framebuffer().attached(point)?;
+        let format = attached
+            .image
+            .format()
+            .filter(|it| matches!(it.value, GL_R32F | GL_RG32F | GL_RGBA32F) && is_blended(index))?;
+        Some(
+            Diagnosis::new(format!("the draw blends into {attached}, of {format}"))
+                .caused_by(attached.allocated_at, "its format was chosen here"),
+        )
+    })
+}
+
+fn is_capturing(draw: &Draw) -> bool {
+    draw.int(GL_TRANSFORM_FEEDBACK_ACTIVE) == Some(1) && draw.int(GL_TRANSFORM_FEEDBACK_PAUSED) == Some(0)
+}
+
+fn indexed_capture(draw: &Draw) -> Option<Diagnosis> {
+    draw.decoded()?.indices.filter(|_| is_capturing(draw))?;
+    let begun = draw.history.last(Family::BeginTransformFeedback);
+    Some(
+        Diagnosis::new(format!("{} draws with indices during transform feedback", draw.call.name()))
+            .related(begun, "begun here"),
+    )
+}
+
 fn capture_to_bound_buffer(draw: &Draw) -> Option<Diagnosis> {
-    let is_capturing =
-        draw.int(GL_TRANSFORM_FEEDBACK_ACTIVE) == Some(1) && draw.int(GL_TRANSFORM_FEEDBACK_PAUSED) == Some(0);
+    let is_capturing = is_capturing(draw);
     let bound = (0..4).filter(|_| is_capturing).filter_map(|at| draw.indexed(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, at));
     let captured: Vec<_> = bound.filter(|&it| it != 0).map(|it| it as u32).collect();
     let others = [

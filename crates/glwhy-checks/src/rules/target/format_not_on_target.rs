@@ -136,13 +136,14 @@ fn unreadable(success: &Success, target: &Target) -> Option<Diagnosis> {
     let is_chosen = || {
         let chosen =
             [GL_IMPLEMENTATION_COLOR_READ_FORMAT, GL_IMPLEMENTATION_COLOR_READ_TYPE].map(|it| success.uint(it));
-        target.has_asked_read_format && chosen == given.map(Some)
+        target.asked.contains(&GL_IMPLEMENTATION_COLOR_READ_FORMAT) && chosen == given.map(Some)
     };
     let extension = match given {
         [GL_BGRA, _] => "GL_EXT_read_format_bgra",
         [GL_DEPTH_COMPONENT, _] => "GL_NV_read_depth",
         [GL_STENCIL_INDEX, _] => "GL_NV_read_stencil",
         [GL_DEPTH_STENCIL, _] => "GL_NV_read_depth_stencil",
+        [GL_RGBA, GL_BYTE | GL_SHORT] => "GL_EXT_render_snorm",
         [_, GL_UNSIGNED_SHORT] => "GL_EXT_texture_norm16",
         _ => "",
     };
@@ -155,7 +156,7 @@ fn unreadable(success: &Success, target: &Target) -> Option<Diagnosis> {
     let is_colour = Format::of(given[0]).is_none_or(|it| it.is_colour());
     Some(
         Diagnosis::new(format!("{} reads {format} and {ty}, which {}", call.name(), does_not(target, "read")))
-            .note_if((!extension.is_empty()).then(|| format!("that needs {extension}")))
+            .note_if(target.name_of_extension(extension).filter(|it| !it.is_empty()).map(|it| format!("that needs {it}")))
             .help(match is_colour {
                 true => format!("read {right_format} and {right_type}, or the pair that GL_IMPLEMENTATION_COLOR_READ_FORMAT and _TYPE give"),
                 false => "draw the values into a colour buffer, and read that".to_owned(),

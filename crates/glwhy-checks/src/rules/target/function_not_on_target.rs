@@ -58,8 +58,9 @@ fn check(success: &Success, target: &Target) -> Option<Diagnosis> {
 }
 
 /// For a call of a null pointer that could not be told to be a function of GL.
-pub fn null_call(target: &Target) -> Diagnosis {
-    Diagnosis::new("the program dies here, calling a function pointer that is null")
+pub fn null_call(target: &Target, is_of_callee: bool) -> Diagnosis {
+    let place = if is_of_callee { "at the end of a function that is called here" } else { "here" };
+    Diagnosis::new(format!("the program dies {place}, calling a function pointer that is null"))
         .note(format!("a loader such as glad or GLEW leaves null each function that {target} lacks"))
-        .help("if this is a call of GL, test the version or extension first; with debug info and the source, glwhy names it")
+        .help("if this is a call of GL, test the version or extension first; with -g, no optimisation and the source, glwhy names it")
 }

@@ -54,12 +54,12 @@ const PER_VIEWPORT: &[Family] = &[F::ViewportIndexedf, F::ViewportIndexedfv, F::
 
 #[rustfmt::skip]
 static ROWS: &[Row] = &[
-    (IMAGES, &[Arg::Width], Amount(0), |it| side_limit(it, 0)),
-    (IMAGES, &[Arg::Height], Amount(0), |it| side_limit(it, 1)),
-    (IMAGES, &[Arg::Depth], Amount(0), |it| side_limit(it, 2)),
+    (IMAGES, &[Arg::Width], Amount(0), |it| side_limit(texture_kind(it)?, 0)),
+    (IMAGES, &[Arg::Height], Amount(0), |it| side_limit(texture_kind(it)?, 1)),
+    (IMAGES, &[Arg::Depth], Amount(0), |it| side_limit(texture_kind(it)?, 2)),
     (&[F::RenderbufferStorage], &[Arg::Width], Amount(0), |_| Some(GL_MAX_RENDERBUFFER_SIZE)),
     (&[F::RenderbufferStorage], &[Arg::Height], Amount(0), |_| Some(GL_MAX_RENDERBUFFER_SIZE)),
-    (MULTISAMPLED, &[Arg::Samples], Amount(0), sample_limit),
+    (MULTISAMPLED, &[Arg::Samples], Amount(0), |it| sample_limit(it.call.uint(Arg::InternalFormat)?, it.call.family() == F::RenderbufferStorage)),
     (&[F::ActiveTexture], &[Arg::Texture], Index(GL_TEXTURE0), |_| Some(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)),
     (&[F::ClientActiveTexture], &[Arg::Texture], Index(GL_TEXTURE0), |_| Some(GL_MAX_TEXTURE_COORDS)),
     (&[F::BindSampler, F::BindTextureUnit], &[Arg::Unit], Index(0), |_| Some(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)),
@@ -88,29 +88,30 @@ static ROWS: &[Row] = &[
     (&[F::LineWidth], &[Arg::Width], Amount(1), |_| Some(GL_ALIASED_LINE_WIDTH_RANGE)),
 ];
 
-fn side_limit(success: &Success, side: usize) -> Option<u32> {
-    let call = &success.call;
-    Some(
-        match (call.uint(Arg::Target).or_else(|| Some(success.texture_of(call)?.target)).map(texture_target_of)?, side)
-        {
-            (GL_TEXTURE_1D_ARRAY, 1)
-            | (GL_TEXTURE_2D_ARRAY | GL_TEXTURE_2D_MULTISAMPLE_ARRAY | GL_TEXTURE_CUBE_MAP_ARRAY, 2) => {
-                GL_MAX_ARRAY_TEXTURE_LAYERS
-            }
-            (GL_TEXTURE_3D, _) => GL_MAX_3D_TEXTURE_SIZE,
-            (GL_TEXTURE_RECTANGLE, _) => GL_MAX_RECTANGLE_TEXTURE_SIZE,
-            (GL_TEXTURE_CUBE_MAP | GL_TEXTURE_CUBE_MAP_ARRAY, _) => GL_MAX_CUBE_MAP_TEXTURE_SIZE,
-            // A proxy only asks.
-            (target, _) if name(target).known()?.contains("PROXY") => return None,
-            _ => GL_MAX_TEXTURE_SIZE,
-        },
-    )
+fn texture_kind(success: &Success) -> Option<u32> {
+    success.call.uint(Arg::Target).or_else(|| Some(success.texture_of(&success.call)?.target)).map(texture_target_of)
 }
 
-fn sample_limit(success: &Success) -> Option<u32> {
-    Some(match Format::of(success.call.uint(Arg::InternalFormat)?)? {
+/// The limit on the width, height or depth of a kind of texture.
+pub fn side_limit(kind: u32, side: usize) -> Option<u32> {
+    Some(match (kind, side) {
+        (GL_TEXTURE_1D_ARRAY, 1)
+        | (GL_TEXTURE_2D_ARRAY | GL_TEXTURE_2D_MULTISAMPLE_ARRAY | GL_TEXTURE_CUBE_MAP_ARRAY, 2) => {
+            GL_MAX_ARRAY_TEXTURE_LAYERS
+        }
+        (GL_TEXTURE_3D, _) => GL_MAX_3D_TEXTURE_SIZE,
+        (GL_TEXTURE_RECTANGLE, _) => GL_MAX_RECTANGLE_TEXTURE_SIZE,
+        (GL_TEXTURE_CUBE_MAP | GL_TEXTURE_CUBE_MAP_ARRAY, _) => GL_MAX_CUBE_MAP_TEXTURE_SIZE,
+        // A proxy only asks.
+        _ if name(kind).known()?.contains("PROXY") => return None,
+        _ => GL_MAX_TEXTURE_SIZE,
+    })
+}
+
+pub fn sample_limit(format: u32, is_renderbuffer: bool) -> Option<u32> {
+    Some(match Format::of(format)? {
         format if format.is_integer() => GL_MAX_INTEGER_SAMPLES,
-        _ if success.call.family() == F::RenderbufferStorage => GL_MAX_SAMPLES,
+        _ if is_renderbuffer => GL_MAX_SAMPLES,
         format if format.is_colour() => GL_MAX_COLOR_TEXTURE_SAMPLES,
         _ => GL_MAX_DEPTH_TEXTURE_SAMPLES,
     })
@@ -146,11 +147,15 @@ fn of_call(success: &Success, target: &Target) -> Option<Diagnosis> {
 fn passed(target: &Target, (name, index): (u32, usize), needed: f64, given: String) -> Option<Diagnosis> {
     let (spelt, limit) = target.limit(name).filter(|it| needed > it.1.promised(index) as f64)?;
     let (promised, usual) = (limit.promised(index), limit.in_effect(index));
+    let given = if name == GL_MAX_INTEGER_SAMPLES { given + " for an integer format" } else { given };
     let can_ask = target.profile.offers_enum(name);
     let (severity, help) = match name {
         _ if needed <= usual as f64 => (Severity::Note, format!("to be sure, ask for {spelt}")),
         GL_ALIASED_LINE_WIDTH_RANGE => {
             (Severity::Warning, "draw wide lines as triangles: these would come out thin".into())
+        }
+        GL_MAX_INTEGER_SAMPLES if usual <= 1 => {
+            (Severity::Error, "draw integers to a buffer that is not multisampled".into())
         }
         _ if can_ask => (Severity::Error, format!("ask for {spelt} with glGetIntegerv, and keep to it")),
         _ => (Severity::Error, format!("keep it at {usual} or less")),

@@ -41,9 +41,12 @@ fn check(found: &Undefined) -> Option<Diagnosis> {
         _ => return None,
     };
     let is = if text.starts_with("length") || text.starts_with("distance") { "is" } else { is };
+    let mut diagnosis =
+        found.diagnosis(format!("`{text}` {is} {value}, {flaw} on the target"), [Some(format!("it {is} {value}"))]);
+    // The note on a uniform would give its value again, with fewer digits.
+    diagnosis.finding.notes.retain(|it| !it.starts_with(&format!("`{text}` is ")));
     Some(
-        found
-            .diagnosis(format!("`{text}` {is} {value}, {flaw} on the target"), [Some(format!("it {is} {value}"))])
+        diagnosis
             .note("there, mediump has the precision of 16 bits")
             .help("declare it and what it is computed from as highp, or keep the value small"),
     )

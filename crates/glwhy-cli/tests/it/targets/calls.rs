@@ -33,7 +33,7 @@ pub fn bare_es2() -> Vec<Case> {
             glDrawElements(GL_TRIANGLES, 3, «GL_UNSIGNED_INT|GL_UNSIGNED_SHORT», NULL);",
             "lacks GL_UNSIGNED_INT indices",
         ),
-        case("glBlendEquation(«GL_MAX|GL_FUNC_ADD»);", "lacks GL_MAX in glBlendEquation"),
+        case("glBlendEquation(«GL_MAX|GL_FUNC_ADD»);", "lacks GL_MAX in glBlendEquation: it needs OpenGL ES 3.0 or GL_EXT_blend_minmax"),
         case("glPixelStorei(«GL_UNPACK_ROW_LENGTH|GL_UNPACK_ALIGNMENT», 4);", "lacks GL_UNPACK_ROW_LENGTH"),
         case(
             "texture_2d(4, 4);
@@ -78,6 +78,15 @@ pub fn webgl() -> Vec<Case> {
     ]
 }
 
+/// Begins transform feedback into a buffer that was made on this target.
+fn captured(target: &str) -> String {
+    vertex("300 es", "out float x;", "x = 1.0;")
+        + r#"glTransformFeedbackVaryings(made, 1, NAMES("x"), GL_SEPARATE_ATTRIBS); link_and_use(made);"#
+        + &format!(
+            "glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer({target}, 12, NULL)); glBeginTransformFeedback(GL_TRIANGLES);"
+        )
+}
+
 /// What OpenGL ES 3.0 lacks.
 pub fn es3() -> Vec<Case> {
     let image = |format: &str| format!("glTexImage2D(GL_TEXTURE_2D, 0, {format}, NULL);");
@@ -103,14 +112,33 @@ pub fn es3() -> Vec<Case> {
             ),
             "glGenerateMipmap is given texture 1, which is GL_RGBA16F",
         ),
+        case(
+            format!("texture_2d(4, 4); {}", image("«GL_RED|GL_R8», 4, 4, 0, GL_RED, GL_UNSIGNED_BYTE")),
+            "unsized internal format GL_RED",
+        ),
+        case(
+            format!("texture_2d(4, 4); {}", image("GL_RGBA«|16F», 4, 4, 0, GL_RGBA, GL_FLOAT")),
+            "floats with the unsized internal format",
+        ),
+        case(
+            format!(
+                "texture_2d(4, 4); {}",
+                image("GL_DEPTH_COMPONENT«|24», 4, 4, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT")
+            ),
+            "unsized internal format GL_DEPTH_COMPONENT",
+        ),
+        case(
+            captured("GL_TRANSFORM_FEEDBACK_BUFFER")
+                + "buffer(GL_ELEMENT_ARRAY_BUFFER, 3, BYTES(0, 1, 2));
+            «glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL)|draw()»; glEndTransformFeedback();",
+            "draws with indices during transform feedback",
+        ),
         case("read_centre(«GL_BGRA|GL_RGBA», GL_UNSIGNED_BYTE);", "reads GL_BGRA and GL_UNSIGNED_BYTE"),
     ]
 }
 
 /// What WebGL 2 forbids of OpenGL ES 3.0.
 pub fn webgl2() -> Vec<Case> {
-    let captured = vertex("300 es", "out float x;", "x = 1.0;")
-        + r#"glTransformFeedbackVaryings(made, 1, NAMES("x"), GL_SEPARATE_ATTRIBS); link_and_use(made);"#;
     vec![
         case("«glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);|»", "lacks GL_PRIMITIVE_RESTART_FIXED_INDEX"),
         case("texture_2d(4, 4); «glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_ONE);|»", "lacks GL_TEXTURE_SWIZZLE_R"),
@@ -135,10 +163,14 @@ pub fn webgl2() -> Vec<Case> {
             "and is given signed integers",
         ),
         case(
-            captured
-                + "glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer(«GL_ARRAY_BUFFER|GL_TRANSFORM_FEEDBACK_BUFFER», 12, NULL));
-                glBeginTransformFeedback(GL_TRIANGLES); draw(); glEndTransformFeedback();",
+            captured("«GL_ARRAY_BUFFER|GL_TRANSFORM_FEEDBACK_BUFFER»") + "draw(); glEndTransformFeedback();",
             "while it is also bound to GL_ARRAY_BUFFER",
+        ),
+        case("render_target(64, 64); attach(GL_COLOR_ATTACHMENT0, GL_R8«UI|», 64); glClear(GL_COLOR_BUFFER_BIT);", "glClear writes floats"),
+        case(
+            "texture_2d(4, 4); glPixelStorei(GL_UNPACK_SKIP_PIXELS, 1); glPixelStorei(GL_UNPACK_ROW_LENGTH, «0|2»);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, BYTES(1, 2, 3, 4, 5, 6, 7, 8));",
+            "GL_UNPACK_SKIP_PIXELS is 1 and the width is 1",
         ),
     ]
 }
@@ -153,6 +185,9 @@ fn opengl_es_2() {
 #[test]
 fn opengl_es_3() {
     check("ES_30", "es3.0", &es3());
+    let blended =
+        "render_target(64, 64); attach(GL_COLOR_ATTACHMENT0, GL_RGBA«32|16»F, 64); glEnable(GL_BLEND); draw();";
+    check("ES_32", "es3.2", &[case(blended, "the draw blends into renderbuffer 1")]);
 }
 
 #[test]
@@ -162,12 +197,21 @@ fn webgl_1() {
 
 #[test]
 fn webgl_2() {
-    let only_in_c = case(
+    let largest_index = case(
         "float corners[512] = {-1, -1, 1, -1, [508] = 0, 1, 0, 1}; glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
         buffer(GL_ELEMENT_ARRAY_BUFFER, 3, BYTES(0, 1, «255|254»)); glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);",
         "the draw uses vertex 255",
     );
-    check("ES_30", "webgl2", &webgl2().into_iter().chain([only_in_c]).collect::<Vec<_>>());
+    let only_in_c = [
+        largest_index,
+        case("glBindTexture(GL_TEXTURE_2D, «7|texture_2d(4, 4)»);", "texture 7 is bound, though its name was never generated"),
+        case(
+            "GLuint q, n; glGenQueries(1, &q); glBeginQuery(GL_ANY_SAMPLES_PASSED, q); draw(); glEndQuery(GL_ANY_SAMPLES_PASSED);
+            «|present();» glGetQueryObjectuiv(q, GL_QUERY_RESULT, &n);",
+            "waits for a query's result in the frame that made it",
+        ),
+    ];
+    check("ES_30", "webgl2", &webgl2().into_iter().chain(only_in_c).collect::<Vec<_>>());
 }
 
 #[test]

@@ -38,6 +38,11 @@ fn compare(target: &str, kind: &str, cases: &[Case]) {
     let (verdicts, values) = lines.split_at(codes.len());
     assert_verdicts(cases, &verdicts[..cases.len()], "refused");
     assert_verdicts(cases, &verdicts[cases.len()..], "taken");
+    let listing = folder.glwhy(&["info", "--target", target]).stdout;
+    let optional = listing.split("some devices add\n").nth(1).unwrap().lines().map_while(|it| it.strip_prefix("    "));
+    let unlisted: Vec<_> =
+        optional.filter(|it| !run.stdout.contains(&format!("+ {}\n", it.split(' ').next().unwrap()))).collect();
+    assert!(unlisted.is_empty(), "{unlisted:?} are not in {}", run.stdout);
     for ((name, &promised), value) in limits.iter().zip(values) {
         let is_kept = value.parse().map_or(UNNAMED.contains(&&**name), |value: i64| match promised {
             _ if name.ends_with("_ALIGNMENT") || promised < 0 => value <= promised,

@@ -1,4 +1,4 @@
-//! Requests for contexts that a target would refuse, and loaders that believe what they are shown.
+//! Requests for contexts that a target would refuse.
 
 use super::cases::assert_nothing_about_target;
 use crate::support::Program;
@@ -47,46 +47,4 @@ fn a_program_that_goes_down_a_list_gets_the_targets_version() {
 fn desktop_opengl_is_not_on_a_phone() {
     let run = Program::drawing("COMPAT_21", "glBegin(GL_POINTS); glEnd();").watch(&["--target", "es3.2"]);
     assert_eq!(run.only("context-not-on-target").help.as_deref(), Some("ask for an OpenGL ES context there"));
-}
-
-/// Like glad and GLEW, it loads only what the version promises.
-fn loading(statements: &str) -> Program {
-    let source = format!(
-        r#"#include "example.h"
-        #include <signal.h>
-        static PFNGLCREATEBUFFERSPROC loaded;
-        #define glCreateBuffers loaded
-        int main(void) {{
-            GLint minor; GLuint made = 0;
-            start(CORE_33), glGetIntegerv(GL_MINOR_VERSION, &minor);
-            if (minor >= 5) loaded = (PFNGLCREATEBUFFERSPROC)eglGetProcAddress("glCreateBuffers");
-            {statements}
-            printf("%d", glIsBuffer(made));
-        }}"#
-    );
-    Program::from_source("main.c", &source, &["-lEGL", "-lOpenGL"])
-}
-
-#[test]
-fn a_function_that_a_loader_left_null_still_runs() {
-    let program = loading("for (int i = 0; i < 3; i++) glCreateBuffers(1, &made);");
-    let run = program.watch_unchanged(MACOS);
-    let found = run.only("function-not-on-target");
-    assert!(found.message.contains("lacks glCreateBuffers"), "{}", run.stderr);
-    assert_eq!(found.location.as_ref().unwrap().line, program.line_with("&made"));
-}
-
-#[test]
-fn a_null_call_that_has_no_name_is_reported_at_its_line() {
-    let program = loading("loaded(1, &made);");
-    let run = program.watch(MACOS);
-    assert_eq!(run.status, 128 + libc::SIGSEGV);
-    assert_eq!(run.only("function-not-on-target").location.as_ref().unwrap().line, program.line_with("&made"));
-}
-
-#[test]
-fn other_faults_end_the_program_as_they_do_alone() {
-    for fault in ["*(volatile int *)0 = 1;", "raise(SIGSEGV);", "signal(SIGSEGV, _Exit); *(volatile int *)0 = 1;"] {
-        assert_nothing_about_target(&loading(fault).watch_unchanged(MACOS));
-    }
 }

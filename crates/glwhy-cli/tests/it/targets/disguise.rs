@@ -67,3 +67,22 @@ fn a_program_that_asks_first_takes_its_fallback() {
         printf("%d", bits);"#;
     assert_eq!(printed("ES_20", "es2.0", statements), "0");
 }
+
+#[test]
+fn each_way_to_ask_for_a_limit_gives_one_that_is_allowed() {
+    let statements = r#"
+        GLint count = -1, samples = -1, width[2]; GLfloat range[2];
+        glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA8UI, GL_NUM_SAMPLE_COUNTS, 1, &count);
+        glGetInternalformativ(GL_RENDERBUFFER, GL_RGBA8, GL_SAMPLES, 1, &samples);
+        glGetFloatv(GL_LINE_WIDTH_RANGE, range), glLineWidth(range[1]);
+        for (int i = 0; i < 2; i++) {
+            glTexImage3D(GL_PROXY_TEXTURE_3D, 0, GL_R8, 1, 1, 2048 + i, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+            glGetTexLevelParameteriv(GL_PROXY_TEXTURE_3D, 0, GL_TEXTURE_WIDTH, &width[i]);
+        }
+        printf("%d %d %g %d %d", count, samples, range[1], width[0], width[1]);"#;
+    assert_eq!(printed("CORE_33", "macos", statements), "0 4 1 1 0");
+    let statements = r#"GLint width;
+        glTexImage2D(GL_PROXY_TEXTURE_2D, 0, GL_R8, 4096, 1, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+        glGetTexLevelParameteriv(GL_PROXY_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width), printf("%d", width);"#;
+    assert_eq!(printed("CORE_33", "gl3.3", statements), "0");
+}

@@ -36,9 +36,14 @@ fn every_built_in_target_prints_each_fact_with_its_source() {
 
 #[test]
 fn an_unknown_name_gets_the_nearest() {
-    for (typed, advice) in
-        [("macOSX", "`macos`"), ("webgl", "`webgl"), ("gles2.0", "`es2.0`"), ("playstation", "macos, webgl1")]
-    {
+    for (typed, advice) in [
+        ("macOSX", "`macos`"),
+        ("webgl", "`webgl"),
+        ("GLES2", "`es2.0`"),
+        ("gl3.4", "`gl3.3`"),
+        ("mcos", "`macos`"),
+        ("playstation", "macos, webgl1"),
+    ] {
         let run = Program::command(&[]).glwhy(&["--target", typed, "true"]);
         assert!(run.status == 125 && run.stderr.contains(advice), "{run:?}");
     }
@@ -54,6 +59,7 @@ fn a_bad_file_gets_its_line() {
         ),
         (format!("{head}limits.GL_MAX_TEXTURE_SIZE = \"large\""), "line 9: a limit is a whole number"),
         (format!("{head}restrictions = [\"no-wide-line\"]"), "line 9: unknown value `no-wide-line`; did you mean"),
+        (format!("{head}limits.GL_MAX_SAMPLES = -1"), "line 7: GL_MAX_SAMPLES is negative"),
         (format!("{head}extension = []"), "line 9: unknown key `extension`"),
         (format!("{head}without = [\"glClear\"]"), "line 7: `without` needs `instead`"),
         (format!("{head}api = \"core\""), "line 7: no context has the `api`"),
@@ -96,6 +102,7 @@ fn files_of_version_1_open_whole() {
         "512 [1], usually 1024 [1]",
         "1, 4 [1]",
         "GL_OES_texture_npot [1]",
+        "WEBGL_depth_texture [1]",
         "GL_DEPTH24_STENCIL8 [1]",
         "glShaderBinary [1]",
         "GL_RGBA16F [1]",

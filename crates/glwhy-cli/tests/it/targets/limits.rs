@@ -21,7 +21,7 @@ fn sizes_and_indices() {
             "render_target(4, 4); glDrawBuffers(«5|4», ENUMS(GL_COLOR_ATTACHMENT0, 0, 0, 0, 0));",
             "GL_MAX_DRAW_BUFFERS",
         ),
-        case("glActiveTexture(GL_TEXTURE0 + «48|47»);", "which needs 49 of them"),
+        case("glActiveTexture(GL_TEXTURE0 + «48|47»);", "GL_TEXTURE0 + 48 in glActiveTexture, which needs 49 of them"),
         case("glBindBufferBase(GL_SHADER_STORAGE_BUFFER, «4|3», 0);", "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS"),
         case(
             "glBindImageTexture(«4|3», storage_2d(GL_RGBA8), 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);",

@@ -16,6 +16,7 @@ fn cases() -> Vec<Case> {
             given("uniform float x;", "c.r = x * x / 200000.0;", "glUniform1f", "«300|30»"),
             "overflows mediump's range",
         ),
+        case(given("uniform float x;", "c.r = x / max(x, «1e-10|1e-3») + 0.5;", "glUniform1f", "0"), "underflows to 0"),
         case(given("uniform vec2 x;", "c.rg = normalize(x);", "glUniform2f", "«400, 300|4, 3»"), "has a length of 500"),
         case(
             given("uniform «|highp» int x;", "c.r = float(x / 1000) / 50.0;", "glUniform1i", "40000"),

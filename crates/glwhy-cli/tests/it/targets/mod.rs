@@ -7,6 +7,7 @@ mod contexts;
 mod disguise;
 mod files;
 mod limits;
+mod loaders;
 mod mediump;
 mod minimums;
 mod shaders;

@@ -91,6 +91,15 @@ fn opengl_es_2_packs_into_vectors() {
             "promises none",
         ),
         case(
+            fragment(
+                "100",
+                "«#extension GL_EXT_draw_buffers : enable|»\n",
+                "for (int i = 0; i < «2|gl_MaxDrawBuffers»; i++) gl_FragData[i] = c;",
+            )
+            .replace("gl_FragColor = c;", ""),
+            "`gl_FragData` past element 0",
+        ),
+        case(
             fragment("100", "«|#ifdef GL_FRAGMENT_PRECISION_HIGH»\nprecision highp float;\n«|#endif»\n", ""),
             "it uses `highp`",
         ),

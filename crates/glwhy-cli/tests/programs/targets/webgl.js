@@ -110,11 +110,12 @@ function verdict(kind, code) {
   return error || (mustShow && !centre[0]) ? "refused" : "taken";
 }
 
-// One line for each case, and then one for each limit: its last value, or `none`.
+// One line for each case, one for each limit with its last value or `none`, and one for each extension.
 globalThis.report = (kind, cases, limits) => {
   const lines = cases.map((code) => verdict(kind, code));
   gl = new OffscreenCanvas(1, 1).getContext(kind);
   const last = (value) => (ArrayBuffer.isView(value) ? value.at(-1) : (value ?? "none"));
   lines.push(...limits.map((name) => last(gl.getParameter(lookUp(name)))));
-  document.documentElement.textContent = `\n${lines.map((line) => `= ${line}\n`).join("")}`;
+  const marked = [...lines.map((line) => `= ${line}`), ...gl.getSupportedExtensions().map((name) => `+ ${name}`)];
+  document.documentElement.textContent = ["", ...marked, ""].join("\n");
 };

@@ -3,6 +3,7 @@
 mod disguise;
 mod null_call;
 mod refusals;
+mod shown_limits;
 
 pub use disguise::STRINGS;
 pub use refusals::note_refusal;
@@ -15,7 +16,6 @@ use crate::tracker::{Tracker, record};
 use disguise::Disguise;
 use glwhy_checks::rules::target::context_not_on_target;
 use glwhy_checks::{Call, Check, Draw, Success, Target, api_of};
-use glwhy_gl::consts::*;
 use glwhy_gl::{Arg, Family, Function, Kind, Profile};
 use glwhy_report::SiteId;
 use glwhy_target::Request;
@@ -85,6 +85,10 @@ impl Judge {
         let request = Request { api: api_of(profile), version: creation.version.unwrap_or(least).max(least) };
         let (context, is_granted) = (platform.nearest(request), platform.granting(request).is_some());
         refusals::withdraw();
+        // A record of a driver says nothing about OpenGL ES 1.
+        if request.is_es1() && context.api == request.api && !context.is_specification {
+            return None;
+        }
         Some(Box::new(Self {
             target: Target::new(context),
             disguise: Disguise::new(profile, context, Some(request).filter(|_| !is_granted)),
@@ -96,7 +100,7 @@ impl Judge {
 
     /// Answers a query in the driver's place, if the driver would write more than the program was told to expect.
     pub fn answer(&self, tracker: &mut Tracker, call: &Call) -> Option<u64> {
-        disguise::answer_list(&self.target, tracker, call)
+        shown_limits::answer_list(&self.target, tracker, call)
     }
 
     /// After a call that raised no error, and before it is recorded.
@@ -111,7 +115,7 @@ impl Judge {
         let (call, site) = (intercepted.call, intercepted.visit.site);
         if call.name().starts_with("glGet") {
             self.disguise.correct(&self.target, tracker, &mut intercepted.call);
-            self.target.has_asked_read_format |= call.uint(Arg::Pname) == Some(GL_IMPLEMENTATION_COLOR_READ_FORMAT);
+            self.target.asked.extend(call.uint(Arg::Pname));
         } else {
             self.report_refusal(tracker, reporter);
         }
@@ -119,7 +123,10 @@ impl Judge {
         if self.refused.is_some() || !self.is_new(tracker, &call, site, interest) {
             return;
         }
-        self.wants_next_draw |= matches!(call.family(), Family::StencilFuncSeparate | Family::StencilMaskSeparate);
+        self.wants_next_draw |= matches!(
+            call.family(),
+            Family::StencilFuncSeparate | Family::StencilMaskSeparate | Family::Enable | Family::BeginTransformFeedback
+        );
         let origin = Origin { acted_on: record::acted_on(tracker, &call), ..Origin::of(&call, site) };
         tracker.view(|view| {
             let success = Success { view, call };
