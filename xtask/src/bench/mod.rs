@@ -25,6 +25,7 @@ const DRIVERS: [(&str, &str); 2] = [("llvmpipe", ""), ("no-op driver", NO_OP)];
 type Part = fn(&Bench) -> Result<()>;
 const PARTS: &[(&str, Part)] = &[
     ("calls", Bench::calls),
+    ("target", Bench::target),
     ("instructions", Bench::instructions),
     ("queue", |bench| bench.queue(2000, PAIRS_OF_LONG_RUNS)),
     ("long-queue", |bench| bench.queue(20_000, PAIRS_OF_LONGEST_RUNS)),
@@ -111,6 +112,10 @@ impl Bench {
 
     fn calls(&self) -> Result<()> {
         self.against_calls("glwhy (synchronous callback)", &format!("{} -- {}/calls", self.glwhy, self.folder))
+    }
+
+    fn target(&self) -> Result<()> {
+        self.against_calls("glwhy `--target macos`", &format!("{} --target macos -- {}/calls", self.glwhy, self.folder))
     }
 
     /// The difference between two lengths of run leaves out start-up, and the one between two runs the driver.

@@ -59,6 +59,16 @@ static void present(void) {
     }
 }
 
+/* As a loader does, it leaves null what the version does not promise. */
+static void call_newer_function(void) {
+    void (*glCreateBuffers)(GLsizei, GLuint *) = NULL;
+    GLuint buffer = 0;
+    REQUIRE(wglMakeCurrent(device, make_core(device, NULL)));
+    if (strcmp((const char *)glGetString(GL_VERSION), "4.5") >= 0) *(PROC *)&glCreateBuffers = wglGetProcAddress("glCreateBuffers");
+    glCreateBuffers(1, &buffer); // newer
+    printf("buffer %u\n", buffer);
+}
+
 /* The system fills these display lists with GL calls of its own. */
 static void write_text(void) {
     SelectObject(device, GetStockObject(SYSTEM_FONT));
@@ -89,6 +99,8 @@ int main(int argc, char **argv) {
         run_threads();
     } else if (MODE("refused-deletion")) {
         survive_deletion();
+    } else if (MODE("newer-function")) {
+        call_newer_function();
     } else if (MODE("present")) {
         present();
     } else {

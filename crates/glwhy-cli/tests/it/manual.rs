@@ -65,6 +65,11 @@ fn ci() {
 }
 
 #[test]
+fn targets() {
+    check_page("targets.md");
+}
+
+#[test]
 fn debugging() {
     check_page("debugging.md");
 }
@@ -86,6 +91,7 @@ fn report_format_names_every_field() {
     let report = Report {
         findings: vec![finding],
         contexts: vec![ContextInfo::default()],
+        target: Some(String::new()),
         exit: Some(Exit::default()),
         losses: vec![Default::default()],
         ..Report::new()

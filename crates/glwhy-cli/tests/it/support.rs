@@ -11,11 +11,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Output};
 use std::rc::Rc;
+use std::sync::LazyLock;
 use tempfile::TempDir;
 
 pub const GLWHY: &str = env!("CARGO_BIN_EXE_glwhy");
 pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 pub const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
+
+/// A folder with `example.h` precompiled, since reading GL's headers is most of a small program's compile.
+static PRECOMPILED: LazyLock<String> = LazyLock::new(|| {
+    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/precompiled");
+    fs::create_dir_all(folder).unwrap();
+    let made = tempfile::NamedTempFile::new_in(folder).unwrap().into_temp_path();
+    let run = Run::of(Command::new("gcc").args(["-g", "-pthread", &format!("{PROGRAMS}/example.h"), "-o"]).arg(&made));
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    made.persist(format!("{folder}/example.h.gch")).unwrap();
+    folder.into()
+});
 
 /// The glwhy command, kept away from the user's own cache and colour settings.
 pub fn glwhy() -> Command {
@@ -62,7 +74,10 @@ impl Program {
     pub fn from_source(name: &str, source: &str, flags: &[&str]) -> Self {
         let program = Self { source: source.into(), ..Self::command(&["./app"]) };
         program.write(name, source);
-        program.shell_out(&[&["gcc", "-g", "-I", PROGRAMS, name, "-o", "app"], flags, &["-lm", "-pthread"]].concat());
+        program.shell_out(
+            &[&["gcc", "-g", "-I", &PRECOMPILED, "-I", PROGRAMS, name, "-o", "app"], flags, &["-lm", "-pthread"]]
+                .concat(),
+        );
         program
     }
 

@@ -151,6 +151,8 @@ int main(int argc, char **argv) {
     pthread_t thread;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
+    /* The driver has frames that would step over a guard of one page. */
+    pthread_attr_setguardsize(&attributes, 1 << 20);
     const int refused = is(1, "small") ? pthread_attr_setstacksize(&attributes, atoi(argv[3]) * 1024)
                                        : pthread_attr_setstack(&attributes, stacks[THREAD], STACK_BYTES);
     if (refused || pthread_create(&thread, &attributes, render, NULL)) return 2;

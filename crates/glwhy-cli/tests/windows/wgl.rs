@@ -41,3 +41,10 @@ fn a_context_whose_deletion_was_refused_is_still_known() {
     run.assert_quiet();
     assert!(run.stdout.starts_with("flags 0"), "{}", run.stdout);
 }
+
+#[test]
+fn a_function_that_the_target_lacks_is_found_and_still_runs() {
+    let run = program("contexts", &["newer-function"]).watch_unchanged(&["--target", "macos"]);
+    assert_faults(&run, &[(marked("contexts.c", "newer"), 1)]);
+    assert!(run.only("function-not-on-target").message.contains("4.1 core context lacks glCreateBuffers"));
+}
