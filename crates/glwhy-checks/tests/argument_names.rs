@@ -19,6 +19,7 @@ fn parameters(rule: &Rule) -> Option<BTreeSet<String>> {
     for check in rule.checks {
         let listed = match check {
             Check::OnFailure(listed, ..) | Check::OnSuccess(listed, ..) | Check::BeforeCall(listed, ..) => listed,
+            Check::OnTargetCall(..) => return None,
             _ => DRAWS,
         };
         families.extend(Some(listed).filter(|listed| !listed.is_empty())?.iter().copied());

@@ -31,6 +31,7 @@ pub fn resolve(text: &str) -> anyhow::Result<Resolved> {
     for kind in &file.context {
         let (context, sources) = context_of(&file, kind.get_ref(), &line)?;
         ensure!(context.newest_language().is_some(), "{}: `glsl` has no version for this `api`", line(kind.span()));
+        ensure!(!file.title.is_empty() && !context.title.is_empty(), "{}: a `title` is empty", line(kind.span()));
         contexts.push(context);
         all_sources.push(sources);
     }

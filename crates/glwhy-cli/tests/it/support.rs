@@ -74,9 +74,10 @@ impl Program {
     pub fn from_source(name: &str, source: &str, flags: &[&str]) -> Self {
         let program = Self { source: source.into(), ..Self::command(&["./app"]) };
         program.write(name, source);
+        // With a sanitizer, gcc crashes on a header that was precompiled without one.
+        let first = if flags.iter().any(|it| it.starts_with("-fsanitize")) { PROGRAMS } else { &PRECOMPILED };
         program.shell_out(
-            &[&["gcc", "-g", "-I", &PRECOMPILED, "-I", PROGRAMS, name, "-o", "app"], flags, &["-lm", "-pthread"]]
-                .concat(),
+            &[&["gcc", "-g", "-I", first, "-I", PROGRAMS, name, "-o", "app"], flags, &["-lm", "-pthread"]].concat(),
         );
         program
     }

@@ -23,8 +23,12 @@ const BORROWING: [&str; 5] = [
 
 /// The extensions that would give a thing to the target, the best known first.
 fn helpful(target: &Target, names: &[&Availability]) -> Vec<String> {
-    let (borrowing, own): (Vec<_>, Vec<_>) =
-        extensions(&target.profile, names).into_iter().partition(|it| BORROWING.iter().any(|end| it.ends_with(end)));
+    // This one lists every kind of texture, and gives none.
+    let is_related = |it: &&str| *it != "GL_EXT_sparse_texture" || version_needed(&target.profile, names).is_none();
+    let (borrowing, own): (Vec<_>, Vec<_>) = extensions(&target.profile, names)
+        .into_iter()
+        .filter(is_related)
+        .partition(|it| BORROWING.iter().any(|end| it.ends_with(end)));
     if own.is_empty() { borrowing } else { own }.into_iter().filter_map(|it| target.name_of_extension(it)).collect()
 }
 
@@ -42,7 +46,9 @@ pub fn lacking(target: &Target, what: &str, names: &[&Availability], way_round: 
         _ if way_round.is_some() => format!("it is one of the parts of {} that are left out", target.profile),
         _ if is_legacy(names) && target.api != Api::Compatibility => "it belongs to the fixed-function pipeline".into(),
         Some(needs) => format!("it needs {needs}"),
-        None if !extensions(&target.profile, names).is_empty() => "it needs an extension that is never there".into(),
+        None if let [only, ..] = extensions(&target.profile, names)[..] => {
+            format!("it needs {only}, which is never there")
+        }
         None if target.api == Api::Es => "it is only in desktop OpenGL".into(),
         None => "it is only in OpenGL ES".into(),
     };

@@ -63,6 +63,7 @@ fn a_bad_file_gets_its_line() {
         (format!("{head}extension = []"), "line 9: unknown key `extension`"),
         (format!("{head}without = [\"glClear\"]"), "line 7: `without` needs `instead`"),
         (format!("{head}api = \"core\""), "line 7: no context has the `api`"),
+        (head.replace("Kiosk", ""), "a `title` is empty"),
         (head.replace("2.0", "two"), "line 5: `two` is no version"),
         (head.replace("100", "330"), "line 3: `glsl` has no version for this `api`"),
         (head.replace("= 1", "= 2"), "version 2"),
