@@ -23,8 +23,8 @@ pub fn api_of(profile: &Profile) -> Api {
 pub struct Target {
     pub context: &'static Context,
     pub profile: Profile,
-    /// Each `pname` that the program has asked for. Some things are right only after a question.
-    pub asked: BTreeSet<u32>,
+    /// Whether the program has asked which second format `glReadPixels` takes.
+    pub has_asked_read_format: bool,
 }
 
 impl Target {
@@ -35,7 +35,11 @@ impl Target {
             Api::Compatibility => glwhy_gl::Api::Compatibility,
         };
         let (version, extensions) = (Version(context.version.0, context.version.1), context.extensions.clone());
-        Self { context, profile: Profile { api, version, extensions, ..Profile::default() }, asked: BTreeSet::new() }
+        Self {
+            context,
+            profile: Profile { api, version, extensions, ..Profile::default() },
+            has_asked_read_format: false,
+        }
     }
 
     /// Under this very name.

@@ -90,9 +90,14 @@ impl Context {
         self.languages.iter().copied().filter(|it| it.es == (self.api == Api::Es)).max_by_key(|it| it.number)
     }
 
+    /// A specification "promises", and an implementation "allows".
+    pub fn verb(&self) -> &'static str {
+        if self.is_specification { "promises" } else { "allows" }
+    }
+
     /// As in "WebGL 1 promises only 8".
     pub fn allows_only(&self, most: i64) -> String {
-        let verb = if self.is_specification { "promises" } else { "allows" };
+        let verb = self.verb();
         if most == 0 { format!("{self} {verb} none") } else { format!("{self} {verb} only {most}") }
     }
 }

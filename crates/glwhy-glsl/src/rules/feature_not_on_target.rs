@@ -90,7 +90,7 @@ fn forbidden(ported: &Ported, accepted: &Accepted) -> Vec<Explanation> {
     let applying = RESTRICTIONS.iter().filter(|it| target.has(it.0));
     let explained = applying.filter_map(|&(_, search, allowed, help)| {
         let places = search(accepted.shader);
-        let (first, verb) = (&places.first()?.1, if target.is_specification { "promises" } else { "allows" });
+        let (first, verb) = (&places.first()?.1, target.verb());
         let line =
             |(tokens, flaw): &(_, String)| accepted.quote(Clone::clone(tokens), if flaw == first { "" } else { flaw });
         Some(

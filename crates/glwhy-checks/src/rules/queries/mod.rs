@@ -1,7 +1,7 @@
 //! Queries, conditional rendering, transform feedback and sync objects.
 
 mod active;
-mod feedback;
+pub(super) mod feedback;
 
 rules! {
     query_has_no_streams,

@@ -2,6 +2,7 @@ use super::lack::{forbidden, odd_size_topic, topic};
 use crate::Target;
 use crate::rules::framebuffers::outputs::{is_rasterised, live_draw_buffers, outputs};
 use crate::rules::prelude::*;
+use crate::rules::queries::feedback::{self, Phase};
 use crate::state::{Number, needs_mipmaps};
 use glwhy_target::Restriction::{self, *};
 
@@ -250,13 +251,9 @@ fn float_blending(draw: &Draw) -> Option<Diagnosis> {
     })
 }
 
-fn is_capturing(draw: &Draw) -> bool {
-    draw.int(GL_TRANSFORM_FEEDBACK_ACTIVE) == Some(1) && draw.int(GL_TRANSFORM_FEEDBACK_PAUSED) == Some(0)
-}
-
 fn indexed_capture(draw: &Draw) -> Option<Diagnosis> {
-    draw.decoded()?.indices.filter(|_| is_capturing(draw))?;
-    let begun = draw.history.last(Family::BeginTransformFeedback);
+    draw.decoded()?.indices.filter(|_| feedback::phase(draw) == Phase::Running)?;
+    let begun = feedback::begin(draw);
     Some(
         Diagnosis::new(format!("{} draws with indices during transform feedback", draw.call.name()))
             .related(begun, "begun here"),
@@ -264,8 +261,10 @@ fn indexed_capture(draw: &Draw) -> Option<Diagnosis> {
 }
 
 fn capture_to_bound_buffer(draw: &Draw) -> Option<Diagnosis> {
-    let is_capturing = is_capturing(draw);
-    let bound = (0..4).filter(|_| is_capturing).filter_map(|at| draw.indexed(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, at));
+    if feedback::phase(draw) != Phase::Running {
+        return None;
+    }
+    let bound = (0..4).filter_map(|at| draw.indexed(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, at));
     let captured: Vec<_> = bound.filter(|&it| it != 0).map(|it| it as u32).collect();
     let others = [
         GL_ARRAY_BUFFER,

@@ -136,7 +136,7 @@ fn unreadable(success: &Success, target: &Target) -> Option<Diagnosis> {
     let is_chosen = || {
         let chosen =
             [GL_IMPLEMENTATION_COLOR_READ_FORMAT, GL_IMPLEMENTATION_COLOR_READ_TYPE].map(|it| success.uint(it));
-        target.asked.contains(&GL_IMPLEMENTATION_COLOR_READ_FORMAT) && chosen == given.map(Some)
+        target.has_asked_read_format && chosen == given.map(Some)
     };
     let extension = match given {
         [GL_BGRA, _] => "GL_EXT_read_format_bgra",

@@ -3,6 +3,8 @@
 use crate::support::{Program, Run};
 use glwhy_report::Finding;
 
+pub const MACOS: &[&str] = &["--target", "macos"];
+
 pub struct Case {
     code: String,
     says: &'static str,

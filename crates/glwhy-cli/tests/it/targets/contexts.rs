@@ -1,9 +1,7 @@
 //! Requests for contexts that a target would refuse.
 
-use super::cases::assert_nothing_about_target;
+use super::cases::{MACOS, assert_nothing_about_target};
 use crate::support::Program;
-
-const MACOS: &[&str] = &["--target", "macos"];
 
 fn asking(statements: &str) -> Program {
     let source = format!(

@@ -1,9 +1,7 @@
 //! Loaders that believe what they are shown.
 
-use super::cases::assert_nothing_about_target;
+use super::cases::{MACOS, assert_nothing_about_target};
 use crate::support::Program;
-
-const MACOS: &[&str] = &["--target", "macos"];
 
 /// Like glad and GLEW, it loads only what the version promises.
 fn loading(statements: &str) -> Program {

@@ -24,8 +24,6 @@ fn kept(text: &str) -> u64 {
 
 pub struct Disguise {
     pub shown: Profile,
-    /// The same extensions, for asking by index.
-    extensions: Vec<String>,
 }
 
 /// `text` with its first `major.minor` replaced.
@@ -61,8 +59,7 @@ impl Disguise {
     /// and OpenGL ES have no versions and few extensions in common, so neither is shown the other's.
     pub fn new(real: &Profile, target: &Context, refused: Option<Request>) -> Self {
         let is_alike = real.is_es() == (target.api == Api::Es);
-        let shown = if is_alike { lowered(real, target, refused) } else { real.clone() };
-        Self { extensions: shown.extensions.iter().cloned().collect(), shown }
+        Self { shown: if is_alike { lowered(real, target, refused) } else { real.clone() } }
     }
 
     /// After a query that the driver has answered.
@@ -72,14 +69,14 @@ impl Disguise {
             (Family::GetString, GL_VERSION) => call.result = kept(&self.shown.version_text),
             (Family::GetString, GL_SHADING_LANGUAGE_VERSION) => call.result = kept(&self.shown.glsl_version_text),
             (Family::GetString, GL_EXTENSIONS) => {
-                call.result = kept(&self.extensions.iter().flat_map(|it| [it, " "]).collect::<String>())
+                call.result = kept(&self.shown.extensions.iter().flat_map(|it| [it, " "]).collect::<String>())
             }
             (Family::GetStringi, GL_EXTENSIONS) => {
-                call.result = self.extensions.get(call.words[1] as u32 as usize).map_or(0, |it| kept(it));
+                call.result = self.shown.extensions.iter().nth(call.words[1] as u32 as usize).map_or(0, |it| kept(it));
             }
             (Family::Get, GL_MAJOR_VERSION) => Output::of(call)?.write(0, self.shown.version.0.into()),
             (Family::Get, GL_MINOR_VERSION) => Output::of(call)?.write(0, self.shown.version.1.into()),
-            (Family::Get, GL_NUM_EXTENSIONS) => Output::of(call)?.write(0, self.extensions.len() as i64),
+            (Family::Get, GL_NUM_EXTENSIONS) => Output::of(call)?.write(0, self.shown.extensions.len() as i64),
             _ => shown_limits::correct(target, tracker, call, name)?,
         }
         Some(())

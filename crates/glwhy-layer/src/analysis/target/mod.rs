@@ -16,6 +16,7 @@ use crate::tracker::{Tracker, record};
 use disguise::Disguise;
 use glwhy_checks::rules::target::context_not_on_target;
 use glwhy_checks::{Call, Check, Draw, Success, Target, api_of};
+use glwhy_gl::consts::GL_IMPLEMENTATION_COLOR_READ_FORMAT;
 use glwhy_gl::{Arg, Family, Function, Kind, Profile};
 use glwhy_report::SiteId;
 use glwhy_target::Request;
@@ -115,7 +116,7 @@ impl Judge {
         let (call, site) = (intercepted.call, intercepted.visit.site);
         if call.name().starts_with("glGet") {
             self.disguise.correct(&self.target, tracker, &mut intercepted.call);
-            self.target.asked.extend(call.uint(Arg::Pname));
+            self.target.has_asked_read_format |= call.uint(Arg::Pname) == Some(GL_IMPLEMENTATION_COLOR_READ_FORMAT);
         } else {
             self.report_refusal(tracker, reporter);
         }
